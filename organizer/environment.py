@@ -1,0 +1,44 @@
+"""Reads settings from environment variables, and refuses a bad one by name."""
+
+import ipaddress
+import math
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.core.exceptions import ImproperlyConfigured
+
+T = TypeVar("T")
+
+
+def setting(name: str, parse: Callable[[str], T], default: str = "") -> T:
+    try:
+        return parse(os.environ.get(name, "").strip() or default)
+    except (ValueError, ImproperlyConfigured) as error:
+        raise ImproperlyConfigured(f"{name}: {error}.") from error
+
+
+def flag(text: str) -> bool:
+    if text.lower() not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
+        raise ValueError(f"expected true or false, not {text!r}")
+    return text.lower() in {"true", "yes", "on", "1"}
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ValueError(f"expected a whole number above zero, not {text!r}")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError(f"expected zero or more seconds, not {text!r}")
+    return float(text)
+
+
+def words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    return [ipaddress.ip_network(word, strict=False) for word in words(text)]
