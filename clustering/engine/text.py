@@ -1,0 +1,88 @@
+"""Text to words, and words to terms. Clustering and search both use this, so they agree on what a word is.
+
+A word is as written. A term is what is compared: lower case, stemmed, without accents.
+"""
+
+import threading
+import unicodedata
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+# Longer runs are addresses or noise, and would make stemming slow.
+LONGEST_WORD = 40
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_UNSPACED_LETTER = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}*"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+_RUN = regex.compile(
+    rf"((?:{_UNSPACED_LETTER})+)"
+    r"|((?:[A-Z]\.){2,}|[A-Z]\.[A-Z]\b"  # U.S.
+    r"|\d+(?:[.,]\d+)+"  # 1,500 and 6.8
+    rf"|{_LETTER}[{_LETTER}\p{{M}}]*)(?:['’](?:s|t|d|m|re|ve|ll|S)\b)?",
+    regex.V1,
+)
+_CHARACTER = regex.compile(_UNSPACED_LETTER, regex.V1)
+_INVISIBLE = regex.compile(r"[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\u0640]")
+# Marks that writers add or leave out at will. Those of Indic and South-East Asian scripts are letters, and stay.
+_OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}]\p{M}*)\p{M}")
+_THOUSANDS = regex.compile(r",(?=\d{3}\b)")
+_LANGUAGE_ALIASES = {"nb": "no", "nn": "no", "iw": "he", "in": "id"}
+_stemmers = threading.local()
+
+
+def split_words(text: str) -> list[str]:
+    """The words of a text, in order. Scripts written without spaces give overlapping pairs of characters."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text.replace("™", " ")))
+    elif text.isalnum():
+        return [text[:LONGEST_WORD]]
+    words = []
+    for unspaced, word in _RUN.findall(text):
+        if word:
+            words.append(word[:LONGEST_WORD])
+        else:
+            characters = _CHARACTER.findall(unspaced)
+            words.extend(map(str.__add__, characters, characters[1:] or [""]))
+    return words
+
+
+def term_of(word: str, language: str) -> str:
+    """The form in which a word is compared. It is never empty, and holds no space or ASCII mark but a number's."""
+    if word[0].isdigit():
+        return _THOUSANDS.sub("", word).lower()
+    if language == "tr":
+        word = word.replace("I", "ı").replace("İ", "i")
+    term = word.lower().replace(".", "")
+    if stemmer := _stemmer(language):
+        term = stemmer.stemWord(term) or term
+    # In Vietnamese the accents tell most words apart.
+    if term.isascii() or language == "vi":
+        return term
+    return unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", term.casefold())))
+
+
+def split_terms(text: str, language: str) -> list[str]:
+    """One term for each word of the text, common words included."""
+    return [term_of(word, language) for word in split_words(text)]
+
+
+@lru_cache(maxsize=1024)
+def base_language(tag: str) -> str:
+    """`en` for `en-US` or `EN_gb`; empty when the tag names no language."""
+    code = tag.strip().lower().replace("_", "-").partition("-")[0]
+    if code in ("und", "mul") or not (code.isascii() and code.isalpha()):
+        return ""
+    return _LANGUAGE_ALIASES.get(code, code)
+
+
+def _stemmer(language: str) -> Stemmer.Stemmer | None:
+    # A stemmer keeps state while it works, so each thread has its own.
+    known = vars(_stemmers)
+    if language not in known:
+        try:
+            known[language] = Stemmer.Stemmer(language, 0)
+        except KeyError:
+            known[language] = None
+    return known[language]
