@@ -38,7 +38,7 @@ def read_article(
 
     root = parse_page(body, content_type)
     for element in select(root, drop_selector) if drop_selector else []:
-        element.clear(keep_tail=True)
+        element.text, element[:] = None, []
     if body_selector:
         text = "\n\n".join(element_text(element) for element in select(root, body_selector))
     else:

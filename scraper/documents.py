@@ -1,5 +1,7 @@
 """Parse untrusted HTML into a tree, and query it."""
 
+from typing import cast
+
 from cssselect import SelectorError
 from lxml import etree
 from lxml.cssselect import CSSSelector
@@ -27,7 +29,7 @@ def parse_html(markup: str) -> Element:
 def select(root: Element, selector: str) -> list[Element]:
     """The elements that match a CSS selector, in document order."""
     try:
-        return list(CSSSelector(selector, translator="html")(root))
+        return cast(list[Element], CSSSelector(selector, translator="html")(root))
     except (SelectorError, etree.XPathError) as error:
         raise ReadError(f"“{selector}” is not a usable CSS selector: {error}") from error
 

@@ -51,8 +51,9 @@ class StoryFile:
 
     def __iter__(self) -> Iterator[StoryRecord | BadLine]:
         try:
-            with self.path.open("rb", buffering=1 << 16) as self._file:
-                for number, row in self._rows(self._file):
+            with self.path.open("rb") as file:
+                self._file = file
+                for number, row in self._rows(file):
                     yield self._record_or_fault(number, row)
         except ReadError as error:
             yield BadLine(self.path, None, str(error))
