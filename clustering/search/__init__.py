@@ -1,0 +1,19 @@
+"""Full-text search over stories, grouped by cluster. docs/search.md describes the queries and the index."""
+
+from clustering.search.find import Matches, find_clusters, matching_clusters
+from clustering.search.parser import parse_query
+from clustering.search.passages import highlight, snippet
+from clustering.search.query import Query, QueryError
+from clustering.search.ranking import ClusterMatch
+
+__all__ = [
+    "ClusterMatch",
+    "Matches",
+    "Query",
+    "QueryError",
+    "find_clusters",
+    "highlight",
+    "matching_clusters",
+    "parse_query",
+    "snippet",
+]

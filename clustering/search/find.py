@@ -1,0 +1,98 @@
+"""Runs a query against the index."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import connection
+
+from clustering.search.backends import current_backend
+from clustering.search.keys import id_list, moment_of
+from clustering.search.plan import Period, plan_periods
+from clustering.search.query import Query
+from clustering.search.ranking import ClusterMatch, Hit, rank_clusters
+
+RANKED_STORIES = 2000
+# Some keys belong to stories that have since changed or gone. Asking for a few more usually saves a second round.
+SPARE_KEYS = 50
+
+LIVE_MEMBERS = """
+    search_entry AS entry
+    JOIN clustering_membership AS membership ON membership.story_id = entry.story_id
+    JOIN clustering_cluster AS cluster ON cluster.id = membership.cluster_id AND cluster.merged_into_id IS NULL
+"""
+
+
+@dataclass(frozen=True)
+class Matches:
+    clusters: list[ClusterMatch]
+    published: list[datetime]
+    """When each ranked story was published, newest first."""
+    truncated: bool
+    """Whether there are older matches, which were not ranked."""
+
+    @property
+    def story_count(self) -> int:
+        return len(self.published)
+
+    @property
+    def oldest(self) -> datetime | None:
+        """Set when truncated. `before:` with this exact time finds the rest, none twice and none missed."""
+        return self.published[-1] if self.truncated else None
+
+
+def find_clusters(query: Query, limit: int = RANKED_STORIES) -> Matches:
+    """Ranks the clusters of the newest `limit` stories that match."""
+    stories = list(itertools.islice(_newest_stories(query, limit + SPARE_KEYS), limit + 1))
+    ranked = stories[:limit]
+    return Matches(
+        clusters=rank_clusters(query, [hit for hits in ranked for hit in hits]),
+        published=[moment_of(hits[0].key) for hits in ranked],
+        truncated=len(stories) > limit,
+    )
+
+
+def matching_clusters(query: Query, cluster_ids: Iterable[int]) -> set[int]:
+    """Those of the clusters in which any story matches, however old."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT cluster.id, entry.key FROM {LIVE_MEMBERS} WHERE cluster.id IN ({id_list(cluster_ids)})")
+        members = cursor.fetchall()
+    matching: set[int] = set()
+    for period in _plan(query):
+        groups = defaultdict(list)
+        for cluster_id, key in members:
+            if key in period.keys and cluster_id not in matching:
+                groups[cluster_id].append(key)
+        if groups:
+            matching |= current_backend().matching_groups(period.condition, groups)
+    return matching
+
+
+def _plan(query: Query) -> list[Period]:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT code FROM search_language ORDER BY code")
+        return plan_periods(query, [code for (code,) in cursor.fetchall()])
+
+
+def _newest_stories(query: Query, page_size: int) -> Iterator[list[Hit]]:
+    """Each matching story, as one hit for every cluster that it is in."""
+    for period in _plan(query):
+        remaining = period.keys
+        while keys := current_backend().newest_keys(period.condition, remaining, page_size):
+            for _, hits in itertools.groupby(_load_hits(keys), key=lambda hit: hit.key):
+                yield list(hits)
+            if len(keys) < page_size:
+                break
+            remaining = range(remaining.start, keys[-1])
+
+
+def _load_hits(keys: list[int]) -> Iterator[Hit]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""SELECT entry.key, entry.story_id, entry.language, entry.title, entry.opening,
+                       cluster.id, cluster.story_count
+                FROM {LIVE_MEMBERS} WHERE entry.key IN ({id_list(keys)})"""
+        )
+        return map(Hit._make, sorted(cursor.fetchall(), reverse=True))

@@ -1,0 +1,126 @@
+"""Keeps the index in step with the stories. Only the one clustering writer adds to it, inside its transaction."""
+
+import zlib
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from clustering.engine.text import base_language, split_terms
+from clustering.search.backends import current_backend
+from clustering.search.keys import allot_keys, id_list
+from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, LONGEST_TEXT, index_form, outlet_terms
+from scraper.models import Story
+
+LONGEST_TITLE = 10_000
+# Ranking reads this many characters of a story's first terms, and nothing else of it.
+OPENING_LENGTH = 300
+BATCH_SIZE = 1000
+
+
+class Document(NamedTuple):
+    """A story, with its title and text as the engine's terms joined by spaces."""
+
+    story_id: int
+    published: datetime
+    language: str
+    outlet: str
+    title_terms: str
+    text_terms: str
+
+
+def document_of(story: Story) -> Document:
+    language = base_language(story.language)
+    title, text = (" ".join(split_terms(part[:LONGEST_TEXT], language)) for part in (story.title, story.text))
+    return Document(story.pk, story.published, language, story.outlet, title, text)
+
+
+def index_stories(documents: Sequence[Document]) -> None:
+    """Adds new stories, and replaces those that are indexed already."""
+    distinct = list({document.story_id: document for document in documents}.values())
+    with transaction.atomic(savepoint=False):
+        for start in range(0, len(distinct), BATCH_SIZE):
+            batch = distinct[start : start + BATCH_SIZE]
+            _drop_entries([document.story_id for document in batch], current_terms={})
+            _add_entries(batch)
+
+
+def remove_stories(story_ids: Collection[int]) -> None:
+    """Call this before deleting the stories: SQLite needs their words to free the space."""
+    ids = list(story_ids)
+    with transaction.atomic(savepoint=False):
+        for start in range(0, len(ids), BATCH_SIZE):
+            batch = ids[start : start + BATCH_SIZE]
+            stories = Story.objects.filter(pk__in=batch)
+            _drop_entries(batch, {story.pk: _lay_out(document_of(story))[0] for story in stories})
+
+
+@transaction.atomic
+def rebuild_index() -> None:
+    """Indexes every clustered story afresh, as after a move to another database."""
+    current_backend().clear()
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM search_entry")
+        cursor.execute("DELETE FROM search_language")
+    clustered = Story.objects.filter(memberships__main=True).order_by("pk")
+    last_id = 0
+    while stories := list(clustered.filter(pk__gt=last_id)[:BATCH_SIZE]):
+        index_stories([document_of(story) for story in stories])
+        last_id = stories[-1].pk
+
+
+def _lay_out(document: Document) -> tuple[str, str, str]:
+    """All that is indexed, then the title and the opening. The language's mark keeps a phrase from spanning both."""
+    title = index_form(document.title_terms[:LONGEST_TITLE])
+    text = index_form(document.text_terms)
+    language = LANGUAGE_MARK + base_language(document.language)
+    terms = " ".join((EVERY_STORY, *outlet_terms(document.outlet), title, language, text))
+    return terms, _opening(title), _opening(text)
+
+
+def _opening(terms: str) -> str:
+    """Whole terms only, with a space on each side of every one."""
+    return f" {terms[: terms.rfind(' ', 0, OPENING_LENGTH)] if len(terms) > OPENING_LENGTH else terms} "
+
+
+def _add_entries(documents: Sequence[Document]) -> None:
+    terms_by_key = {}
+    values: list[int | str] = []
+    for key, document in zip(allot_keys([document.published for document in documents]), documents, strict=True):
+        terms, title, opening = _lay_out(document)
+        terms_by_key[key] = terms
+        values += (key, document.story_id, _checksum(terms), base_language(document.language), title, opening)
+    languages = sorted({base_language(document.language) for document in documents})
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO search_entry (key, story_id, checksum, language, title, opening) VALUES "
+            + ",".join(["(%s,%s,%s,%s,%s,%s)"] * len(documents)),
+            values,
+        )
+        cursor.execute(
+            f"INSERT INTO search_language VALUES {','.join(['(%s)'] * len(languages))} ON CONFLICT DO NOTHING",
+            languages,
+        )
+    current_backend().add(terms_by_key)
+
+
+def _drop_entries(story_ids: Sequence[int], current_terms: Mapping[int, str]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT key, story_id, checksum FROM search_entry WHERE story_id IN ({id_list(story_ids)})")
+        indexed_terms: dict[int, str | None] = {}
+        for key, story_id, checksum in cursor.fetchall():
+            terms = current_terms.get(story_id)
+            indexed_terms[key] = terms if terms and _checksum(terms) == checksum else None
+        if not indexed_terms:
+            return
+        freed = current_backend().remove(indexed_terms)
+        cursor.execute(f"DELETE FROM search_entry WHERE key IN ({id_list(freed)})")
+        # Where terms are left behind, an entry without a story holds their key, so that no later story inherits them.
+        cursor.execute(
+            f"UPDATE search_entry SET story_id = NULL, title = '', opening = '' WHERE key IN ({id_list(indexed_terms)})"
+        )
+
+
+def _checksum(terms: str) -> int:
+    return zlib.crc32(terms.encode())

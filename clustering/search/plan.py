@@ -1,0 +1,70 @@
+"""Turns a query into what a back end runs: ranges of keys, each with a tree that holds only index terms."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass
+
+from clustering.search.keys import ALL_KEYS, key_at
+from clustering.search.query import (
+    EVERYTHING,
+    NOTHING,
+    And,
+    Before,
+    Language,
+    Node,
+    Not,
+    Outlet,
+    Phrase,
+    Query,
+    all_of,
+    any_of,
+    leaves,
+    negate,
+)
+from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, phrase_forms
+
+
+@dataclass(frozen=True)
+class Period:
+    keys: range
+    condition: Node
+
+
+def plan_periods(query: Query, languages: list[str]) -> list[Period]:
+    """Newest first. Time is cut at each date in the query, so within a period every date filter is true or false."""
+    cuts = {key_at(leaf.moment) for leaf, _ in leaves(query.root) if isinstance(leaf, Before)}
+    edges = sorted({ALL_KEYS.start, *cuts, ALL_KEYS.stop}, reverse=True)
+    periods = [
+        Period(range(start, stop), _across_languages(query.root, languages, start))
+        for stop, start in itertools.pairwise(edges)
+    ]
+    return [period for period in periods if period.condition != NOTHING]
+
+
+def _across_languages(root: Node, languages: list[str], key: int) -> Node:
+    """Each language stems the words its own way, and one's stem must not be looked for in another's stories."""
+    marks_by_condition = defaultdict(list)
+    for language in languages:
+        marks_by_condition[_settle(root, language, key)].append(Phrase((LANGUAGE_MARK + language,)))
+    if len(marks_by_condition) == 1:
+        [condition] = marks_by_condition
+        return Phrase((EVERY_STORY,)) if condition == EVERYTHING else condition
+    return any_of(all_of([any_of(marks), condition]) for condition, marks in marks_by_condition.items())
+
+
+def _settle(node: Node, language: str, key: int) -> Node:
+    """What is left of a condition for a story of this language and time."""
+    match node:
+        case Phrase(words):
+            return any_of(map(Phrase, phrase_forms(words, language)))
+        case Outlet(terms):
+            return Phrase(terms)
+        case Language(code):
+            return EVERYTHING if code == language else NOTHING
+        case Before(moment):
+            return EVERYTHING if key < key_at(moment) else NOTHING
+        case Not(part):
+            return negate(_settle(part, language, key))
+        case _:
+            combine = all_of if isinstance(node, And) else any_of
+            return combine(_settle(part, language, key) for part in node.parts)
