@@ -1,23 +1,66 @@
+from datetime import UTC, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.utils import timezone
+
+from scraper.links import MAX_SOURCE_URL_LENGTH, host_of, without_credentials
 
 
 class Source(models.Model):
     """A feed, news sitemap or web page that an administrator added."""
 
-    url = models.URLField("address", max_length=2000, unique=True)
+    class Kind(models.TextChoices):
+        FEED = "feed"
+        SITEMAP = "sitemap"
+        PAGE = "page"
+
+    url = models.CharField("address", max_length=MAX_SOURCE_URL_LENGTH, unique=True)
     name = models.CharField(max_length=200, blank=True)
     category = models.CharField(max_length=100, blank=True)
     language = models.CharField(max_length=12, blank=True)
     full_text = models.BooleanField("fetch each article's text", default=True)
     active = models.BooleanField(default=True)
 
-    next_fetch_at = models.DateTimeField(default=timezone.now, db_index=True)
-    last_success_at = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)
+    link_selector = models.CharField("article links", max_length=500, blank=True)
+    body_selector = models.CharField("article body", max_length=500, blank=True)
+    drop_selector = models.CharField("parts to drop", max_length=500, blank=True)
+    include_patterns = models.TextField("only addresses like", blank=True)
+    exclude_patterns = models.TextField("no addresses like", blank=True)
+
+    kind = models.CharField(max_length=10, choices=Kind, blank=True, help_text="Empty until the first good fetch.")
+    found_url = models.TextField("found at", blank=True, help_text="The feed or sitemap that the page named.")
+    host = models.CharField(max_length=300, editable=False)
+    etag = models.TextField(blank=True)
+    last_modified = models.TextField(blank=True)
+    body_digest = models.CharField(max_length=32, blank=True)
+    last_download_at = models.DateTimeField(null=True, blank=True)
+
+    next_fetch_at = models.DateTimeField("next fetch", default=timezone.now, db_index=True)
+    last_success_at = models.DateTimeField("last success", null=True, blank=True)
     last_error = models.TextField(blank=True)
+    failures = models.PositiveIntegerField("failures in a row", default=0)
+    last_story_at = models.DateTimeField("newest story", null=True, blank=True)
+    silent_after = models.DateTimeField(null=True, blank=True, help_text="When a lack of stories becomes unusual.")
+    stories_per_day = models.FloatField(default=0)
+    full_text_share = models.FloatField(null=True, blank=True)
 
     def __str__(self) -> str:
-        return self.name or self.url
+        return self.name or without_credentials(self.url)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.host = host_of(self.polled_url)
+        super().save(*args, **kwargs)
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else UTC
+
+    @property
+    def polled_url(self) -> str:
+        return self.found_url or self.url
 
 
 class Story(models.Model):
@@ -25,31 +68,129 @@ class Story(models.Model):
 
     identity = models.CharField(max_length=32, unique=True)
     imported_id = models.TextField(blank=True)
-    source = models.ForeignKey(Source, null=True, blank=True, on_delete=models.SET_NULL, related_name="stories")
+    source = models.ForeignKey(
+        Source, null=True, blank=True, on_delete=models.SET_NULL, related_name="stories", db_index=False
+    )
     outlet = models.CharField(max_length=200, blank=True, help_text="The publisher. Two feeds of one site share it.")
     url = models.TextField(blank=True)
+    canonical_url = models.TextField(blank=True, help_text="The address that the article gives for itself.")
     author = models.CharField(max_length=200, blank=True)
     language = models.CharField(max_length=12, blank=True)
     published = models.DateTimeField()
     first_seen = models.DateTimeField(default=timezone.now)
+    has_full_text = models.BooleanField(default=False, help_text="Its article was fetched and read.")
     title = models.TextField(blank=True)
     # Last, so that SQLite reads the other columns without following a long text across pages.
     text = models.TextField(blank=True)
 
     class Meta:
         verbose_name_plural = "stories"
+        indexes = [models.Index(fields=["source", "id"], name="story_by_source")]
 
     def __str__(self) -> str:
         return self.title or self.text[:80]
 
 
 class Arrival(models.Model):
-    """A new or changed story that waits to be indexed and clustered. Whoever does that deletes the row."""
+    """A new or changed story that waits to be indexed and clustered.
+
+    Whoever does that deletes the row, unless its revision has risen since they read the story.
+    """
 
     story = models.OneToOneField(Story, primary_key=True, on_delete=models.CASCADE, related_name="arrival")
     ready_at = models.DateTimeField(default=timezone.now, help_text="Later while its article is being fetched.")
+    published = models.DateTimeField(default=timezone.now, help_text="The story's, so that they are taken in order.")
     live = models.BooleanField(default=True, help_text="Live stories go ahead of an archive import.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises each time the waiting story changes.")
     error = models.TextField(blank=True, help_text="Why the story was set aside, if it was.")
+
+    class Meta:
+        indexes = [models.Index(fields=["live", "published", "story"], name="arrival_order")]
 
     def __str__(self) -> str:
         return f"Arrival of story {self.story_id}"
+
+
+class Sighting(models.Model):
+    """An item as one source last listed it. It outlasts its story, so a deleted story does not come back as new."""
+
+    source = models.ForeignKey(Source, null=True, on_delete=models.SET_NULL, related_name="sightings")
+    story = models.ForeignKey(Story, null=True, on_delete=models.SET_NULL, related_name="sightings")
+    key = models.CharField(max_length=32, db_index=True, help_text="A digest of the link, or else of the title.")
+    guid = models.CharField(max_length=32, blank=True, db_index=True)
+    summary = models.CharField(max_length=32, blank=True)
+    published = models.DateTimeField(null=True)
+    title = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class ArticleJob(models.Model):
+    """An article that is still to be fetched, or that could not be."""
+
+    sighting = models.OneToOneField(Sighting, on_delete=models.CASCADE, related_name="job")
+    story = models.OneToOneField(Story, null=True, on_delete=models.CASCADE, related_name="article_job")
+    source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="article_jobs")
+    url = models.TextField()
+    host = models.CharField(max_length=300)
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty once it has been given up.")
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class Outlet(models.Model):
+    """The name that stories from one site are credited to."""
+
+    site = models.CharField(max_length=300, primary_key=True)
+    name = models.CharField(max_length=200, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Host(models.Model):
+    """What all workers must know to be polite to one server."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    next_request_at = models.DateTimeField(default=timezone.now, db_index=True)
+    resting_until = models.DateTimeField(null=True, help_text="Set when it answers 429 or 503.")
+    crawl_delay = models.FloatField(default=0)
+    robots_read_at = models.DateTimeField(null=True)
+    robots = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Lease(models.Model):
+    """A worker's hold on one source or article. It lapses by itself, so a killed worker blocks nothing."""
+
+    source = models.OneToOneField(Source, null=True, on_delete=models.CASCADE, related_name="lease")
+    job = models.OneToOneField(ArticleJob, null=True, on_delete=models.CASCADE, related_name="lease")
+    host = models.CharField(max_length=300)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Lease on {self.host}"
+
+
+class FetchLog(models.Model):
+    """One fetch of a source, or one failed fetch of an article. Each source keeps only its latest."""
+
+    source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="log")
+    at = models.DateTimeField("time", default=timezone.now)
+    url = models.TextField("address")
+    ok = models.BooleanField()
+    outcome = models.TextField()
+    seconds = models.FloatField()
+
+    class Meta:
+        verbose_name = "fetch"
+        verbose_name_plural = "fetch log"
+
+    def __str__(self) -> str:
+        return f"{self.url}: {self.outcome}"

@@ -1,0 +1,3 @@
+from scraper.admin import sources
+
+__all__ = ["sources"]

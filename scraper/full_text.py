@@ -1,0 +1,93 @@
+"""One attempt at one article. The story keeps its summary unless the page gives something better."""
+
+import time
+
+from django.utils import timezone
+
+from scraper.arrivals import announce, settle_date, stop_waiting
+from scraper.articles import Article, NotAnArticleError, read_article
+from scraper.errors import RefusedError
+from scraper.health import explain_failure, log_fetch, measure
+from scraper.links import clean_link
+from scraper.manners import TurnSpentError, Visit
+from scraper.models import ArticleJob, Source, Story
+from scraper.schedule import ARTICLE_RETRIES
+from scraper.transactions import writing
+
+ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
+# A wall seldom comes down, and would cost a site that has one several requests for every story.
+ATTEMPTS_AT_A_WALL = 3
+
+
+def attempt_article(job: ArticleJob, visit: Visit) -> None:
+    """Whatever goes wrong is recorded on the job, not raised."""
+    started = time.monotonic()
+    try:
+        article = fetch_article(job.source, job.url, visit)
+        with writing():
+            _store_article(job, article)
+    except TurnSpentError:
+        return
+    except Exception as error:
+        message = explain_failure(error, job.url)
+        with writing():
+            _record_failure(job, error, message, time.monotonic() - started)
+
+
+def fetch_article(source: Source, url: str, visit: Visit) -> Article:
+    response = visit.get(url, {"Accept": ACCEPT})
+    response.raise_unless_ok()
+    if response.content_type.lower().startswith(("image/", "audio/", "video/", "application/pdf")):
+        raise RefusedError("The link leads to a file, not to a web page.")
+    return read_article(
+        response.body,
+        response.url,
+        content_type=response.content_type,
+        zone=source.zone,
+        body_selector=source.body_selector,
+        drop_selector=source.drop_selector,
+    )
+
+
+def _store_article(job: ArticleJob, article: Article) -> None:
+    current = ArticleJob.objects.select_related("story", "sighting").filter(pk=job.pk).first()
+    if not current or not current.story:
+        return
+    story = current.story
+    before = story.title, story.text, story.published
+    _fill(story, article, dated=current.sighting.published is not None)
+    story.save()
+    if (story.title, story.text, story.published) != before:
+        announce([(story.pk, story.published)])
+    current.delete()
+    _finish(job)
+
+
+def _fill(story: Story, article: Article, dated: bool) -> None:
+    """The page only supplies what the listing left out, and a feed that carries the whole text keeps it."""
+    if story.has_full_text or len(article.text) > len(story.text):
+        story.text = article.text
+    if article.published and not dated and not story.has_full_text:
+        story.published = settle_date(article.published, story.published)
+    story.title = story.title or article.title
+    story.author = story.author or article.author[:200]
+    story.language = story.language or article.language
+    story.canonical_url = clean_link(article.canonical_url)
+    story.has_full_text = True
+
+
+def _record_failure(job: ArticleJob, error: Exception, message: str, seconds: float) -> None:
+    attempts = job.attempts + 1
+    allowed = ATTEMPTS_AT_A_WALL if isinstance(error, NotAnArticleError) else len(ARTICLE_RETRIES) + 1
+    given_up = attempts >= allowed or isinstance(error, RefusedError)
+    due_at = None if given_up else timezone.now() + ARTICLE_RETRIES[job.attempts]
+    if ArticleJob.objects.filter(pk=job.pk).update(attempts=attempts, error=message, due_at=due_at):
+        log_fetch(job.source, job.url, message, ok=False, seconds=seconds)
+        _finish(job)
+
+
+def _finish(job: ArticleJob) -> None:
+    if job.story_id:
+        stop_waiting(job.story_id)
+    if not ArticleJob.objects.filter(source=job.source, attempts=0).exists():
+        measure(job.source)

@@ -1,0 +1,167 @@
+"""Decides whether a listed item is one that was seen before. No GUID, link, title or date is trusted alone."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from difflib import SequenceMatcher
+
+from scraper.items import Item
+from scraper.links import clean_link, is_home_page, page_of
+
+MAX_COMPARED_CHARACTERS = 300
+# How many of the items behind one link are compared loosely with a newcomer. It keeps matching linear.
+MAX_RIVALS = 20
+NUMBER = re.compile(r"\d+")
+# A number or a slug of three words: such an address is made for one article, unlike "/" or "/notices".
+ARTICLE_ADDRESS = re.compile(r"//[^/]+/.*(\d|[-_][^\W_]++[-_]\w)")
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]
+
+
+def story_identity(url: str, outlet: str, title: str, text: str, published: datetime | None) -> str:
+    """The same for a scraped story and for its exported line, so that importing an export adds nothing."""
+    moment = published.astimezone(UTC).isoformat(timespec="seconds") if published else ""
+    return digest(page_of(url), title, moment) if url and title else digest(url, outlet, title, text, moment)
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """What an item is recognised by, as a Sighting stores it. Empty means unknown."""
+
+    key: str
+    guid: str
+    summary: str
+    published: datetime | None
+    title: str
+
+    @classmethod
+    def of(cls, item: Item) -> "Marks":
+        guid = item.guid or (item.url if "#" in item.url else "")
+        if address := clean_link(guid):
+            guid = page_of(address) + address.partition("#")[2]
+        return cls(
+            key=digest(page_of(item.url)) if item.url else digest("", item.title or item.summary),
+            guid=digest(guid) if guid else "",
+            summary=digest(item.summary) if item.summary else "",
+            published=item.published,
+            title=item.title,
+        )
+
+
+def _agreement(one: Marks, other: Marks) -> int:
+    """How many more of the GUID, summary and date agree than differ."""
+    # A GUID that only repeats the link tells nothing more.
+    guids = [marks.guid != marks.key and marks.guid for marks in (one, other)]
+    pairs = [(guids[0], guids[1]), (one.summary, other.summary), (one.published, other.published)]
+    return sum(1 if first == second else -1 for first, second in pairs if first and second)
+
+
+def _same(first: object, second: object) -> bool:
+    return bool(first) and first == second
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:MAX_COMPARED_CHARACTERS], other[:MAX_COMPARED_CHARACTERS], False).ratio()
+
+
+def without_repeats(items: Sequence[Item]) -> list[Item]:
+    """The items of one listing, less those that it lists twice."""
+    kept: dict[tuple[str, str], list[Marks]] = defaultdict(list)
+    distinct = []
+    for item in items:
+        marks = Marks.of(item)
+        twins = kept[marks.key, marks.title]
+        if all(_agreement(marks, twin) < 0 for twin in twins[-MAX_RIVALS:]):
+            twins.append(marks)
+            distinct.append(item)
+    return distinct
+
+
+class Matcher:
+    """Pairs listed items with known ones, oldest known first. The surest rules go first, and nothing pairs twice."""
+
+    def __init__(self, items: Sequence[Item], known: Sequence[Marks], trust_links: bool = False) -> None:
+        self._trust_links = trust_links
+        self._items = items
+        self.listed = [Marks.of(item) for item in items]
+        self._known = known
+        self._pairs: dict[int, int] = {}
+        self._shared_keys = _repeated([m.key for m in self.listed]) | _repeated([m.key for m in known])
+        self._shared_guids = _repeated([m.guid for m in self.listed]) | _repeated([m.guid for m in known]) | {""}
+
+    def has_own_page(self, index: int) -> bool:
+        """Whether the page behind an item's link is about that item alone."""
+        url = self._items[index].url
+        return bool(url) and not is_home_page(url) and self.listed[index].key not in self._shared_keys
+
+    def pair(self) -> dict[int, int]:
+        """Maps the position of each recognised item to the position of its known marks."""
+        self._pair_by(lambda marks: marks)
+        self._pair_by(lambda marks: (marks.key, marks.title, marks.published, marks.summary))
+        self._pair_by(lambda marks: (marks.key, marks.title), self._is_relisted)
+        self._pair_by(lambda marks: marks.guid, self._is_edit_under_guid)
+        self._pair_by(lambda marks: marks.key, self._is_edit_under_link)
+        return self._pairs
+
+    def _pair_by(
+        self, key: Callable[[Marks], object], accept: Callable[[Item, Marks, Marks], bool] | None = None
+    ) -> None:
+        free = defaultdict(list)
+        taken = set(self._pairs.values())
+        for position, marks in enumerate(self._known):
+            if position not in taken:
+                free[key(marks)].append(position)
+        for index, marks in self._unpaired():
+            rivals = free[key(marks)]
+            for position in reversed(rivals[-MAX_RIVALS:]):
+                if not accept or accept(self._items[index], marks, self._known[position]):
+                    self._pairs[index] = position
+                    rivals.remove(position)
+                    break
+
+    def _unpaired(self) -> Iterator[tuple[int, Marks]]:
+        return ((index, marks) for index, marks in enumerate(self.listed) if index not in self._pairs)
+
+    def _is_relisted(self, item: Item, new: Marks, old: Marks) -> bool:
+        """The link and title are the same. A daily "Weather" at one address is still a new item each day."""
+        agreement = _agreement(new, old)
+        if agreement >= 0 or new.key in self._shared_keys:
+            return agreement >= 0
+        return agreement > -3 or self._names_one_article(item.url)
+
+    def _is_edit_under_guid(self, item: Item, new: Marks, old: Marks) -> bool:
+        """Some sites number their items from one on every fetch, so a GUID needs a second sign if the link moved."""
+        if new.guid in self._shared_guids:
+            return False
+        if new.key == old.key or _same(new.title, old.title):
+            return True
+        if _same(new.summary, old.summary) and _same(new.published, old.published):
+            return _likeness(new.title, old.title) > 0.5 or not item.url
+        return _is_correction(new, old) or (not item.url and _same(new.published, old.published))
+
+    def _is_edit_under_link(self, item: Item, new: Marks, old: Marks) -> bool:
+        if not item.url:
+            return False
+        if new.key in self._shared_keys:
+            return _is_correction(new, old) and _agreement(new, old) >= 1
+        if is_home_page(item.url):
+            return _is_correction(new, old) and _agreement(new, old) >= 0
+        if _same(new.published, old.published) or _same(new.summary, old.summary):
+            return True
+        return self._names_one_article(item.url) or (new.title != old.title and _is_correction(new, old))
+
+    def _names_one_article(self, url: str) -> bool:
+        return not is_home_page(url) if self._trust_links else bool(ARTICLE_ADDRESS.search(url))
+
+
+def _is_correction(new: Marks, old: Marks) -> bool:
+    return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _likeness(new.title, old.title) > 0.8
+
+
+def _repeated(values: list[str]) -> set[str]:
+    return {value for value, count in Counter(values).items() if count > 1}

@@ -1,0 +1,104 @@
+"""Does the work that is due. Celery's tasks and the `scrape` command run the same loop on the same leases."""
+
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from scraper import leases
+from scraper.full_text import attempt_article
+from scraper.links import without_credentials
+from scraper.manners import Visit, delay_of, explain_wait
+from scraper.models import ArticleJob, FetchLog, Host, Source
+from scraper.polling import poll_source
+
+SHIFT_SECONDS = 20.0
+# A thread with nothing else to do waits this long for its host's next turn. Longer pauses are left to the sweep.
+LONGEST_LINGER = timedelta(seconds=1)
+# `scrape_now` reports a host that asks for a longer rest than this instead of waiting for it.
+LONGEST_AWAITED_REST = timedelta(seconds=10)
+SECONDS_BETWEEN_LOOKS = 0.1
+
+
+@dataclass(frozen=True)
+class Failure:
+    url: str
+    error: str
+    is_source: bool
+
+    def __str__(self) -> str:
+        return f"{without_credentials(self.url)}: {self.error}"
+
+
+def work_one_shift() -> None:
+    """Take jobs until none can start, or until it is time to let the worker stop or do something else."""
+    ends = time.monotonic() + SHIFT_SECONDS
+    linger = timedelta()
+    while time.monotonic() < ends:
+        if claimed := leases.claim():
+            lease, host = claimed
+            try:
+                if lease.source:
+                    poll_source(lease.source, Visit(host))
+                elif lease.job:
+                    attempt_article(lease.job, Visit(host))
+            finally:
+                leases.release(lease, host)
+            linger = delay_of(host)
+        elif timedelta() < linger <= LONGEST_LINGER:
+            time.sleep(linger.total_seconds())
+            linger = timedelta()
+        else:
+            return
+
+
+def scrape_now() -> list[Failure]:
+    """Fetch every active source and try every outstanding article, sharing the work with any running worker."""
+    started = timezone.now()
+    Source.objects.filter(active=True).update(next_fetch_at=started)
+    ArticleJob.objects.filter(due_at__gt=started).update(due_at=started)
+    threads = settings.ORGANIZER_FETCH_THREADS
+    shifts: set[Future[None]] = set()
+    with ThreadPoolExecutor(threads) as pool:
+        while _is_unfinished(started):
+            shifts |= {pool.submit(_work_in_thread) for _ in range(leases.count_claimable(threads - len(shifts)))}
+            if not shifts:
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+            finished, shifts = wait(shifts, SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED)
+            for shift in finished:
+                shift.result()
+    return _failures(started)
+
+
+def _work_in_thread() -> None:
+    try:
+        work_one_shift()
+    finally:
+        connection.close()
+
+
+def _is_unfinished(started: datetime) -> bool:
+    resting = Host.objects.filter(resting_until__gt=timezone.now() + LONGEST_AWAITED_REST).values("name")
+    # Sources are asked about first: one that ends between the two questions has stored its articles by then.
+    if leases.due_sources(started).exclude(host__in=resting).exists():
+        return True
+    articles = leases.due_articles(timezone.now()).exclude(host__in=resting)
+    return articles.exclude(attempts__gt=0, due_at__gt=started).exists()
+
+
+def _failures(started: datetime) -> list[Failure]:
+    resting = {host.name: explain_wait(host) for host in Host.objects.filter(resting_until__gt=started)}
+    failures = []
+    for source in Source.objects.filter(active=True):
+        error = resting.get(source.host, "") if source.next_fetch_at <= started else source.last_error
+        if error:
+            failures.append(Failure(source.url, error, is_source=True))
+    failed = FetchLog.objects.filter(ok=False, at__gte=started).values("url")
+    articles = ArticleJob.objects.filter(url__in=failed).values_list("url", "error")
+    failures += [Failure(url, error, is_source=False) for url, error in articles]
+    unasked = leases.due_articles(timezone.now()).filter(host__in=resting, attempts=0).values_list("url", "host")
+    return failures + [Failure(url, resting[host], is_source=False) for url, host in unasked]

@@ -1,0 +1,89 @@
+"""Addresses: making them absolute and clean, and telling when two name the same page or site."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+MAX_URL_LENGTH = 4000
+MAX_SOURCE_URL_LENGTH = 2000
+MAX_HOST_LENGTH = 253
+
+TRACKING_PARAMETER = re.compile(
+    r"(utm|at|mc|pk|mtm|ns|hsa|itm|wt)[_.].*|.*clid|_hs.*|_ga|_gl|igshid|mkt_tok|xtor|ocid|cmp|cmpid|ncid|icid|ito"
+    r"|smid|smtyp|mbid|ftag|ref_src|sr_share|guccounter|guce_referrer.*|phpsessid|jsessionid|maca|feed(type|name)|traffic_source",
+    re.IGNORECASE,
+)
+# These names can also select content, so they count as tracking only with such a value.
+REFERRAL_PARAMETER = re.compile(
+    r"(ref|referr?er|src|source|from|via|mod|partner|emc|origin|cid|campaign|feed|rss)"
+    r"=.*(rss|feed|atom|twitter|facebook|newsletter|social|home).*|rss(=1|=true|=yes)?",
+    re.IGNORECASE,
+)
+TRACKING_FRAGMENT = re.compile(r"(xtor|utm_\w+|ref|ns_\w+|wt_\w+|ftag|at_\w+)=.*|rss\b.*", re.IGNORECASE)
+TARGET_PARAMETERS = {"url", "u", "q", "to", "target", "dest", "destination", "redirect", "redirect_url", "link", "r"}
+REDIRECTING_PATH = re.compile(
+    r"/|.*/(url|l|r|go|goto|out|outbound|away|link|track\w*|\w*click\w*|\w*redir\w*)(\.\w+|/.*)?", re.IGNORECASE
+)
+SITE_PREFIX = re.compile(r"^(www\d*|m|amp|mobile|feeds?|rss)\.(?=.+\.)")
+
+
+def clean_link(link: str, base: str = "") -> str:
+    """The absolute http(s) address that a link leads to, less tracking and credentials. Empty if it has none."""
+    link = link.strip()
+    if not link or len(link) > MAX_URL_LENGTH:
+        return ""
+    try:
+        parts = urlsplit(urljoin(base, link))
+        if parts.scheme not in DEFAULT_PORTS or not 0 < len(parts.hostname or "") <= MAX_HOST_LENGTH or parts.port == 0:
+            return ""
+    except ValueError:
+        return ""
+    parameters = [parameter for parameter in parts.query.split("&") if parameter and not _is_tracking(parameter)]
+    if parameters and REDIRECTING_PATH.fullmatch(parts.path or "/") and (target := _carried_target(parameters)):
+        return target
+    fragment = "" if TRACKING_FRAGMENT.fullmatch(parts.fragment) else parts.fragment
+    server = parts.netloc.rpartition("@")[2].lower()
+    return urlunsplit((parts.scheme, server, parts.path, "&".join(parameters), fragment)).replace(" ", "%20")
+
+
+def _is_tracking(parameter: str) -> bool:
+    return bool(TRACKING_PARAMETER.fullmatch(parameter.partition("=")[0]) or REFERRAL_PARAMETER.fullmatch(parameter))
+
+
+def _carried_target(parameters: list[str]) -> str:
+    for parameter in parameters:
+        name, _, value = parameter.partition("=")
+        if name.lower() in TARGET_PARAMETERS and (target := clean_link(unquote(value))):
+            return target
+    return ""
+
+
+def page_of(url: str) -> str:
+    """One spelling for all the addresses of a page: no scheme, `www`, final slash, fragment or parameter order."""
+    parts = urlsplit(url)
+    query = "&".join(sorted(parts.query.split("&")))
+    # In "#!/story/7" and "#/story/7" the fragment is the page.
+    route = parts.fragment if parts.fragment.startswith(("!", "/")) else ""
+    return unquote(f"{site_of(url)}{parts.path.rstrip('/')}?{query}#{route}")
+
+
+def is_home_page(url: str) -> bool:
+    parts = urlsplit(url)
+    return not parts.path.strip("/") and not parts.query and not parts.fragment.startswith(("!", "/"))
+
+
+def host_of(url: str) -> str:
+    """The server that an address names, with its port unless that is the usual one."""
+    parts = urlsplit(url)
+    name = (parts.hostname or "").rstrip(".")
+    if ":" in name:
+        name = f"[{name}]"
+    return name if parts.port in (None, DEFAULT_PORTS.get(parts.scheme)) else f"{name}:{parts.port}"
+
+
+def site_of(url: str) -> str:
+    return SITE_PREFIX.sub("", host_of(url))
+
+
+def without_credentials(url: str) -> str:
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)

@@ -1,0 +1,30 @@
+"""Tasks carry no work of their own, only a prompt to look for some, so losing or repeating one is harmless."""
+
+import threading
+
+from celery import shared_task
+from django.conf import settings
+
+from scraper.leases import count_claimable
+
+PROMPT_LIFETIME_SECONDS = 5
+
+# However many prompts arrive, this process keeps its other threads for clustering and for the sweep.
+_fetch_threads = threading.BoundedSemaphore(settings.ORGANIZER_FETCH_THREADS)
+
+
+@shared_task
+def sweep() -> None:
+    for _ in range(count_claimable(settings.ORGANIZER_FETCH_THREADS)):
+        fetch_due.apply_async(expires=PROMPT_LIFETIME_SECONDS)
+
+
+@shared_task
+def fetch_due() -> None:
+    from scraper.jobs import work_one_shift
+
+    if _fetch_threads.acquire(blocking=False):
+        try:
+            work_one_shift()
+        finally:
+            _fetch_threads.release()

@@ -1,0 +1,21 @@
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+ADVISORY_LOCK = 0x5C4A9E4
+_one_thread = threading.RLock()
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A short transaction beside which no other part of the scraper writes, in any process.
+
+    SQLite has one writer anyway, but lets the others poll for their turn; threads queue here instead.
+    """
+    with _one_thread, transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
+        yield
