@@ -3,6 +3,7 @@
 import os
 
 from celery import Celery
+from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "organizer.settings")
 
@@ -16,3 +17,5 @@ SECONDS_BETWEEN_RUNS = {
 }
 app.conf.beat_schedule = {task: {"task": task, "schedule": gap} for task, gap in SECONDS_BETWEEN_RUNS.items()}
 app.conf.task_routes = {"clustering.tasks.*": {"queue": "clustering"}}
+# A worker takes both queues unless it is started with -Q.
+app.conf.task_queues = [Queue("celery"), Queue("clustering")]

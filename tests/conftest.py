@@ -1,4 +1,33 @@
+import os
+
+import pytest
 from hypothesis import settings
+
+from tests.installation import Installation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def installation(tmp_path):
+    installation = Installation(tmp_path)
+    yield installation
+    installation.stop()
+
+
+@pytest.fixture
+def reader(client, django_user_model):
+    """A user with no special rights, as whom `client` is signed in."""
+    user = django_user_model.objects.create_user("reader")
+    client.force_login(user)
+    return user

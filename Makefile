@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run demo test check
+
+# Pass options as in: make run ARGS="--port 8080"
+run: $(VENV)/requirements.txt
+	@exec $(BIN)/python manage.py serve $(ARGS)
+
+demo: $(VENV)/requirements.txt
+	@exec $(BIN)/python -m demo $(ARGS)
+
+test: $(VENV)/requirements-dev.txt
+	$(BIN)/python -m pytest $(ARGS)
+
+check: $(VENV)/requirements-dev.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name it with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+# The copy records which requirements are installed.
+$(VENV)/%.txt: %.txt requirements.txt | $(BIN)/pip
+	@echo "Installing $< into $(VENV)"
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	@cp $< $@

@@ -1,0 +1,36 @@
+"""Who may see what. Every view needs a signed-in user unless it is marked here."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from organizer.models import Profile
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+def shared_news(view: View) -> View:
+    """Mark a view that visitors may read when ORGANIZER_PUBLIC is on."""
+    view.shared_news = True  # type: ignore[attr-defined]
+    return view
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, view_func: Any, *arguments: Any) -> HttpResponseBase | None:
+        if settings.ORGANIZER_PUBLIC and getattr(view_func, "shared_news", False):
+            return None
+        return super().process_view(request, view_func, *arguments)
+
+
+def own_profile(user: User, profile_id: int) -> Profile:
+    """Someone else's profile is not found, so that nobody learns that it exists."""
+    return get_object_or_404(Profile, pk=profile_id, owner=user)

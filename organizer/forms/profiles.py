@@ -1,0 +1,44 @@
+from typing import Any
+
+from django import forms
+from django.utils.text import Truncator
+
+from clustering.search import QueryError, parse_query
+from organizer.models import Profile
+
+
+class ProfileForm(forms.ModelForm[Profile]):
+    """Only the query is required, so that a search saves in one click."""
+
+    class Meta:
+        model = Profile
+        fields = ["query", "name", "size", "freshness"]
+        widgets = {"query": forms.TextInput(attrs={"autofocus": True})}
+        labels = {"freshness": "Order"}
+        help_texts = {
+            "query": 'Words, "a phrase", OR, NOT, brackets, source:, lang:, before: and after:.',
+            "name": "The query, if you leave this empty.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in ("name", "size", "freshness"):
+            self.fields[name].required = False
+
+    def clean_query(self) -> str:
+        query: str = self.cleaned_data["query"]
+        try:
+            parse_query(query)
+        except QueryError as error:
+            raise forms.ValidationError(str(error)) from error
+        return query
+
+    def clean_name(self) -> str:
+        return self.cleaned_data["name"] or Truncator(self.cleaned_data.get("query", "")).chars(100)
+
+    def clean_size(self) -> int:
+        size: int | None = self.cleaned_data["size"]
+        return self.instance.size if size is None else size
+
+    def clean_freshness(self) -> str:
+        return self.cleaned_data["freshness"] or self.instance.freshness

@@ -1,0 +1,77 @@
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+
+from clustering.models import Cluster
+
+LARGEST_PROFILE = 100
+
+
+class Profile(models.Model):
+    """One user's saved query."""
+
+    class Freshness(models.TextChoices):
+        STRONG = "strong", "Latest first"
+        BALANCED = "balanced", "Balanced"
+        NONE = "none", "Best match, however old"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="profiles")
+    name = models.CharField(max_length=100)
+    query = models.TextField()
+    size = models.PositiveSmallIntegerField(
+        "clusters shown", default=10, validators=[MinValueValidator(1), MaxValueValidator(LARGEST_PROFILE)]
+    )
+    freshness = models.CharField(max_length=10, choices=Freshness, default=Freshness.BALANCED)
+
+    class Meta:
+        ordering = [Lower("name"), "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.pk])
+
+
+class Snapshot(models.Model):
+    """What a profile showed after one update. Stories are told apart by membership ids, which only grow."""
+
+    profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="snapshots")
+    taken_at = models.DateTimeField(default=timezone.now)
+    matched = models.PositiveIntegerField(help_text="How many clusters were ranked.")
+    seen_before = models.BigIntegerField(null=True, help_text="The last membership at the update before this one.")
+    seen_through = models.BigIntegerField(help_text="The last membership at this update.")
+
+    class Meta:
+        get_latest_by = "pk"
+
+    def __str__(self) -> str:
+        return f"Snapshot of profile {self.profile_id} at {self.taken_at:%Y-%m-%d %H:%M}"
+
+
+class SnapshotEntry(models.Model):
+    class State(models.TextChoices):
+        NEW = "new"
+        KEPT = "kept"
+        DROPPED = "dropped"
+
+    class Reason(models.TextChoices):
+        OUTRANKED = "outranked", "outranked by other clusters"
+        QUIET = "quiet", "gone quiet"
+        UNMATCHED = "unmatched", "no longer matching"
+
+    snapshot = models.ForeignKey(Snapshot, on_delete=models.CASCADE, related_name="entries")
+    cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="+")
+    state = models.CharField(max_length=10, choices=State)
+    reason = models.CharField(max_length=10, choices=Reason, blank=True, help_text="Why it was dropped.")
+    new_stories = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        # Entries are saved in the order that they are shown.
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Cluster {self.cluster_id}: {self.state}"

@@ -1,0 +1,103 @@
+"""Updating a profile: the only thing that moves its snapshot, and so its blue and red marks."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from clustering.models import Cluster
+from clustering.search import matching_clusters, parse_query
+from organizer.models import Profile, Snapshot, SnapshotEntry
+from organizer.profiles.ranking import rank_clusters
+from organizer.reading.arrivals import count_arrivals, latest_mark
+
+QUIET_AFTER = timedelta(days=2)
+SNAPSHOTS_KEPT = 200
+
+State = SnapshotEntry.State
+
+
+@dataclass(frozen=True)
+class Update:
+    """An unsaved snapshot with its entries, and the snapshot that it was compared with."""
+
+    snapshot: Snapshot
+    entries: list[SnapshotEntry]
+    previous: Snapshot | None
+
+
+def create_profile(profile: Profile) -> Profile:
+    """Save a new profile together with its first snapshot, which is unmarked."""
+    update = _compare(profile, None)
+    with transaction.atomic():
+        profile.save()
+        _save(update)
+    return profile
+
+
+def update_profile(profile: Profile) -> None:
+    update = preview_update(profile)
+    with transaction.atomic():
+        Profile.objects.select_for_update().filter(pk=profile.pk).first()
+        # Of two updates at once only the first counts, or the second would wipe marks that nobody saw.
+        if profile.snapshots.order_by("pk").last() == update.previous:
+            _save(update)
+            for expired in profile.snapshots.order_by("-pk")[SNAPSHOTS_KEPT:]:
+                expired.delete()
+
+
+def preview_update(profile: Profile) -> Update:
+    return _compare(profile, profile.snapshots.latest())
+
+
+def _compare(profile: Profile, previous: Snapshot | None) -> Update:
+    now, mark = timezone.now(), latest_mark()
+    ranked = rank_clusters(profile, now)
+    top = ranked[: profile.size]
+    snapshot = Snapshot(profile=profile, taken_at=now, matched=len(ranked), seen_through=mark)
+    if previous is None:
+        return Update(snapshot, [SnapshotEntry(cluster_id=pk, state=State.KEPT) for pk in top], None)
+
+    snapshot.seen_before = previous.seen_through
+    shown = _clusters_shown(previous)
+    gained = count_arrivals([pk for pk in top if pk in shown], previous.seen_through, mark)
+    entries = [
+        SnapshotEntry(cluster_id=pk, state=State.KEPT if pk in shown else State.NEW, new_stories=gained.get(pk, 0))
+        for pk in top
+    ]
+    reasons = _why_dropped(profile, [pk for pk in shown if pk not in top], now)
+    entries += [SnapshotEntry(cluster_id=pk, state=State.DROPPED, reason=reason) for pk, reason in reasons.items()]
+    return Update(snapshot, entries, previous)
+
+
+def _clusters_shown(snapshot: Snapshot) -> list[int]:
+    """The snapshot's top clusters by the ids that they have now, so that a merge is neither a drop nor news."""
+    entries = snapshot.entries.exclude(state=State.DROPPED)
+    return list(dict.fromkeys(entries.values_list(Coalesce("cluster__merged_into", "cluster"), flat=True)))
+
+
+def _why_dropped(profile: Profile, cluster_ids: list[int], now: datetime) -> dict[int, str]:
+    if not cluster_ids:
+        return {}
+    matching = matching_clusters(parse_query(profile.query), cluster_ids)
+    quiet = set(
+        Cluster.objects.filter(pk__in=cluster_ids, last_published__lt=now - QUIET_AFTER).values_list("pk", flat=True)
+    )
+
+    def reason(cluster_id: int) -> str:
+        if cluster_id not in matching:
+            return SnapshotEntry.Reason.UNMATCHED
+        if cluster_id in quiet and profile.freshness != Profile.Freshness.NONE:
+            return SnapshotEntry.Reason.QUIET
+        return SnapshotEntry.Reason.OUTRANKED
+
+    return {cluster_id: reason(cluster_id) for cluster_id in cluster_ids}
+
+
+def _save(update: Update) -> None:
+    update.snapshot.save()
+    for entry in update.entries:
+        entry.snapshot = update.snapshot
+    SnapshotEntry.objects.bulk_create(update.entries)

@@ -1,0 +1,16 @@
+"""What came after a mark. A mark is a membership id: those only grow, and a merge does not change them."""
+
+from collections.abc import Iterable
+
+from django.db.models import Count, Max
+
+from clustering.models import Membership
+
+
+def latest_mark() -> int:
+    return Membership.objects.aggregate(last=Max("pk", default=0))["last"]  # type: ignore[no-any-return]
+
+
+def count_arrivals(cluster_ids: Iterable[int], after: int, through: int) -> dict[int, int]:
+    arrived = Membership.objects.filter(cluster__in=cluster_ids, pk__gt=after, pk__lte=through)
+    return dict(arrived.values_list("cluster").annotate(Count("pk")).order_by())

@@ -1,0 +1,40 @@
+"""What the sidebar of every page shows."""
+
+from datetime import datetime
+from functools import cached_property
+
+from django.conf import settings
+from django.db.models import Count, Q
+from django.http import HttpRequest
+
+from organizer.models import Profile
+from scraper.models import Source, Story
+
+
+class Sidebar:
+    """Lazy, since the admin and page fragments share the template context and draw no sidebar."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        return list(Profile.objects.filter(owner_id=self.request.user.pk))
+
+    @cached_property
+    def sources(self) -> dict[str, int]:
+        return Source.objects.filter(active=True).aggregate(
+            total=Count("pk"), healthy=Count("pk", filter=Q(last_error=""))
+        )
+
+    @cached_property
+    def last_story_at(self) -> datetime | None:
+        return Story.objects.order_by("-pk").values_list("first_seen", flat=True).first()
+
+    @property
+    def is_public(self) -> bool:
+        return bool(settings.ORGANIZER_PUBLIC)
+
+
+def sidebar(request: HttpRequest) -> dict[str, Sidebar]:
+    return {"sidebar": Sidebar(request)}

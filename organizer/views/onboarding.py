@@ -1,0 +1,39 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required, permission_required
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from organizer.forms.sources import ChooseSourcesForm
+from organizer.onboarding.first_run import is_setup_token, spend_setup_token
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not is_setup_token(token):
+        return render(request, "onboarding/spent_link.html", status=404)
+    submitted = request.POST if request.method == "POST" else None
+    account: UserCreationForm[User] = UserCreationForm(submitted)
+    sources = ChooseSourcesForm(submitted)
+    if account.is_valid() and sources.is_valid():
+        account.instance.is_staff = account.instance.is_superuser = True
+        administrator = account.save(commit=False)
+        with transaction.atomic():
+            if sources.save() and spend_setup_token():
+                administrator.save()
+                login(request, administrator, backend="django.contrib.auth.backends.ModelBackend")
+                return redirect("top")
+            transaction.set_rollback(True)
+    return render(request, "onboarding/setup.html", {"account": account, "sources": sources})
+
+
+@permission_required("scraper.add_source", raise_exception=True)
+def choose_sources(request: HttpRequest) -> HttpResponse:
+    sources = ChooseSourcesForm(request.POST if request.method == "POST" else None)
+    if sources.is_valid() and sources.has_changed() and sources.save():
+        messages.success(request, "Added. The first stories should be here within a minute.")
+        return redirect("top")
+    return render(request, "onboarding/choose_sources.html", {"sources": sources})

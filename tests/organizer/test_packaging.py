@@ -1,0 +1,28 @@
+import subprocess
+import sys
+import zipfile
+
+import requests
+
+from tests.installation import ROOT, Installation
+
+
+def test_the_wheel_serves_pages_and_styles_outside_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    site = tmp_path / "site"
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "-t", site, wheel], check=True
+    )
+    assert not any(name.startswith(("tests/", "demo/")) for name in zipfile.ZipFile(wheel).namelist())
+    installed = Installation(tmp_path, program=[site / "bin/event-organizer"])
+    installed.environment["PYTHONPATH"] += f":{site}"
+    (tmp_path / "stories.jsonl").write_text('{"title": "Ferry timetable changes in spring"}\n')
+
+    try:
+        assert installed.run("import_stories", "stories.jsonl").returncode == 0
+        server = installed.serve()
+        assert "BBC News World" in requests.get(server.setup_link).text
+        assert "--ink" in requests.get(f"{server.origin}/static/css/base.css").text
+    finally:
+        installed.stop()

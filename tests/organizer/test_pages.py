@@ -1,0 +1,94 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from clustering.models import Membership
+from tests.organizer.news import event, headlines, merge, report
+
+pytestmark = pytest.mark.django_db
+
+HOSTILE = '<script>alert("harbour")</script>'
+
+
+def test_a_visitor_is_sent_to_sign_in(client):
+    for url in ("/", f"/clusters/{event('Harbour fire').pk}/", "/search/?q=harbour", "/profiles/"):
+        assert client.get(url).url.startswith("/accounts/login/")
+
+
+def test_a_public_site_shows_visitors_the_news_but_no_profiles(client, settings):
+    settings.ORGANIZER_PUBLIC = True
+
+    for url in ("/", f"/clusters/{event('Harbour fire').pk}/", "/search/?q=fire"):
+        assert "Harbour" in client.get(url).text
+    assert client.get("/profiles/").url.startswith("/accounts/login/")
+
+
+def test_top_stories_are_paged_by_rank(client, reader):
+    for hours in range(31):
+        event(f"Event {hours}", hours_ago=hours)
+
+    assert headlines(client.get("/")) == [f"Event {hours}" for hours in range(30)]
+    assert headlines(client.get("/?page=2")) == ["Event 30"]
+    assert headlines(client.get("/?page=nonsense"))[0] == "Event 0"
+
+
+def test_a_cluster_lists_its_stories_newest_first_with_reprints_folded(client, reader):
+    cluster = event("Fire at the docks", hours_ago=5)
+    wire = report(cluster, "Docks fire spreads", 3)
+    copy = report(cluster, "Docks fire spreads, says wire", 2)
+    Membership.objects.filter(story=copy).update(reprint_of=wire)
+
+    detail = client.get(f"/clusters/{cluster.pk}/").context["detail"]
+
+    assert [(entry.headline, len(entry.reprints), entry.is_first) for entry in detail.reports] == [
+        ("Docks fire spreads", 1, False),
+        ("Fire at the docks", 0, True),
+    ]
+    assert sum(detail.timeline.counts) == 3
+
+
+def test_a_merged_clusters_address_redirects(client, reader):
+    absorbed, survivor = event("Harbour blaze"), event("Harbour fire")
+    merge(absorbed, survivor)
+
+    assert client.get(f"/clusters/{absorbed.pk}/").url == f"/clusters/{survivor.pk}/"
+    assert headlines(client.get("/")) == ["Harbour fire"]
+
+
+def test_search_groups_by_cluster_and_highlights(client, reader):
+    event("Harbour fire", 3, text="Two warehouses burned.")
+    event("Orchard blossoms")
+
+    response = client.get("/search/?q=warehouse")
+
+    assert headlines(response) == ["Harbour fire"]
+    assert "<mark>warehouses</mark>" in response.text
+    assert "3 stories in 1 cluster" in response.text
+
+
+def test_scraped_and_typed_text_stays_text(client, reader):
+    cluster = event(HOSTILE, text=HOSTILE, outlet=HOSTILE)
+    profile = client.post("/profiles/", {"query": "harbour", "name": HOSTILE}).url
+
+    for url in ("/", f"/clusters/{cluster.pk}/", "/search/?q=harbour", f"/search/?q={HOSTILE}", profile):
+        response = client.get(url)
+        assert "&lt;script&gt;" in response.text
+        assert "<script>" not in response.text
+        assert "unsafe" not in response["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("page", ["/", "/search/?q=harbour", "profile"])
+def test_query_counts_do_not_grow_with_rows(client, reader, page):
+    def count_queries():
+        url = client.post("/profiles/", {"query": "harbour"}).url if page == "profile" else page
+        client.get(url)
+        with CaptureQueriesContext(connection) as queries:
+            client.get(url)
+        return len(queries)
+
+    event("Harbour fire", 2)
+    few = count_queries()
+    for number in range(8):
+        event(f"Harbour event {number}", 3)
+
+    assert count_queries() == few

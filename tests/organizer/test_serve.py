@@ -1,0 +1,74 @@
+import signal
+import socket
+import stat
+
+import psutil
+import pytest
+import requests
+
+from tests.installation import wait_for
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_first_start_is_private_and_serves_pages_and_styles(installation):
+    server = installation.serve()
+
+    assert server.origin.startswith("http://127.0.0.1:")
+    assert requests.get(server.setup_link).status_code == 200
+    assert "--ink" in requests.get(f"{server.origin}/static/css/base.css").text
+    assert "DEBUG" not in requests.get(f"{server.origin}/no-such-page/").text
+    for name in ("secret_key", "setup_token", "organizer.sqlite3"):
+        assert stat.S_IMODE((installation.data_dir / name).stat().st_mode) == 0o600
+
+    second = installation.run("serve", "--port", "0")
+    assert second.returncode != 0
+    assert "already using the data folder" in second.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_serve(installation, stop):
+    server = installation.serve()
+    [worker] = wait_for(server.children)
+
+    server.process.send_signal(stop)
+
+    assert server.process.wait(timeout=30) == (-stop if stop == signal.SIGKILL else 0)
+    wait_for(lambda: is_gone(worker))
+    assert "Traceback" not in server.output
+
+
+def test_a_dead_worker_is_restarted(installation):
+    server = installation.serve()
+    [worker] = wait_for(server.children)
+
+    worker.kill()
+
+    wait_for(lambda: [child for child in server.children() if child != worker])
+    assert "Restarting" in server.output
+
+
+def test_a_taken_port_is_named(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = installation.run("serve", "--port", str(port))
+
+    assert result.returncode != 0
+    assert f"Port {port} on 127.0.0.1 is already in use" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("ORGANIZER_CLUSTER_CAP", "many"), ("ORGANIZER_ALLOW_NETWORKS", "home"), ("ORGANIZER_PUBLIC", "maybe")],
+)
+def test_a_bad_setting_is_refused_by_name(installation, name, value):
+    result = installation.run("serve", **{name: value})
+
+    assert result.returncode != 0
+    assert result.stderr.startswith(name)
