@@ -18,10 +18,11 @@ RANKED_STORIES = 2000
 # Some keys belong to stories that have since changed or gone. Asking for a few more usually saves a second round.
 SPARE_KEYS = 50
 
-LIVE_MEMBERS = """
-    search_entry AS entry
-    JOIN clustering_membership AS membership ON membership.story_id = entry.story_id
-    JOIN clustering_cluster AS cluster ON cluster.id = membership.cluster_id AND cluster.merged_into_id IS NULL
+# SQLite takes "not merged" for a rare condition and would start from every cluster. CROSS JOIN fixes the order of the
+# tables, and coalesce keeps it from that index.
+LIVE_MEMBERSHIP = """
+    membership.story_id = entry.story_id AND cluster.id = membership.cluster_id
+    AND coalesce(cluster.merged_into_id, 0) = 0
 """
 
 
@@ -57,7 +58,12 @@ def find_clusters(query: Query, limit: int = RANKED_STORIES) -> Matches:
 def matching_clusters(query: Query, cluster_ids: Iterable[int]) -> set[int]:
     """Those of the clusters in which any story matches, however old."""
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT cluster.id, entry.key FROM {LIVE_MEMBERS} WHERE cluster.id IN ({id_list(cluster_ids)})")
+        cursor.execute(
+            f"""SELECT cluster.id, entry.key
+                FROM clustering_cluster AS cluster
+                CROSS JOIN clustering_membership AS membership CROSS JOIN search_entry AS entry
+                WHERE cluster.id IN ({id_list(cluster_ids)}) AND {LIVE_MEMBERSHIP}"""
+        )
         members = cursor.fetchall()
     matching: set[int] = set()
     for period in _plan(query):
@@ -93,6 +99,8 @@ def _load_hits(keys: list[int]) -> Iterator[Hit]:
         cursor.execute(
             f"""SELECT entry.key, entry.story_id, entry.language, entry.title, entry.opening,
                        cluster.id, cluster.story_count
-                FROM {LIVE_MEMBERS} WHERE entry.key IN ({id_list(keys)})"""
+                FROM search_entry AS entry
+                CROSS JOIN clustering_membership AS membership CROSS JOIN clustering_cluster AS cluster
+                WHERE entry.key IN ({id_list(keys)}) AND {LIVE_MEMBERSHIP}"""
         )
         return map(Hit._make, sorted(cursor.fetchall(), reverse=True))
