@@ -3,6 +3,18 @@ from django.db import models
 from scraper.models import Story
 
 
+def _index_where_set(field: str) -> models.Index:
+    """Few rows have these fields, so most inserts leave the index alone."""
+    return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=f"{field}_where_set")
+
+
+def _summary_story(meaning: str) -> "models.ForeignKey[Story | None, Story | None]":
+    """Deleting a story refreshes its clusters' summaries, so these need neither an index nor a constraint."""
+    return models.ForeignKey(
+        Story, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False, help_text=meaning
+    )
+
+
 class Topic(models.Model):
     """Clusters that form one running storyline."""
 
@@ -18,10 +30,23 @@ class Cluster(models.Model):
     """The stories on one event. The summary fields are kept current, so a list of clusters needs no other table."""
 
     topic = models.ForeignKey(Topic, on_delete=models.PROTECT, related_name="clusters")
-    merged_into = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="absorbed")
+    merged_into = models.ForeignKey(
+        "self", null=True, on_delete=models.PROTECT, related_name="absorbed", db_index=False
+    )
+    continues = models.ForeignKey(
+        "self",
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="continuations",
+        db_index=False,
+        help_text="The full cluster whose overflow this is.",
+    )
     language = models.CharField(max_length=12, blank=True)
 
     headline = models.TextField()
+    renamed = models.BooleanField(default=False, help_text="An editor chose the headline, so it stays.")
+    headline_story = _summary_story("The central story, which gives the headline and the extract.")
+    first_report = _summary_story("The earliest story.")
     extract = models.TextField(blank=True)
     extract_outlet = models.CharField(max_length=200, blank=True)
     terms = models.JSONField(default=list)
@@ -33,6 +58,9 @@ class Cluster(models.Model):
     last_published = models.DateTimeField(db_index=True)
     rank = models.FloatField(db_index=True, help_text="Outlets and freshness in one number that does not age.")
 
+    class Meta:
+        indexes = [_index_where_set("merged_into"), _index_where_set("continues")]
+
     def __str__(self) -> str:
         return self.headline
 
@@ -43,10 +71,90 @@ class Membership(models.Model):
     cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="memberships")
     story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="memberships")
     main = models.BooleanField(default=True)
-    reprint_of = models.ForeignKey(Story, null=True, on_delete=models.SET_NULL, related_name="+")
+    reprint_of = models.ForeignKey(Story, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False)
     published = models.DateTimeField(help_text="The story's, copied so that timelines need no join.")
     score = models.FloatField(null=True, help_text="None for the story that opened the cluster.")
     terms = models.JSONField(default=list, help_text="The shared terms that decided it.")
 
+    class Meta:
+        indexes = [_index_where_set("reprint_of")]
+        constraints = [
+            models.UniqueConstraint(fields=["story"], condition=models.Q(main=True), name="one_main_cluster")
+        ]
+
     def __str__(self) -> str:
         return f"Story {self.story_id} in cluster {self.cluster_id}"
+
+
+class KeepTogether(models.Model):
+    """An editor placed this story, so the engine never takes it out of its cluster."""
+
+    story = models.OneToOneField(Story, primary_key=True, on_delete=models.CASCADE, related_name="keep_together")
+
+    def __str__(self) -> str:
+        return f"Story {self.story_id} stays"
+
+
+class KeepApart(models.Model):
+    """The engine never merges the main clusters of these two stories."""
+
+    story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="kept_apart")
+    other = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="kept_apart_from")
+
+    def __str__(self) -> str:
+        return f"Stories {self.story_id} and {self.other_id} stay apart"
+
+
+class Centroid(models.Model):
+    """A live cluster as the engine knows it. Its stories can always give this again."""
+
+    cluster = models.OneToOneField(Cluster, primary_key=True, on_delete=models.CASCADE, related_name="centroid")
+    last_day = models.FloatField(db_index=True, help_text="Of its newest story, in days since 1970.")
+    record = models.BinaryField(help_text="A clustering.engine.centroids.CENTROID.")
+    fingerprints = models.BinaryField(help_text="One for each story that is not a reprint.")
+
+    def __str__(self) -> str:
+        return f"Centroid of cluster {self.cluster_id}"
+
+
+class StaleCluster(models.Model):
+    """A cluster whose stories changed outside the engine. The writer rebuilds these before it places any story."""
+
+    cluster = models.OneToOneField(Cluster, primary_key=True, on_delete=models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Cluster {self.cluster_id} is stale"
+
+
+class WriterState(models.Model):
+    """One row: who may write clusters now, and how far the clusters have come."""
+
+    generation = models.BigIntegerField(default=0, help_text="Rises with every batch and every correction.")
+    last_cluster_id = models.BigIntegerField(default=0, help_text="Ids are never used twice.")
+    format = models.PositiveIntegerField(default=0, help_text="Of the stored centroids and counts; 0 before any.")
+    holder = models.CharField(max_length=32, blank=True)
+    held_until = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Generation {self.generation}"
+
+
+class Change(models.Model):
+    """What one generation changed, so that a writer whose memory is older can catch up."""
+
+    generation = models.BigIntegerField(primary_key=True)
+    clusters = models.JSONField()
+    counted = models.BinaryField(default=b"", help_text="The batch's part of the term counts.")
+
+    def __str__(self) -> str:
+        return f"Generation {self.generation}"
+
+
+class Checkpoint(models.Model):
+    """The term counts as of a generation. It replaces every earlier checkpoint and change."""
+
+    generation = models.BigIntegerField(primary_key=True)
+    counts = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Counts at generation {self.generation}"

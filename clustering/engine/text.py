@@ -12,21 +12,24 @@ import Stemmer
 
 # Longer runs are addresses or noise, and would make stemming slow.
 LONGEST_WORD = 40
+# Characters of a story that are clustered and searched: about 16,000 words.
+LONGEST_TEXT = 100_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-_UNSPACED_LETTER = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}*"
+UNSPACED_LETTER = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}*"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = regex.compile(
-    rf"((?:{_UNSPACED_LETTER})+)"
-    r"|((?:[A-Z]\.){2,}|[A-Z]\.[A-Z]\b"  # U.S.
+    rf"((?:{UNSPACED_LETTER})+)"
+    r"|((?:[A-Za-z]\.){2,}|[A-Za-z]\.[A-Za-z]\b"  # U.S.
     r"|\d+(?:[.,]\d+)+"  # 1,500 and 6.8
-    rf"|{_LETTER}[{_LETTER}\p{{M}}]*)(?:['’](?:s|t|d|m|re|ve|ll|S)\b)?",
+    rf"|{_LETTER}[{_LETTER}\p{{M}}]*)(?:['’](?i:s|t|d|m|re|ve|ll)\b)?",
     regex.V1,
 )
-_CHARACTER = regex.compile(_UNSPACED_LETTER, regex.V1)
+_CHARACTER = regex.compile(UNSPACED_LETTER, regex.V1)
 _INVISIBLE = regex.compile(r"[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\u0640]")
 # Marks that writers add or leave out at will. Those of Indic and South-East Asian scripts are letters, and stay.
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}]\p{M}*)\p{M}")
+_PLAIN_LETTERS = str.maketrans("ıłøđё", "ilodе")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
 _LANGUAGE_ALIASES = {"nb": "no", "nn": "no", "iw": "he", "in": "id"}
 _stemmers = threading.local()
@@ -60,7 +63,8 @@ def term_of(word: str, language: str) -> str:
     # In Vietnamese the accents tell most words apart.
     if term.isascii() or language == "vi":
         return term
-    return unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", term.casefold())))
+    unmarked = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", term.casefold().translate(_PLAIN_LETTERS)))
+    return unicodedata.normalize("NFC", unmarked)
 
 
 def split_terms(text: str, language: str) -> list[str]:

@@ -1,0 +1,49 @@
+"""How anything but the engine changes clusters: corrections, undo, retention, the deletion of stories.
+
+    with changing_clusters() as changed:
+        ...  # edit Membership, Cluster, KeepTogether and KeepApart rows
+        changed.update([one_cluster_id, another])
+
+Counts, dates and rank are right when the block ends. The writer then rebuilds the centroids, terms and headlines.
+"""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+
+from clustering.models import Centroid, Change, Cluster, StaleCluster, WriterState
+from clustering.summaries import refresh_summaries
+
+
+def writer_state() -> WriterState:
+    # Counting from the clock, a database made afresh never repeats a generation that some writer remembers.
+    return WriterState.objects.get_or_create(pk=1, defaults={"generation": time.time_ns() // 1000})[0]
+
+
+@contextmanager
+def changing_clusters() -> Iterator[set[int]]:
+    """A transaction that excludes the writer's commits and other changes. Add every cluster touched to the set.
+
+    A cluster left with no stories must be merged into another, or it is deleted.
+    """
+    with transaction.atomic():
+        writer_state()
+        WriterState.objects.update(generation=F("generation") + 1)
+        changed: set[int] = set()
+        yield changed
+        _mark_stale(changed)
+        Change.objects.create(generation=writer_state().generation, clusters=sorted(changed))
+
+
+def _mark_stale(cluster_ids: Collection[int]) -> None:
+    live = Cluster.objects.filter(pk__in=cluster_ids, merged_into=None)
+    empty = list(live.filter(memberships=None).values_list("pk", flat=True))
+    Cluster.objects.filter(merged_into__in=empty).delete()
+    Cluster.objects.filter(pk__in=empty).delete()
+    Centroid.objects.filter(cluster__in=cluster_ids, cluster__merged_into__isnull=False).delete()
+    remaining = list(live.values_list("pk", flat=True))
+    refresh_summaries(remaining)
+    StaleCluster.objects.bulk_create([StaleCluster(cluster_id=pk) for pk in remaining], ignore_conflicts=True)

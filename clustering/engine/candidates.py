@@ -1,0 +1,67 @@
+"""Pairs of clusters worth a close look, and the words that explain a match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.engine.analysis import BODY
+from clustering.engine.arrays import Floats, Integers, best_in_rows
+from clustering.engine.centroids import SPELT_TERMS, words_of
+from clustering.engine.features import Overlap, describe_pairs, find_overlap
+from clustering.engine.frequencies import Frequencies
+from clustering.engine.pool import Pool
+
+CANDIDATES = 4
+WEAKEST = 0.05
+_REASON_TERMS = 5
+
+
+@dataclass
+class Candidates:
+    """One entry a pair: a cluster that asked (`own`) and one of its nearest neighbours (`other`)."""
+
+    own: list[int]
+    other: list[int]
+    own_sizes: Integers
+    other_sizes: Integers
+    features: dict[str, Floats]
+    overlap: Overlap
+    own_words: list[bytes]
+
+    def shared_words(self, pairs: Sequence[int]) -> list[list[str]]:
+        """For each of these pairs, the words that add most to its similarity."""
+        overlap = self.overlap
+        row_of = np.full(len(self.own), -1)
+        row_of[list(pairs)] = np.arange(len(pairs))
+        entries = np.flatnonzero((row_of[overlap.pair] >= 0) & (overlap.own_place < SPELT_TERMS))
+        strength = overlap.own[BODY, entries] * overlap.other[BODY, entries]
+        rows, _, places, _ = best_in_rows(
+            row_of[overlap.pair[entries]], strength, overlap.own_place[entries], 2 * _REASON_TERMS
+        )
+        spellings = [words_of(self.own_words[pair]) for pair in pairs]
+        shared: list[list[str]] = [[] for _ in pairs]
+        for row, place in zip(rows.tolist(), places.tolist(), strict=True):
+            if place < len(spellings[row]) and spellings[row][place]:
+                shared[row].append(spellings[row][place])
+        return [words[:_REASON_TERMS] for words in shared]
+
+
+def find_candidates(pool: Pool, frequencies: Frequencies, clusters: Sequence[int]) -> Candidates:
+    neighbours = pool.neighbours(clusters)
+    asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > WEAKEST)
+    other_ids = neighbours.ids[asker, rank]
+    centroids, own, other = pool.centroids, pool.slots(clusters)[asker], pool.slots(other_ids.tolist())
+    # Terms are hashed with their language, so only a collision brings two languages together.
+    alike = centroids["language"][own] == centroids["language"][other]
+    asker, own, other, other_ids = asker[alike], own[alike], other[alike], other_ids[alike]
+    overlap = find_overlap(centroids, own, other)
+    return Candidates(
+        own=np.array(clusters)[asker].tolist(),
+        other=other_ids.tolist(),
+        own_sizes=centroids["size"][own],
+        other_sizes=centroids["size"][other],
+        features=describe_pairs(centroids, own, other, overlap, asker, neighbours.cosines, frequencies),
+        overlap=overlap,
+        own_words=centroids["words"][own].tolist(),
+    )

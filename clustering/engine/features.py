@@ -1,0 +1,127 @@
+"""What the scorer is told about a pair of clusters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.engine.analysis import BODY, LEAD, NAMES, TITLE, VIEWS
+from clustering.engine.arrays import Floats, Integers, Records, run_starts
+from clustering.engine.centroids import SHARE, WIDTH
+from clustering.engine.frequencies import Frequencies
+
+_VIEW_NAMES = {BODY: "body", LEAD: "lead", NAMES: "names", TITLE: "title"}
+
+
+class Overlap(NamedTuple):
+    """The terms that pairs of clusters share: one entry for each shared term, in order of pair."""
+
+    pair_count: int
+    pair: Integers
+    term: Integers
+    own_place: Integers
+    own: Floats  # by view; those of a unit vector
+    other: Floats
+
+    def total(self, values: Floats) -> Floats:
+        return np.bincount(self.pair, values, self.pair_count).astype(np.float32)
+
+    def largest(self, values: Floats) -> Floats:
+        largest = np.zeros(self.pair_count, dtype=np.float32)
+        starts = run_starts(self.pair)
+        largest[self.pair[starts]] = np.maximum.reduceat(values, starts)
+        return largest
+
+    def cosine(self, view: int) -> Floats:
+        return self.total(self.own[view] * self.other[view])
+
+
+def find_overlap(centroids: Records, own: Integers, other: Integers) -> Overlap:
+    """Compare `centroids[own]` with `centroids[other]`, by sorting each pair's terms together."""
+    tagged = np.concatenate([centroids["terms"][own], centroids["terms"][other]], axis=1) << 8
+    tagged |= np.arange(2 * WIDTH, dtype=np.uint32)
+    tagged.sort(axis=1)
+    pair, place = np.nonzero(((tagged[:, 1:] ^ tagged[:, :-1]) < 256) & (tagged[:, 1:] > 255))
+    first, second = tagged[pair, place], tagged[pair, place + 1]
+    own_place, other_place = first & 255, (second & 255) - WIDTH
+
+    def unit_weights(slots: Integers, places: Integers) -> Floats:
+        weights = np.ascontiguousarray(centroids["weights"][slots[pair], :, places].T, dtype=np.float32)
+        weights[:VIEWS] /= (centroids["norms"][slots].T + 1e-9)[:, pair]
+        return weights
+
+    return Overlap(
+        len(own), pair, first >> 8, own_place, unit_weights(own, own_place), unit_weights(other, other_place)
+    )
+
+
+def describe_pairs(
+    centroids: Records,
+    own: Integers,
+    other: Integers,
+    overlap: Overlap,
+    asker: Integers,
+    neighbour_cosines: Floats,
+    frequencies: Frequencies,
+) -> dict[str, Floats]:
+    """`asker` is the row of `neighbour_cosines` that belongs to each pair's own cluster."""
+    features = _similarities(overlap)
+    features |= _specificity(overlap, centroids["size"][own], centroids["size"][other], frequencies)
+    features |= _rivalry(features["body cosine"] + features["lead cosine"], asker, neighbour_cosines)
+    for side, slots in (("own", own), ("other", other)):
+        features[f"{side} size"] = np.log(centroids["size"][slots])
+        features[f"{side} length"] = centroids["log_length"][slots]
+        features[f"{side} tightness"] = centroids["norms"][slots, LEAD]
+        features[f"{side} span"] = np.log1p(centroids["last_day"][slots] - centroids["first_day"][slots])
+    features["mean similarity"] = features["lead cosine"] * features["own tightness"] * features["other tightness"]
+
+    first, mean, last = (centroids[field] for field in ("first_day", "mean_day", "last_day"))
+    features["days between"] = np.log1p(np.maximum(first[own] - last[other], first[other] - last[own]).clip(0))
+    features["days between means"] = np.log1p(np.abs(mean[own] - mean[other]))
+    outlet = centroids["outlet"]
+    features["one outlet"] = ((outlet[own] == outlet[other]) & (outlet[own] != 0)).astype(np.float32)
+    return features
+
+
+def _similarities(overlap: Overlap) -> dict[str, Floats]:
+    own, other = overlap.own, overlap.other
+    features = {}
+    for view, name in _VIEW_NAMES.items():
+        features[f"{name} cosine"] = np.sqrt(overlap.cosine(view))
+        # How much of what each side stresses the other mentions at all. A new name or place shows here.
+        features[f"own {name} covered"] = np.sqrt(overlap.total(own[view] ** 2 * np.sqrt(other[SHARE])))
+        features[f"other {name} covered"] = np.sqrt(overlap.total(other[view] ** 2 * np.sqrt(own[SHARE])))
+    features["own lead in body"] = np.sqrt(overlap.total(own[LEAD] * other[BODY]))
+    features["other lead in body"] = np.sqrt(overlap.total(other[LEAD] * own[BODY]))
+    features["strongest term"] = np.sqrt(overlap.largest(own[BODY] * other[BODY]))
+    features["shared terms"] = np.log1p(overlap.total(own[SHARE] * other[SHARE]))
+    features["shared lead terms"] = np.log1p(overlap.total(own[SHARE] * other[SHARE] * (own[LEAD] * other[LEAD] > 0)))
+    return features
+
+
+def _specificity(
+    overlap: Overlap, own_size: Integers, other_size: Integers, frequencies: Frequencies
+) -> dict[str, Floats]:
+    """Terms that hardly occur outside the two clusters are the best sign of one event."""
+    own, other = overlap.own, overlap.other
+    inside = own[SHARE] * own_size[overlap.pair] + other[SHARE] * other_size[overlap.pair]
+    exclusive = np.minimum(inside / np.maximum(frequencies.stories_with(overlap.term), 1), 1)
+    agreed = exclusive * own[SHARE] * other[SHARE]
+    return {
+        "exclusive cosine": np.sqrt(overlap.total(exclusive * own[BODY] * other[BODY])),
+        "exclusive terms": np.log1p(overlap.total(agreed)),
+        "exclusive names": np.log1p(overlap.total(agreed * (own[NAMES] * other[NAMES] > 0))),
+    }
+
+
+def _rivalry(closeness: Floats, asker: Integers, neighbour_cosines: Floats) -> dict[str, Floats]:
+    """How the pair stands against the own cluster's other candidates, and against chance resemblance."""
+    best = np.zeros(len(neighbour_cosines), dtype=np.float32)
+    np.maximum.at(best, asker, closeness)
+    second = np.zeros_like(best)
+    is_best = closeness == best[asker]
+    np.maximum.at(second, asker[~is_best], closeness[~is_best])
+    return {
+        "lead over rival": closeness - np.where(is_best, second[asker], best[asker]),
+        "near background": np.sqrt(neighbour_cosines[:, 2:6].mean(axis=1))[asker],
+        "far background": np.sqrt(neighbour_cosines[:, 8:].mean(axis=1))[asker],
+    }

@@ -1,0 +1,78 @@
+"""Stories whose events are known, and the harder forms of them that training also uses."""
+
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from clustering.engine.analysis import Analysis, Article
+from clustering.engine.batches import BATCH_SIZE
+from clustering.engine.metrics import Judged
+from clustering.engine.replay import analyse_in_batches
+
+_SAMPLE_STORIES = 1200
+_YOUNG_STORIES = 100
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    name: str
+    articles: list[Article]  # in order of time
+    events: dict[int, str]  # by story; background stories have none
+    batch_size: int = BATCH_SIZE
+
+    @cached_property
+    def batches(self) -> list[Analysis]:
+        return list(analyse_in_batches(self.articles, self.batch_size))
+
+    def judge(self, cluster_of: Mapping[int, int]) -> list[Judged]:
+        return [Judged(self.events[each.id], cluster_of[each.id]) for each in self.articles if each.id in self.events]
+
+
+def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[LabelledSet]:
+    """The set as a running service might meet it: in small batches, of mixed lengths, and in a young archive."""
+    chance = random.Random(seed)
+    dated = _with_dates(whole, chance)
+    yield _mix_lengths(_sample(dated, _SAMPLE_STORIES, chance), chance, batch_size=25)
+    yield _sample(whole, _SAMPLE_STORIES // 2, chance, batch_size=12)
+    for _ in range(2):
+        yield _sample(dated, _YOUNG_STORIES, chance, batch_size=8, most_in_event=6)
+
+
+def _with_dates(whole: LabelledSet, chance: random.Random) -> LabelledSet:
+    """Give an undated set likely dates, so that having dates says nothing about the kind of news."""
+    if whole.articles[-1].day - whole.articles[0].day > 1:
+        return whole
+    starts = {event: chance.uniform(0, 4) for event in sorted(set(whole.events.values()))}
+    articles = [
+        article._replace(day=starts.get(whole.events.get(article.id, ""), 2) + chance.expovariate(1.5))
+        for article in whole.articles
+    ]
+    return replace(whole, articles=sorted(articles, key=lambda article: article.day))
+
+
+def _sample(
+    whole: LabelledSet, count: int, chance: random.Random, batch_size: int = BATCH_SIZE, most_in_event: int = 30
+) -> LabelledSet:
+    """About `count` labelled stories: a run of consecutive events, each thinned to a random size."""
+    by_event: dict[str, list[Article]] = {}
+    for article in whole.articles:
+        if article.id in whole.events:
+            by_event.setdefault(whole.events[article.id], []).append(article)
+    groups = list(by_event.values())
+    first = chance.randrange(len(groups))
+    chosen: list[Article] = []
+    for group in groups[first:] + groups[:first]:
+        if len(chosen) < count:
+            chosen += chance.sample(group, min(len(group), chance.randint(1, most_in_event)))
+    return replace(whole, articles=sorted(chosen, key=lambda article: article.day), batch_size=batch_size)
+
+
+def _mix_lengths(whole: LabelledSet, chance: random.Random, batch_size: int) -> LabelledSet:
+    """Cut a third of the stories to a feed's summary, and a third to a headline."""
+    articles = []
+    for article in whole.articles:
+        kept_words = chance.choice([None, 40, 0 if article.title else 16])
+        text = article.text if kept_words is None else " ".join(article.text.split()[:kept_words])
+        articles.append(article._replace(text=text))
+    return replace(whole, articles=articles, batch_size=batch_size)

@@ -1,0 +1,41 @@
+"""Which language a text is in, and how common each word of a language is."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from clustering.engine.text import base_language
+
+# Rarity is the frequency of a word in hundredths of a power of ten: 300 is one word in a thousand.
+RAREST = 650
+_SAMPLE_LENGTH = 400
+_WORD_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
+# A headline alone is often mistaken, so a language that is usual here wins unless another is this much likelier.
+_BENEFIT_OF_DOUBT = 12.0
+
+
+def identify_languages(texts: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The language of each text. When in doubt, the commonest among these texts and the `known` languages wins."""
+    options = [_plausible_languages(text[:_SAMPLE_LENGTH]) for text in texts]
+    votes = Counter([*filter(None, known), *(plausible[0] for plausible in options if plausible)])
+    return [max(plausible or votes or [""], key=votes.__getitem__) for plausible in options]
+
+
+def _plausible_languages(sample: str) -> list[str]:
+    if not any(map(str.isalpha, sample)):
+        return []
+    # Its model takes a second to load, and most sources state their language.
+    import py3langid
+
+    ranking = [(code, score) for code, score in py3langid.rank(sample) if code != "zxx"]
+    return [base_language(code) for code, score in ranking if score >= ranking[0][1] - _BENEFIT_OF_DOUBT]
+
+
+@cache
+def word_rarities(language: str) -> dict[str, int]:
+    """The rarity of the commoner lower-case words in general use. Empty for a language without a list."""
+    import wordfreq
+
+    path = wordfreq.available_languages("small").get(_WORD_LIST_NAMES.get(language, language))
+    bands = wordfreq.read_cBpack(path) if path else []
+    return {word: rarity for rarity, words in enumerate(bands) for word in words}

@@ -1,0 +1,75 @@
+"""Text to arrays of tokens, quickly: each distinct run of non-space characters is worked out only once."""
+
+import struct
+import zlib
+
+import numpy as np
+
+from clustering.engine.languages import RAREST, word_rarities
+from clustering.engine.text import LONGEST_WORD, split_words, term_of
+
+TERM_BITS = 24
+TOKEN = np.dtype([("term", "<u4"), ("word", "<u4"), ("rarity", "<u2"), ("shape", "u1"), ("pause", "u1")])
+LOWER_CASE, CAPITALISED, NUMBER = range(3)
+NO_PAUSE, COMMA, FULL_STOP = range(3)
+
+_TOKEN_WITHOUT_PAUSE = struct.Struct("<IIHB")
+_PAUSES = {mark: bytes([FULL_STOP]) for mark in '.!?:"”'} | {mark: bytes([COMMA]) for mark in ",;)|—–-"}
+_NO_PAUSE = bytes([NO_PAUSE])
+# Word lists leave numbers out. Short ones are everywhere; long ones identify an event.
+_RARITY_BY_DIGITS = {1: 350, 2: 430, 3: 520}
+_MOST_CHUNKS = 300_000
+
+
+class _Chunks(dict[str, bytes]):
+    """The packed tokens of each run of non-space characters in one language."""
+
+    def __init__(self, language: str, words: list[str], terms: list[str]) -> None:
+        self._language, self._words, self._terms = language, words, terms
+        self._rarities = word_rarities(language)
+        self._seed = zlib.crc32(language.encode())
+
+    def __missing__(self, chunk: str) -> bytes:
+        words = split_words(chunk)
+        tokens = b"".join([self.get(word) or self._add_word(word) for word in words])
+        if tokens and chunk[-1] in _PAUSES and chunk != words[0]:
+            tokens = tokens[:-1] + _PAUSES[chunk[-1]]
+        if len(chunk) <= LONGEST_WORD:
+            self[chunk] = tokens
+        return tokens
+
+    def _add_word(self, word: str) -> bytes:
+        term = term_of(word, self._language)
+        # Zero pads the rows of terms, so no term has it.
+        term_hash = zlib.crc32(term.encode(), self._seed) >> 32 - TERM_BITS or 1
+        if word[0].isdigit():
+            shape, rarity = NUMBER, _RARITY_BY_DIGITS.get(len(word), RAREST)
+        else:
+            shape = CAPITALISED if word[0].isupper() else LOWER_CASE
+            rarity = self._rarities.get(word.lower(), RAREST)
+        token = self[word] = _TOKEN_WITHOUT_PAUSE.pack(term_hash, len(self._words), rarity, shape) + _NO_PAUSE
+        self._words.append(word)
+        self._terms.append(term)
+        return token
+
+
+class Lexicon:
+    """Only a cache: what it returns never depends on what it has seen, apart from the numbering of words."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.terms: list[str] = []
+        self._languages: dict[str, _Chunks] = {}
+
+    def tokenise(self, text: str, language: str) -> bytes:
+        """Packed `TOKEN`s, whose `word` is a place in `words` and `terms`."""
+        if language not in self._languages:
+            self._languages[language] = _Chunks(language, self.words, self.terms)
+        return b"".join(map(self._languages[language].__getitem__, text.split()))
+
+    def join_terms(self, tokens: bytes) -> str:
+        """The same as joining `text.split_terms` with spaces."""
+        return " ".join(map(self.terms.__getitem__, np.frombuffer(tokens, dtype=TOKEN)["word"].tolist()))
+
+    def is_full(self) -> bool:
+        return sum(map(len, self._languages.values())) > _MOST_CHUNKS

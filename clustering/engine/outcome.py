@@ -1,0 +1,37 @@
+"""What the detector decided about a batch."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Reason(NamedTuple):
+    score: float
+    terms: list[str]
+
+
+class Placement(NamedTuple):
+    story: int
+    cluster: int
+    reason: Reason | None  # None for the story that opened the cluster
+    reprint_of: int | None = None
+
+
+class Merge(NamedTuple):
+    absorbed: int
+    survivor: int
+    reason: Reason
+
+
+@dataclass
+class Outcome:
+    placements: list[Placement] = field(default_factory=list)
+    second_placements: list[Placement] = field(default_factory=list)
+    opened: list[int] = field(default_factory=list)
+    # Every live cluster that is new, gained a story or absorbed another.
+    changed: list[int] = field(default_factory=list)
+    # Only of clusters that existed before the batch.
+    merges: list[Merge] = field(default_factory=list)
+    # For a new cluster that only the size cap kept out of another: that other.
+    continues: dict[int, int] = field(default_factory=dict)
+    # For `Frequencies.replay`.
+    counted: bytes = b""

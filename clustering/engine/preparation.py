@@ -1,0 +1,60 @@
+"""Everything that can be worked out from a batch's text alone, here or in a helper process."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from clustering.engine.analysis import Analyser, Analysis, Article, count_terms
+from clustering.engine.headlines import Presentation, present
+from clustering.engine.languages import identify_languages
+from clustering.engine.text import base_language
+
+analyser = Analyser()
+
+
+class Prepared(NamedTuple):
+    """Each list has one item a story."""
+
+    analysis: Analysis
+    languages: list[str]
+    presentations: list[Presentation]
+    search_terms: list[tuple[str, str]]  # of the title and of the text
+
+
+def prepare(articles: Sequence[Article], usual_languages: Sequence[str]) -> Prepared:
+    articles = with_languages(articles, usual_languages)
+    tokens = analyser.tokenise(articles)
+    spell = tokens.lexicon.join_terms
+    search_terms = [
+        (spell(tokens.lexicon.tokenise(article.title, article.language)), spell(text))
+        for article, (_, text) in zip(articles, tokens.packed, strict=True)
+    ]
+    presentations = [present(article.title, article.text, article.outlet) for article in articles]
+    return Prepared(count_terms(articles, tokens), [each.language for each in articles], presentations, search_terms)
+
+
+def with_languages(articles: Sequence[Article], usual_languages: Sequence[str] = ()) -> list[Article]:
+    """The stories, each with a plain language code, which is identified where none is given."""
+    given = [base_language(article.language) for article in articles]
+    unknown = [
+        f"{each.title} {each.text[:1000]}" for each, language in zip(articles, given, strict=True) if not language
+    ]
+    identified = iter(identify_languages(unknown, [*given, *usual_languages]))
+    return [
+        each._replace(language=language or next(identified)) for each, language in zip(articles, given, strict=True)
+    ]
+
+
+def start_helper() -> None:
+    """Run first in a helper process: it leaves Ctrl-C to its parent, and never outlives it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

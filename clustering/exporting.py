@@ -1,0 +1,45 @@
+"""Stories with their clusters, as plain records."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from clustering.models import Membership
+from scraper.models import Story
+
+_STORIES_AT_ONCE = 1000
+
+
+def exported_stories() -> Iterator[dict[str, Any]]:
+    """Every story in the order stored. `id` and `reprint_of` are the imported id where there is one."""
+    stories = Story.objects.order_by("pk").values_list(
+        "pk", "imported_id", "url", "title", "text", "published", "outlet", "language"
+    )
+    last_id = 0
+    while rows := list(stories.filter(pk__gt=last_id)[:_STORIES_AT_ONCE]):
+        places = _read_places(rows[0][0], last_id := rows[-1][0])
+        for pk, imported_id, url, title, text, published, outlet, language in rows:
+            yield {
+                "id": imported_id or pk,
+                "url": url or None,
+                "title": title,
+                "text": text,
+                "published": published.replace(tzinfo=None).isoformat(timespec="seconds") + "Z",
+                "source": outlet or None,
+                "language": language or None,
+                **places[pk],
+            }
+
+
+def _read_places(first_id: int, last_id: int) -> dict[int, dict[str, Any]]:
+    places: dict[int, dict[str, Any]] = defaultdict(
+        lambda: {"cluster": None, "clusters": [], "topic": None, "reprint_of": None}
+    )
+    memberships = Membership.objects.filter(story__gte=first_id, story__lte=last_id).order_by("story", "-main", "pk")
+    for story, main, cluster, topic, original, original_name in memberships.values_list(
+        "story_id", "main", "cluster_id", "cluster__topic_id", "reprint_of", "reprint_of__imported_id"
+    ):
+        places[story]["clusters"].append(cluster)
+        if main:
+            places[story] |= {"cluster": cluster, "topic": topic, "reprint_of": original_name or original}
+    return places

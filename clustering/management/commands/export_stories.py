@@ -1,0 +1,22 @@
+import json
+import os
+import sys
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from clustering.exporting import exported_stories
+
+
+class Command(BaseCommand):
+    help = "Print every story, with its clusters and topic, as JSON Lines."
+    requires_migrations_checks = True
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            for story in exported_stories():
+                self.stdout.write(json.dumps(story))
+            self.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has enough. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db.models import Max
+from tqdm import tqdm
+
+from clustering.management.progress import cluster_with_progress
+from clustering.management.story_options import add_story_options, open_story_file
+from scraper.items import StoryRecord
+from scraper.models import Story
+from scraper.store import store_imported
+from scraper.story_files import BadLine, StoryFile
+
+RECORDS_BETWEEN_UPDATES = 500
+
+
+class Command(BaseCommand):
+    help = "Store, index and cluster the stories in JSON Lines (also .gz, .xz) or CSV files."
+    requires_migrations_checks = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        add_story_options(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.bad_lines = 0
+        last_id = Story.objects.aggregate(last=Max("pk"))["last"] or 0
+        story_ids: set[int] = set()
+        for path in options["files"]:
+            story_ids.update(store_imported(self.good_records(open_story_file(path, options))))
+        set_aside = cluster_with_progress(self.stderr)
+
+        new = sum(story_id > last_id for story_id in story_ids)
+        self.stdout.write(f"Stories imported: {new:,} new, {len(story_ids) - new:,} already stored.")
+        if self.bad_lines:
+            raise CommandError(f"{self.bad_lines:,} of the lines or files could not be read. The rest were kept.")
+        if set_aside:
+            raise CommandError(f"{set_aside:,} of the stored stories could not be clustered.")
+
+    def good_records(self, file: StoryFile) -> Iterator[StoryRecord]:
+        with tqdm(
+            desc=f"Storing {file.path.name}", total=file.size or None, unit="B", unit_scale=True, disable=None
+        ) as bar:
+            for count, entry in enumerate(file):
+                if isinstance(entry, BadLine):
+                    self.bad_lines += 1
+                    bar.clear()
+                    self.stderr.write(str(entry))
+                else:
+                    yield entry
+                if count % RECORDS_BETWEEN_UPDATES == 0:
+                    bar.update(file.position - bar.n)
+            bar.update(file.size - bar.n)

@@ -1,0 +1,27 @@
+"""The options of every command that reads story files."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import UTC
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from scraper.story_files import StoryFile
+
+
+def add_story_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 03/04/2025")
+    parser.add_argument(
+        "--timezone", type=_zone, default=UTC, metavar="NAME", help="for dates that name none; UTC by default"
+    )
+
+
+def open_story_file(path: Path, options: dict[str, Any]) -> StoryFile:
+    return StoryFile(path, zone=options["timezone"], date_order=options["date_order"])
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ArgumentTypeError(f"{name!r} is not a time zone such as Europe/Paris") from None

@@ -1,0 +1,1 @@
+"""The one process at a time that takes waiting stories through the engine and stores what it decides."""

@@ -1,0 +1,139 @@
+"""The engine's memory, which is only a cache of the database."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+import numpy as np
+from django.conf import settings
+from django.db.models import Q, QuerySet
+
+from clustering.engine.centroids import CENTROID
+from clustering.engine.detector import Detector
+from clustering.engine.frequencies import Frequencies
+from clustering.engine.pool import WINDOW_DAYS
+from clustering.engine.scorer import shipped_scorer
+from clustering.models import Centroid, Change, Checkpoint, KeepApart, Membership
+from clustering.topic_assignment import TopicAssigner
+
+# The most clusters before a batch's time that its stories are compared with. Half as many may come after it.
+MOST_CANDIDATES = 40_000
+# A restart replays the changes since the last checkpoint, so they are kept short.
+CHECKPOINT_BYTES = 24_000_000
+CHECKPOINT_CHANGES = 2000
+# An archive's clusters stay in memory through this many live batches.
+_LIVE_BATCHES_KEPT = 20
+_LOADED_AT_ONCE = 2000
+
+Period = tuple[float, float]
+
+
+class Memory:
+    """It holds every cluster whose newest story is in one of its periods: one for live news, one for an archive."""
+
+    def __init__(self) -> None:
+        self.detector = Detector(shipped_scorer(), settings.ORGANIZER_CLUSTER_CAP)
+        self.topics = TopicAssigner()
+        self.generation = -1
+        self._periods: dict[bool, Period] = {}
+        self._live_batches = 0
+        self._counts_spoilt = False
+        self._checkpoint = self._logged_bytes = 0
+
+    def catch_up(self, generation: int) -> None:
+        if generation == self.generation and not self._counts_spoilt:
+            return
+        if generation < self.generation:  # a backup was restored
+            self.generation = -1
+        self._checkpoint = Checkpoint.objects.values_list("generation", flat=True).first() or 0
+        if self.generation < self._checkpoint:
+            self._periods = {}
+            self.detector.pool.keep_only([])
+        if self.generation < self._checkpoint or self._counts_spoilt:
+            saved = Checkpoint.objects.filter(generation=self._checkpoint).first()
+            self.detector.frequencies = Frequencies(bytes(saved.counts) if saved else None)
+            counted_to, self._logged_bytes, self._counts_spoilt = self._checkpoint, 0, False
+        else:
+            counted_to = self.generation
+        changed: set[int] = set()
+        for change in Change.objects.filter(pk__gt=counted_to, pk__lte=generation).order_by("pk").iterator(4):
+            self._logged_bytes += len(change.counted)
+            if change.counted:
+                self.detector.frequencies.replay(bytes(change.counted))
+            if change.generation > self.generation:
+                changed.update(change.clusters)
+        self._reload(changed)
+        self.detector.apart = _read_pairs_kept_apart()
+        self.topics = TopicAssigner()
+        self.generation = generation
+
+    def focus(self, live: bool, first_day: float, last_day: float) -> None:
+        """Load the candidates for a batch, and drop what is no longer needed."""
+        period = _candidate_period(first_day, last_day)
+        for start, end in _uncovered(period, self._periods.values()):
+            self._load(Centroid.objects.filter(last_day__range=(start, end)))
+        self._periods[live] = period
+        self._live_batches = self._live_batches + 1 if live else 0
+        if self._live_batches > _LIVE_BATCHES_KEPT:
+            self._periods.pop(False, None)
+        self.detector.pool.keep_only(self._periods.values())
+        self.detector.pool.focus(*period)
+
+    def log_change(self, clusters: Iterable[int], counted: bytes) -> None:
+        """Call this in the commit."""
+        self.generation += 1
+        self._logged_bytes += len(counted)
+        if self._logged_bytes > CHECKPOINT_BYTES or self.generation - self._checkpoint > CHECKPOINT_CHANGES:
+            Change.objects.all().delete()
+            Checkpoint.objects.all().delete()
+            Checkpoint.objects.create(generation=self.generation, counts=self.detector.frequencies.to_bytes())
+            self._checkpoint, self._logged_bytes = self.generation, 0
+        else:
+            Change.objects.create(generation=self.generation, clusters=sorted(clusters), counted=counted)
+
+    def forget_batch(self, clusters: Collection[int]) -> None:
+        """Go back to what is stored, after a batch that touched these clusters was refused."""
+        self._counts_spoilt = True
+        self._reload(clusters)
+
+    def _reload(self, clusters: Collection[int]) -> None:
+        self.detector.pool.remove(clusters)
+        if self._periods:
+            wanted = Q.create([("last_day__range", period) for period in self._periods.values()], Q.OR)
+            ids = iter(clusters)
+            while some := list(islice(ids, _LOADED_AT_ONCE)):
+                self._load(Centroid.objects.filter(wanted, pk__in=some))
+
+    def _load(self, centroids: QuerySet[Centroid]) -> None:
+        rows = centroids.values_list("pk", "record", "fingerprints").iterator(_LOADED_AT_ONCE)
+        while some := list(islice(rows, _LOADED_AT_ONCE)):
+            ids, records, fingerprints = zip(*some, strict=True)
+            self.detector.pool.put(ids, np.frombuffer(b"".join(records), dtype=CENTROID))
+            self.detector.pool.fingerprints.update(zip(ids, map(bytes, fingerprints), strict=True))
+
+
+def _candidate_period(first_day: float, last_day: float) -> Period:
+    """The window on each side of the batch, shortened where the news is too dense to hold."""
+    start, end = first_day - WINDOW_DAYS, last_day + WINDOW_DAYS
+    days = Centroid.objects.values_list("last_day", flat=True)
+    before = days.filter(last_day__range=(start, last_day)).order_by("-last_day")[MOST_CANDIDATES:]
+    after = days.filter(last_day__gt=last_day, last_day__lte=end).order_by("last_day")[MOST_CANDIDATES // 2 :]
+    return next(iter(before[:1]), start), next(iter(after[:1]), end)
+
+
+def _uncovered(period: Period, covered: Iterable[Period]) -> list[Period]:
+    gaps = [period]
+    for first, last in covered:
+        below, above = float(np.nextafter(first, -np.inf)), float(np.nextafter(last, np.inf))
+        pieces = [piece for start, end in gaps for piece in ((start, min(end, below)), (max(start, above), end))]
+        gaps = [(start, end) for start, end in pieces if start <= end]
+    return gaps
+
+
+def _read_pairs_kept_apart() -> set[frozenset[int]]:
+    pairs = list(KeepApart.objects.values_list("story_id", "other_id"))
+    rules = KeepApart.objects.values
+    members = Membership.objects.filter(main=True).values_list("story_id", "cluster_id")
+    cluster_of = dict(members.filter(story__in=rules("story"))) | dict(members.filter(story__in=rules("other")))
+    return {
+        frozenset((cluster_of[one], cluster_of[other])) for one, other in pairs if {one, other} <= cluster_of.keys()
+    }

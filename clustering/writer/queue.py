@@ -1,0 +1,74 @@
+"""The work that waits for the writer. Nothing here is slow to import, since an idle worker asks every second."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from clustering.engine.batches import BATCH_SIZE, batch_length
+from clustering.models import StaleCluster
+from clustering.writer.lease import OvertakenError
+from scraper.models import Arrival
+
+SECONDS_IN_DAY = 86400
+
+
+class Waiting(NamedTuple):
+    story_id: int
+    revision: int
+    published: datetime
+
+
+class Batch(NamedTuple):
+    live: bool
+    arrivals: list[Waiting]
+
+
+def day_of(moment: datetime) -> float:
+    return moment.timestamp() / SECONDS_IN_DAY
+
+
+def ready_arrivals() -> QuerySet[Arrival]:
+    return Arrival.objects.filter(error="", ready_at__lte=timezone.now())
+
+
+def has_work() -> bool:
+    return ready_arrivals().exists() or StaleCluster.objects.exists()
+
+
+def next_batches() -> list[Batch]:
+    """The batch to do now, and the one after it if there is one. Live stories go ahead of an archive."""
+    for live in (True, False):
+        # A plain boolean filter compiles to "NOT live", for which SQLite would not use the index.
+        rows = ready_arrivals().filter(live__in=[live]).order_by("published", "story_id")
+        waiting = list(map(Waiting._make, rows.values_list(*Waiting._fields)[: 2 * BATCH_SIZE]))
+        batches: list[Batch] = []
+        while waiting and len(batches) < 2:
+            length = batch_length([day_of(arrival.published) for arrival in waiting[:BATCH_SIZE]])
+            batches.append(Batch(live, waiting[:length]))
+            waiting = waiting[length:]
+        if batches:
+            return batches
+    return []
+
+
+def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
+    """A story that changed meanwhile keeps its row and comes round again. One that was deleted spoils the batch."""
+    by_revision = defaultdict(list)
+    for arrival in arrivals:
+        by_revision[arrival.revision].append(arrival.story_id)
+    finished = sum(
+        Arrival.objects.filter(pk__in=ids, revision=revision).delete()[0] for revision, ids in by_revision.items()
+    )
+    if finished < len(arrivals):
+        changed = Arrival.objects.filter(pk__in=[arrival.story_id for arrival in arrivals]).count()
+        if finished + changed < len(arrivals):
+            raise OvertakenError
+
+
+def set_aside(arrival: Waiting, error: Exception) -> None:
+    unchanged = Arrival.objects.filter(pk=arrival.story_id, revision=arrival.revision)
+    unchanged.update(error=f"{type(error).__name__}: {error}"[:500])

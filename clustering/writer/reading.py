@@ -1,0 +1,77 @@
+"""Reads stories for the engine, and has the next batch prepared in a helper process while this one is clustered."""
+
+import multiprocessing
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from clustering.engine.analysis import Article
+from clustering.engine.preparation import Prepared, prepare, start_helper
+from clustering.engine.text import LONGEST_TEXT
+from clustering.models import Cluster
+from clustering.writer.lease import OvertakenError
+from clustering.writer.queue import Batch, day_of
+from scraper.models import Story
+
+_RECENT_CLUSTERS = 200
+
+
+class Stories(NamedTuple):
+    articles: list[Article]
+    published: list[datetime]
+
+
+def read_stories(story_ids: Sequence[int]) -> Stories:
+    rows = Story.objects.filter(pk__in=story_ids).values_list("pk", "title", "text", "outlet", "language", "published")
+    found = {
+        pk: (Article(pk, title[:LONGEST_TEXT], text[:LONGEST_TEXT], outlet, language, day_of(published)), published)
+        for pk, title, text, outlet, language, published in rows.iterator(chunk_size=50)
+    }
+    if len(found) < len(story_ids):
+        raise OvertakenError
+    return Stories([found[pk][0] for pk in story_ids], [found[pk][1] for pk in story_ids])
+
+
+class Reader:
+    def __init__(self, use_helper: bool) -> None:
+        self._use_helper = use_helper
+        self._helper: ProcessPoolExecutor | None = None
+        self._ahead: list[tuple[Batch, Stories, Future[Prepared]]] = []
+
+    def read(self, batch: Batch, following: Batch | None = None) -> tuple[Stories, Prepared]:
+        started = next((ahead for ahead in self._ahead if ahead[0] == batch), None)
+        if not batch.live:
+            self._ahead = []
+            if following and self._use_helper:
+                self._start(following)
+        if started:
+            with suppress(BrokenExecutor):
+                return started[1], started[2].result()
+        stories = _read_batch(batch)
+        return stories, prepare(stories.articles, _usual_languages(stories))
+
+    def close(self) -> None:
+        if self._helper:
+            self._helper.shutdown(cancel_futures=True)
+
+    def _start(self, batch: Batch) -> None:
+        # A forked child would share the database connection.
+        self._helper = self._helper or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_helper)
+        stories = _read_batch(batch)
+        # If the helper was killed, this process does all the work.
+        with suppress(BrokenExecutor):
+            self._ahead.append(
+                (batch, stories, self._helper.submit(prepare, stories.articles, _usual_languages(stories)))
+            )
+
+
+def _read_batch(batch: Batch) -> Stories:
+    return read_stories([arrival.story_id for arrival in batch.arrivals])
+
+
+def _usual_languages(stories: Stories) -> list[str]:
+    if all(article.language for article in stories.articles):
+        return []
+    return list(Cluster.objects.order_by("-pk").values_list("language", flat=True)[:_RECENT_CLUSTERS])

@@ -1,0 +1,60 @@
+"""The two ways to cluster: a worker's short shift, and a caller that waits until its stories are done."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache
+from typing import TYPE_CHECKING
+
+from clustering.writer.queue import has_work, ready_arrivals
+
+if TYPE_CHECKING:
+    from clustering.writer.steps import Writer
+
+# Then the lease is given up, so that an import, which has a second process to help it, can take over.
+SHIFT_SECONDS = 2.0
+_SECONDS_BETWEEN_TRIES = 0.05
+# Starting a helper process costs about as much as it saves on this many stories.
+_STORIES_WORTH_A_HELPER = 4000
+
+# The text caches are shared by a process's writers, and are not safe for two threads.
+_one_at_a_time = threading.Lock()
+
+
+def work_one_shift() -> None:
+    """Cluster what is waiting, unless another thread or process is doing so."""
+    if not has_work() or not _one_at_a_time.acquire(blocking=False):
+        return
+    try:
+        writer, ends = _resident_writer(), time.monotonic() + SHIFT_SECONDS
+        while writer.step() and has_work() and time.monotonic() < ends:
+            pass
+        writer.rest()
+    finally:
+        _one_at_a_time.release()
+
+
+def cluster_waiting(on_step: Callable[[], object] = lambda: None) -> None:
+    """Return once no story is waiting, having clustered them or waited for whoever holds the lease."""
+    if not has_work():
+        return
+    from clustering.writer.steps import Writer
+
+    many = ready_arrivals()[_STORIES_WORTH_A_HELPER:].exists()
+    with _one_at_a_time, closing(Writer(use_helper=many)) as writer:
+        try:
+            while has_work():
+                if not writer.step():
+                    time.sleep(_SECONDS_BETWEEN_TRIES)
+                on_step()
+        finally:
+            writer.rest()
+
+
+@cache
+def _resident_writer() -> "Writer":
+    # NumPy, SciPy and the word lists are loaded only when there is something to cluster.
+    from clustering.writer.steps import Writer
+
+    return Writer()

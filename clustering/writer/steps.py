@@ -1,0 +1,133 @@
+"""One step of the writer: catch up, work out a batch, commit it."""
+
+import logging
+from collections import defaultdict
+from uuid import uuid4
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Max
+
+from clustering.changes import writer_state
+from clustering.engine.centroids import FORMAT
+from clustering.engine.preparation import Prepared
+from clustering.models import Cluster
+from clustering.search.index import Document, index_stories
+from clustering.summaries import refresh_summaries
+from clustering.writer.clusters import Face, save_clusters
+from clustering.writer.lease import OvertakenError, advance_generation, release_lease, take_lease
+from clustering.writer.memberships import save_memberships
+from clustering.writer.memory import Memory
+from clustering.writer.queue import Batch, finish_arrivals, next_batches, set_aside
+from clustering.writer.reading import Reader, Stories
+from clustering.writer.revisions import plan_revisions, rebuild_centroids
+from clustering.writer.upkeep import adopt_format, rebuild_stale
+from scraper.models import Story
+
+logger = logging.getLogger(__name__)
+
+
+class Writer:
+    def __init__(self, use_helper: bool = False) -> None:
+        self._name = uuid4().hex
+        self._memory = Memory()
+        self._reader = Reader(use_helper)
+
+    def step(self) -> bool:
+        """Do one batch. False means that there was none, or that another writer has the lease."""
+        if not take_lease(self._name):
+            return False
+        if writer_state().format != FORMAT:
+            adopt_format()
+        try:
+            last_cluster_id = self._catch_up()
+            if rebuild_stale(self._memory, last_cluster_id):
+                return True
+            batches = next_batches()
+            if batches:
+                self._cluster_or_set_aside(*batches)
+            return bool(batches)
+        except OvertakenError:
+            self._memory = Memory()
+            return True
+        except BaseException:
+            self._memory = Memory()
+            raise
+
+    def rest(self) -> None:
+        release_lease(self._name)
+
+    def close(self) -> None:
+        self._reader.close()
+
+    def _catch_up(self) -> int:
+        """Returns the highest cluster id that has ever been used."""
+        state = writer_state()
+        self._memory.catch_up(state.generation)
+        return max(state.last_cluster_id, Cluster.objects.aggregate(last=Max("pk"))["last"] or 0)
+
+    def _cluster_or_set_aside(self, batch: Batch, following: Batch | None = None) -> None:
+        """Halve a batch that fails until the story at fault is alone, so that it holds up no other."""
+        try:
+            self._cluster(batch, following)
+        except (OvertakenError, OperationalError, InterfaceError, MemoryError, OSError):
+            raise
+        except Exception as error:
+            self._memory = Memory()
+            if len(batch.arrivals) == 1:
+                logger.exception("Story %d could not be clustered, and is set aside", batch.arrivals[0].story_id)
+                set_aside(batch.arrivals[0], error)
+                return
+            middle = len(batch.arrivals) // 2
+            for half in (batch.arrivals[:middle], batch.arrivals[middle:]):
+                self._cluster_or_set_aside(Batch(batch.live, half))
+
+    def _cluster(self, batch: Batch, following: Batch | None) -> None:
+        memory, last_cluster_id = self._memory, self._catch_up()
+        stories, prepared = self._reader.read(batch, following)
+        story_ids = [article.id for article in stories.articles]
+        days = [article.day for article in stories.articles]
+        memory.focus(batch.live, min(days), max(days))
+
+        revisions = plan_revisions(story_ids)
+        rebuild_centroids(memory.detector, revisions.sources)
+        analysis = prepared.analysis.without(revisions.staying)
+        outcome = memory.detector.place(analysis, last_cluster_id + 1, list(revisions.sources))
+        touched = {*outcome.changed, *(merge.absorbed for merge in outcome.merges)}
+
+        try:
+            with transaction.atomic():
+                advance_generation(memory.generation, last_cluster_id + len(outcome.opened))
+                finish_arrivals(batch.arrivals)
+                _fill_languages(stories, prepared)
+                save_memberships(outcome, dict(zip(story_ids, stories.published, strict=True)), revisions.cluster_of)
+                save_clusters(memory, outcome, _faces(stories, prepared))
+                refresh_summaries(set(revisions.cluster_of.values()).difference(touched))
+                index_stories(_documents(stories, prepared))
+                memory.log_change(touched, outcome.counted)
+        except OvertakenError:
+            memory.forget_batch(touched)
+
+
+def _fill_languages(stories: Stories, prepared: Prepared) -> None:
+    identified = defaultdict(list)
+    for article, language in zip(stories.articles, prepared.languages, strict=True):
+        if not article.language:
+            identified[language].append(article.id)
+    for language, story_ids in identified.items():
+        Story.objects.filter(pk__in=story_ids, language="").update(language=language)
+
+
+def _faces(stories: Stories, prepared: Prepared) -> dict[int, Face]:
+    return {
+        article.id: Face(presentation, article.outlet, language)
+        for article, presentation, language in zip(
+            stories.articles, prepared.presentations, prepared.languages, strict=True
+        )
+    }
+
+
+def _documents(stories: Stories, prepared: Prepared) -> list[Document]:
+    return [
+        Document(article.id, published, language, article.outlet, *terms)
+        for article, published, language, terms in zip(*stories, prepared.languages, prepared.search_terms, strict=True)
+    ]
