@@ -12,6 +12,8 @@ from scraper.zones import split_zone
 DateOrder = Literal["dmy", "mdy"]
 
 MAX_LENGTH = 120
+# Of some 200, commonest first. Trying the rest would make each unreadable date cost a second.
+LANGUAGES_TRIED = 60
 # Outside these years a date is a placeholder, such as 0001-01-01, or a misreading.
 YEARS = range(1600, 3000)
 SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
@@ -27,7 +29,7 @@ TIME = (
 )
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 MONTH = r"(?P<month>[a-z]{3,9})\.?"
-YEAR = r"(?P<year>\d{4}|\d\d)"
+YEAR = r"(?P<year>\d{4}|\d\d(?![:.h]\d))"
 COMMON_SPELLINGS = [
     re.compile(spelling + TIME, re.IGNORECASE)
     for spelling in (
@@ -54,9 +56,11 @@ class AmbiguousDateError(DateError):
 def parse_date(text: str | None, zone: tzinfo = UTC, language: str = "") -> datetime | None:
     """A date from the web, or None if it cannot be told. A language tag such as `en-US` settles 03/04/2025."""
     try:
-        return read_date(text or "", zone, _customary_order(language), language)
+        moment = read_date(text or "", zone, _customary_order(language), language)
     except DateError:
         return None
+    # Sites print a missing date as Unix time zero, in their own zone.
+    return moment if abs(moment.timestamp()) > 86400 else None
 
 
 def read_date(text: str, zone: tzinfo = UTC, order: DateOrder | None = None, language: str = "") -> datetime:
@@ -123,7 +127,9 @@ def _put_year_first(text: str, order: DateOrder | None) -> str:
     if order is None and separator != "." and int(first) != int(second) and int(first) <= 12:
         raise AmbiguousDateError(f"{text!r} could have the day or the month first")
     day, month = (second, first) if order == "mdy" else (first, second)
-    return f"{text[: match.start()]}{_full_year(year)}-{month:0>2}-{day:0>2}{text[match.end() :]}"
+    before = text[: match.start()]
+    before = before if re.search(r"\d", before) else ""  # Words alone are a weekday or a label.
+    return f"{before}{_full_year(year)}-{month:0>2}-{day:0>2}{text[match.end() :]}"
 
 
 def _from_common_spelling(text: str) -> datetime | None:
@@ -155,7 +161,7 @@ def _from_any_language(text: str, language: str) -> datetime | None:
         settings["DATE_ORDER"] = "YMD"
     if language in language_order and (moment := dateparser.parse(text, languages=[language], settings=settings)):
         return moment
-    return dateparser.parse(text, settings=settings)
+    return dateparser.parse(text, languages=language_order[:LANGUAGES_TRIED], settings=settings)
 
 
 def _full_year(digits: str) -> int:

@@ -1,5 +1,6 @@
 """Parse untrusted HTML into a tree, and query it."""
 
+import re
 from typing import cast
 
 from cssselect import SelectorError
@@ -8,8 +9,13 @@ from lxml.cssselect import CSSSelector
 from w3lib.encoding import html_to_unicode
 
 from scraper.items import ReadError
+from scraper.links import clean_link
 
 Element = etree._Element
+
+MAX_TAGS = 500_000
+# Browsers read on past these tags, which widgets leave in the middle of pages. lxml would stop.
+PAGE_END = re.compile(rb"</(?:html|body|HTML|BODY)\s*>")
 
 
 def parse_page(body: bytes, content_type: str = "") -> Element:
@@ -18,12 +24,30 @@ def parse_page(body: bytes, content_type: str = "") -> Element:
 
 
 def parse_html(markup: str) -> Element:
+    """Raises ReadError past the limits on size and nesting."""
+    if markup.count("<") > MAX_TAGS:
+        raise ReadError(f"The HTML has more than {MAX_TAGS:,} tags.")
     # A parser of its own for each call, because threads that share one wait for each other.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
-    root = etree.fromstring(markup.encode(errors="replace"), parser)
+    root = etree.fromstring(PAGE_END.sub(b"", markup.encode(errors="replace")), parser)
+    if any("depth" in fault.message for fault in parser.error_log.filter_from_fatals()):
+        raise ReadError("The HTML is nested more than 2,048 levels deep.")
     return etree.Element("html") if root is None else root
+
+
+def base_url(root: Element, page_url: str) -> str:
+    """The address that the page's relative links start from."""
+    base = root.find(".//base[@href]")
+    return page_url if base is None else absolute_url(page_url, base.get("href", "")) or page_url
+
+
+def absolute_url(base: str, href: str) -> str:
+    """The http(s) page that a link leads to, or an empty string. A fragment stays only where it selects the page."""
+    url = clean_link(href, base)
+    page, _, fragment = url.partition("#")
+    return url if fragment.startswith(("!", "/")) else page
 
 
 def select(root: Element, selector: str) -> list[Element]:

@@ -6,12 +6,14 @@ import re
 from lxml import etree
 
 from scraper.documents import Element, parse_html
+from scraper.items import ReadError
 
 BLOCK_TAGS = frozenset({
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt",
     "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li",
     "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tr", "ul",
 })  # fmt: skip
+HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BREAKING_TAGS = BLOCK_TAGS | {"br"}
 CELL_TAGS = frozenset({"td", "th"})
 UNREAD_TAGS = ("script", "style", "template", "noscript", "svg", "iframe", "object", "video", "audio", "rt")
@@ -19,10 +21,11 @@ UNREAD_TAGS = ("script", "style", "template", "noscript", "svg", "iframe", "obje
 OFTEN_UNCLOSED_TAGS = frozenset({"br", "hr", "p", "li", "wbr"})
 
 BARE_TAG = re.compile(r"<([A-Za-z][^\s<>/=]*+)[^<>=/]*+>")
-UNFINISHED_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*(?:<|$))")
+UNFINISHED_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*(?:<|$)|/[^A-Za-z])")
 CLOSING_TAG = re.compile(r"</([A-Za-z][^\s<>]*)")
 BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
@@ -38,7 +41,10 @@ def plain_text(markup: str) -> str:
     if "<" in markup:
         markup = _escape_typed_tags(markup)
     if "<" in markup:
-        root = parse_html(f"<body>{markup}")
+        try:
+            root = parse_html(f"<body>{markup}")
+        except ReadError:  # One absurd summary must not cost a feed its other items.
+            return ""
         etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
         return element_text(root)
     paragraphs = (tidy(paragraph) for paragraph in BLANK_LINE.split(html.unescape(markup)))
@@ -72,6 +78,8 @@ def tidy(text: str) -> str:
 
 def _escape_typed_tags(markup: str) -> str:
     real_tags = OFTEN_UNCLOSED_TAGS | {name.lower() for name in CLOSING_TAG.findall(markup)}
+    if "table" in real_tags or "dl" in real_tags:
+        real_tags |= {"tbody", "tr", "td", "th", "dt", "dd"}
 
     def escape_unless_real(tag: re.Match[str]) -> str:
         return tag[0] if tag[1].lower() in real_tags else "&lt;" + tag[0][1:]

@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from scraper.story_rows import NumberedRows, Row, read_rows
 
 # What spreadsheets, databases and data frames write for "no value".
 NO_DATE = frozenset({"", "-", "null", "none", "nan", "nat", "n/a", "na", "#n/a", "\\n"})
+ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,7 @@ def story_record(row: Row, published: datetime | None) -> StoryRecord:
     if not title and not text:
         raise ReadError("the story has neither a title nor a text")
     return StoryRecord(
-        id=_text(row, "id"),
+        id=_identifier(row),
         url=_text(row, "url"),
         title=" ".join(title.split()),
         text=text.replace("\r\n", "\n") if "\r" in text else text,
@@ -118,6 +120,14 @@ def story_record(row: Row, published: datetime | None) -> StoryRecord:
         language=language_code(_text(row, "language")),
         event=None if isinstance(row.get("event"), dict | list) else _text(row, "event") or None,
     )
+
+
+def _identifier(row: Row) -> str:
+    text = _text(row, "id")
+    # Different stories would share a rounded id, and all but one would be taken for repeats.
+    if ROUNDED_NUMBER.fullmatch(text) or (isinstance(row.get("id"), float) and abs(row["id"]) > 2**53):
+        raise ReadError(f"the id {text} is a rounded number; save ids as text")
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def _text(row: Row, field: str) -> str:

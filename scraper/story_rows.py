@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import json
 import re
 from collections.abc import Iterator
 from typing import Any, TextIO
@@ -26,7 +27,9 @@ csv.field_size_limit(MAX_LINE_LENGTH)
 def read_rows(stream: TextIO) -> NumberedRows:
     """Yield (line number, row or its fault). Raises ReadError when the rest of the file cannot be read."""
     lines = _bounded_lines(stream)
-    opening = list(itertools.islice(lines, MAX_LINES_ABOVE_HEADER + 1))
+    opening = list(itertools.islice(lines, 1))
+    if opening and not opening[0].startswith("{"):
+        opening += itertools.islice(lines, MAX_LINES_ABOVE_HEADER)
     all_lines = itertools.chain(opening, lines)
     for number, line in enumerate(opening, 1):
         if line.lstrip().startswith("{"):
@@ -52,20 +55,29 @@ def _bounded_lines(stream: TextIO) -> Iterator[str]:
 
 def _json_rows(lines: Iterator[str]) -> NumberedRows:
     for number, line in enumerate(lines, 1):
+        if line and not line.isspace():
+            yield number, _json_row(line)
+
+
+def _json_row(line: str) -> Row | ReadError:
+    try:
+        value = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        if UNDECODED_BYTE.search(line):
+            return ReadError(NOT_UTF8)
         try:
-            value = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
-            if UNDECODED_BYTE.search(line):
-                yield number, ReadError(NOT_UTF8)
-            elif line.strip():
-                yield number, ReadError(f"not valid JSON at column {error.colno}: {error.msg}")
-            continue
-        if not isinstance(value, dict):
-            yield number, ReadError("not a JSON object")
-        elif FIELDS.issuperset(value):
-            yield number, value
-        else:
-            yield number, {_field_name(name): field for name, field in value.items()} | value
+            value = _as_python_writes(line)
+        except (ValueError, TypeError, RecursionError):
+            return ReadError(f"not valid JSON at column {error.colno}: {error.msg}")
+    if not isinstance(value, dict):
+        return ReadError("not a JSON object")
+    return value if FIELDS.issuperset(value) else {_field_name(name): field for name, field in value.items()} | value
+
+
+def _as_python_writes(line: str) -> Any:
+    """Python's own writer emits NaN for a missing value, and half an emoji where a text was cut."""
+    value = json.loads(line, parse_constant=lambda _: None, strict=False)
+    return orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
 
 
 def _header_delimiter(line: str, following: list[str]) -> str | None:
@@ -92,25 +104,50 @@ def _field_name(name: str) -> str:
 
 
 def _csv_rows(lines: Iterator[str], delimiter: str, header_line: int) -> NumberedRows:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     names: list[str] = []
-    while True:
-        number = header_line + reader.line_num
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            where = f"lines {number} to {header_line + reader.line_num - 1}"
-            fault = ReadError(f"not valid CSV ({error}); check the quotation marks in {where}")
+    for number, cells in _csv_cells(lines, delimiter, header_line):
+        if isinstance(cells, ReadError):
             if not names:
-                raise fault from error
-            yield number, fault
-            continue
-        if not names:
+                raise cells
+            yield number, cells
+        elif not names:
             names = _checked_header(cells)
         elif any(cell.strip() for cell in cells) and not _repeats_header(cells, names):
             yield number, _csv_row(cells, names, delimiter)
+
+
+def _csv_cells(lines: Iterator[str], delimiter: str, number: int) -> Iterator[tuple[int, list[str] | ReadError]]:
+    lines, replay = itertools.tee(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines_read = width = 0
+    while True:
+        cells: list[str] | ReadError
+        try:
+            cells = next(reader)
+            width = width or len(cells)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells = ReadError(f"not valid CSV ({error}); check the quotation marks")
+        row_lines = list(itertools.islice(replay, reader.line_num - lines_read))
+        yield number, cells
+        if isinstance(cells, ReadError):
+            # A quotation mark left open swallows the lines after it. Those that are whole rows can be saved.
+            for later, line in enumerate(row_lines[1:], number + 1):
+                if line.strip():
+                    yield (
+                        later,
+                        _whole_row(line, delimiter, width) or ReadError(f"part of the broken row on line {number}"),
+                    )
+        number, lines_read = number + len(row_lines), reader.line_num
+
+
+def _whole_row(line: str, delimiter: str, width: int) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return []
+    return cells if len(cells) == width else []
 
 
 def _checked_header(cells: list[str]) -> list[str]:
