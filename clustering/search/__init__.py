@@ -1,7 +1,7 @@
 """Full-text search over stories, grouped by cluster. docs/search.md describes the queries and the index."""
 
 from clustering.search.find import Matches, find_clusters, matching_clusters
-from clustering.search.parser import parse_query
+from clustering.search.parser import older_query_text, parse_query
 from clustering.search.passages import highlight, snippet
 from clustering.search.query import Query, QueryError
 from clustering.search.ranking import ClusterMatch
@@ -14,6 +14,7 @@ __all__ = [
     "find_clusters",
     "highlight",
     "matching_clusters",
+    "older_query_text",
     "parse_query",
     "snippet",
 ]

@@ -38,6 +38,6 @@ def read_tokens(text: str, zone: tzinfo) -> Iterator[str | Node]:
             raise QueryError(f'The quotation mark in {typed} has no partner. Put " at both ends of the phrase.')
         # A pasted headline such as "Source: talks to resume" holds no filter.
         if token["filter"] and (token["value"] or typed.islower()):
-            yield read_filter(token["filter"].lower(), token["value"].strip('"“”„«»「」 '), zone)
+            yield read_filter(token["filter"].lower(), token["value"].strip('"“”„«»「」 ,;.'), zone)
         elif words := split_words(typed):
             yield Phrase(tuple(words))

@@ -1,14 +1,19 @@
 """Parses a query. NOT binds most tightly, then AND (which may be left out), then OR."""
 
+import itertools
+import re
 from collections import deque
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 
 from clustering.search.lexer import read_tokens
-from clustering.search.query import Node, Outlet, Phrase, Query, QueryError, all_of, any_of, negate
+from clustering.search.query import Before, Node, Outlet, Phrase, Query, QueryError, all_of, any_of, negate
 
 MAX_CHARACTERS = 2000
 MAX_WORDS = 200
 MAX_NESTING = 10
+
+# Neither a page nor PostgreSQL can hold these.
+UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 Tokens = deque[str | Node]
 
@@ -17,10 +22,27 @@ def parse_query(text: str, zone: tzinfo = UTC) -> Query:
     """Dates that name no time zone are read in `zone`."""
     if len(text) > MAX_CHARACTERS:
         raise QueryError(f"The query has {len(text):,} characters. Shorten it to {MAX_CHARACTERS:,} or fewer.")
+    text = UNSTORABLE.sub(" ", text).strip()
     tokens = deque(read_tokens(text, zone))
     _check_size(tokens)
     _check_brackets(tokens)
-    return Query(text.strip(), _read_alternatives(tokens))
+    return Query(text, _read_alternatives(tokens))
+
+
+def older_query_text(query: Query, oldest: datetime) -> str:
+    """The query that continues a truncated search from `Matches.oldest`. It does not grow from page to page."""
+    text = query.text
+    tokens = list(read_tokens(text, UTC))
+    if _has_outer_or(tokens):
+        text = f"({text})"
+    elif len(tokens) > 1 and isinstance(tokens[-1], Before) and tokens[-2] not in ("AND", "NOT"):
+        text = re.sub(r"\s+before:[\w:.+-]+$", "", text)
+    return f"{text} before:{oldest.astimezone(UTC).isoformat().replace('+00:00', 'Z')}"
+
+
+def _has_outer_or(tokens: list[str | Node]) -> bool:
+    depths = itertools.accumulate((token == "(") - (token == ")") for token in tokens)
+    return any(token == "OR" and depth == 0 for token, depth in zip(tokens, depths, strict=True))
 
 
 def _check_size(tokens: Tokens) -> None:

@@ -1,25 +1,20 @@
 """Shows where a query matches a title or a text, as plain pieces that a template escapes and marks."""
 
 import bisect
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
-from clustering.engine.text import base_language, split_terms
+from clustering.engine.text import base_language
 from clustering.search.query import Query
-from clustering.search.terms import GAP, LONGEST_TEXT, UNSPACED_CHARACTER, phrase_forms, unpair
+from clustering.search.spans import locate_terms
+from clustering.search.terms import LONGEST_TEXT, phrase_forms
 
 SNIPPET_LENGTH = 220
 LEAD_IN = 60
 ELLIPSIS = "…"
 
-# Thai and Lao "am", half-width voicing and Korean jamo change the character before them when text is normalised.
-_CHARACTER = rf"{UNSPACED_CHARACTER.pattern}[\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff\p{{M}}\p{{Cf}}]*|\uff70"
-_LETTERS = rf"(?:(?!{UNSPACED_CHARACTER.pattern})[\w\p{{N}}\p{{Cf}}])+"
-# Cuts only where the engine would cut too, so the terms of the pieces are the terms of the whole.
-WORD = regex.compile(rf"(?P<unspaced>{_CHARACTER})|{_LETTERS}(?:[.,'’．，]{_LETTERS})*(?:(?<=\.\w)\.)?", regex.V1)
-SENTENCE_START = regex.compile(r"(?<=\w{3}[.!?][\"”’]?\s+|[。！？\n])\S")
+SENTENCE_START = regex.compile(r"(?<=\w{3}[.!?][\"”’]?\s+|[。！？\n])\S", regex.REVERSE)
 
 Pieces = list[tuple[str, bool]]
 
@@ -51,7 +46,9 @@ def snippet(query: Query, text: str, language: str) -> Pieces:
 
 def _find_mentions(query: Query, text: str, language: str) -> list[Mention]:
     language = base_language(language)
-    terms, spans = _locate_terms(text, language)
+    if not query.wanted_phrases:
+        return []
+    terms, spans = locate_terms(text, language)
     places: dict[str, list[int]] = {}
     for place, term in enumerate(terms):
         places.setdefault(term, []).append(place)
@@ -62,25 +59,6 @@ def _find_mentions(query: Query, text: str, language: str) -> list[Mention]:
         for place in places.get(form[0], ())
         if tuple(terms[place : place + len(form)]) == form
     )
-
-
-def _locate_terms(text: str, language: str) -> tuple[list[str], list[tuple[int, int]]]:
-    terms: list[str] = []
-    spans = []
-    unspaced_end = None
-    for word in WORD.finditer(text, endpos=LONGEST_TEXT):
-        found = _terms_of(word[0], language)
-        if word["unspaced"] and unspaced_end not in (None, word.start()):
-            found = (GAP, *found)
-        unspaced_end = word.end() if word["unspaced"] else None
-        terms += found
-        spans += [word.span()] * len(found)
-    return terms, spans
-
-
-@lru_cache(maxsize=20_000)
-def _terms_of(word: str, language: str) -> tuple[str, ...]:
-    return tuple(unpair(split_terms(word, language)))
 
 
 def _richest(mentions: list[Mention]) -> Mention:

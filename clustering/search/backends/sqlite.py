@@ -1,12 +1,13 @@
 """A contentless FTS5 table, whose rowid is the key."""
 
-import json
 from collections.abc import Mapping, Sequence
 
 from django.db import connection
 
 from clustering.search.query import And, Node, Not, Or, Phrase, any_of
 from clustering.search.terms import EVERY_STORY
+
+KEYS_PER_STEP = 500
 
 
 def add(terms_by_key: Mapping[int, str]) -> None:
@@ -29,26 +30,31 @@ def clear() -> None:
 
 
 def newest_keys(condition: Node, keys: range, limit: int) -> list[int]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """SELECT rowid FROM search_terms WHERE search_terms MATCH %s AND rowid BETWEEN %s AND %s
-               ORDER BY rowid DESC LIMIT %s""",
-            [_expression(condition), keys.start, keys.stop - 1, limit],
-        )
-        return [key for (key,) in cursor.fetchall()]
+    return _matching_keys(condition, keys, "DESC", limit)
 
 
 def matching_groups(condition: Node, groups: Mapping[int, Sequence[int]]) -> set[int]:
-    # The plus sign makes SQLite walk each group's range once, rather than start the search afresh for every key.
+    # FTS5 reads on past the end of a range until its next match. So all groups share one pass, towards the present.
+    matching: set[int] = set()
+    untried = sorted((key, group) for group, keys in groups.items() for key in keys)
+    while untried:
+        found = set(_matching_keys(condition, range(untried[0][0], untried[-1][0] + 1), "ASC", KEYS_PER_STEP))
+        matching.update(group for key, group in untried if key in found)
+        if len(found) < KEYS_PER_STEP:
+            break
+        reached = max(found)
+        untried = [(key, group) for key, group in untried if key > reached and group not in matching]
+    return matching
+
+
+def _matching_keys(condition: Node, keys: range, order: str, limit: int) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(
-            """SELECT groups.key FROM json_each(%s) AS groups WHERE EXISTS (
-                   SELECT 1 FROM search_terms WHERE search_terms MATCH %s
-                   AND rowid BETWEEN json_extract(groups.value, '$[0]') AND json_extract(groups.value, '$[#-1]')
-                   AND +rowid IN (SELECT value FROM json_each(groups.value)))""",
-            [json.dumps({group: sorted(keys) for group, keys in groups.items()}), _expression(condition)],
+            f"""SELECT rowid FROM search_terms WHERE search_terms MATCH %s AND rowid BETWEEN %s AND %s
+                ORDER BY rowid {order} LIMIT %s""",
+            [_expression(condition), keys.start, keys.stop - 1, limit],
         )
-        return {int(group) for (group,) in cursor.fetchall()}
+        return [key for (key,) in cursor.fetchall()]
 
 
 def _expression(node: Node) -> str:
