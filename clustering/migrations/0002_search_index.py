@@ -18,9 +18,9 @@ STATEMENTS = {
     ],
     "postgresql": [
         f"CREATE TABLE search_entry (key bigint PRIMARY KEY, {ENTRY_COLUMNS})",
-        "CREATE TABLE search_terms (key bigint PRIMARY KEY, terms tsvector NOT NULL, overflow text)",
+        "CREATE TABLE search_terms (key bigint PRIMARY KEY, pairs bytea NOT NULL, terms tsvector NOT NULL, overflow text)",
         # Compressing a tsvector saves little, and slows both imports and phrases.
-        "ALTER TABLE search_terms ALTER terms SET STORAGE EXTERNAL",
+        "ALTER TABLE search_terms ALTER terms SET STORAGE EXTERNAL, ALTER pairs SET STORAGE PLAIN",
         "CREATE INDEX search_terms_index ON search_terms USING gin (terms)",
     ],
 }

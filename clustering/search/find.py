@@ -18,12 +18,11 @@ RANKED_STORIES = 2000
 # Some keys belong to stories that have since changed or gone. Asking for a few more usually saves a second round.
 SPARE_KEYS = 50
 
-# SQLite takes "not merged" for a rare condition and would start from every cluster. CROSS JOIN fixes the order of the
-# tables, and coalesce keeps it from that index.
-LIVE_MEMBERSHIP = """
-    membership.story_id = entry.story_id AND cluster.id = membership.cluster_id
-    AND coalesce(cluster.merged_into_id, 0) = 0
-"""
+# NULL for a merged cluster. Given a join instead, both databases have chosen to start from every cluster.
+LIVE_SIZE = """(
+    SELECT CASE WHEN merged_into_id IS NULL THEN story_count END
+    FROM clustering_cluster WHERE id = membership.cluster_id
+)"""
 
 
 @dataclass(frozen=True)
@@ -59,12 +58,10 @@ def matching_clusters(query: Query, cluster_ids: Iterable[int]) -> set[int]:
     """Those of the clusters in which any story matches, however old."""
     with connection.cursor() as cursor:
         cursor.execute(
-            f"""SELECT cluster.id, entry.key
-                FROM clustering_cluster AS cluster
-                CROSS JOIN clustering_membership AS membership CROSS JOIN search_entry AS entry
-                WHERE cluster.id IN ({id_list(cluster_ids)}) AND {LIVE_MEMBERSHIP}"""
+            f"""SELECT cluster_id, (SELECT key FROM search_entry WHERE story_id = membership.story_id), {LIVE_SIZE}
+                FROM clustering_membership AS membership WHERE cluster_id IN ({id_list(cluster_ids)})"""
         )
-        members = cursor.fetchall()
+        members = [(cluster_id, key) for cluster_id, key, size in cursor.fetchall() if None not in (key, size)]
     matching: set[int] = set()
     for period in _plan(query):
         groups = defaultdict(list)
@@ -94,13 +91,11 @@ def _newest_stories(query: Query, page_size: int) -> Iterator[list[Hit]]:
             remaining = range(remaining.start, keys[-1])
 
 
-def _load_hits(keys: list[int]) -> Iterator[Hit]:
+def _load_hits(keys: list[int]) -> list[Hit]:
     with connection.cursor() as cursor:
         cursor.execute(
-            f"""SELECT entry.key, entry.story_id, entry.language, entry.title, entry.opening,
-                       cluster.id, cluster.story_count
-                FROM search_entry AS entry
-                CROSS JOIN clustering_membership AS membership CROSS JOIN clustering_cluster AS cluster
-                WHERE entry.key IN ({id_list(keys)}) AND {LIVE_MEMBERSHIP}"""
+            f"""SELECT entry.key, entry.story_id, entry.language, entry.title, entry.opening, cluster_id, {LIVE_SIZE}
+                FROM search_entry AS entry CROSS JOIN clustering_membership AS membership
+                WHERE entry.key IN ({id_list(keys)}) AND membership.story_id = entry.story_id"""
         )
-        return map(Hit._make, sorted(cursor.fetchall(), reverse=True))
+        return sorted((Hit._make(row) for row in cursor.fetchall() if row[-1] is not None), reverse=True)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
-from clustering.engine.text import base_language, split_terms
+from clustering.engine.text import LONGEST_TEXT, base_language, split_terms
 from clustering.search.backends import current_backend
 from clustering.search.keys import allot_keys, id_list
-from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, LONGEST_TEXT, index_form, outlet_terms
+from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, index_form, outlet_terms
 from scraper.models import Story
 
 LONGEST_TITLE = 10_000

@@ -6,7 +6,7 @@ from collections import deque
 from datetime import UTC, datetime, tzinfo
 
 from clustering.search.lexer import read_tokens
-from clustering.search.query import Before, Node, Outlet, Phrase, Query, QueryError, all_of, any_of, negate
+from clustering.search.query import Before, Node, Phrase, Query, QueryError, all_of, any_of, negate
 
 MAX_CHARACTERS = 2000
 MAX_WORDS = 200
@@ -49,7 +49,7 @@ def _check_size(tokens: Tokens) -> None:
     conditions = [token for token in tokens if not isinstance(token, str)]
     if not conditions:
         raise QueryError("There is nothing to search for. Type a word, or a filter such as lang:en.")
-    size = sum(len(node.words) if isinstance(node, Phrase | Outlet) else 1 for node in conditions)
+    size = sum(len(node.words) if isinstance(node, Phrase) else 1 for node in conditions)
     if size > MAX_WORDS:
         raise QueryError(f"The query has {size} words and filters. Shorten it to {MAX_WORDS} or fewer.")
 

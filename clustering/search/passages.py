@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import regex
 
-from clustering.engine.text import base_language
+from clustering.engine.text import LONGEST_TEXT, base_language
 from clustering.search.query import Query
 from clustering.search.spans import locate_terms
-from clustering.search.terms import LONGEST_TEXT, phrase_forms
+from clustering.search.terms import phrase_forms
 
 SNIPPET_LENGTH = 220
 LEAD_IN = 60

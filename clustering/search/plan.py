@@ -58,7 +58,7 @@ def _settle(node: Node, language: str, key: int) -> Node:
         case Phrase(words):
             return any_of(map(Phrase, phrase_forms(words, language)))
         case Outlet(terms):
-            return Phrase(terms)
+            return all_of(Phrase((term,)) for term in terms)
         case Language(code):
             return EVERYTHING if code == language else NOTHING
         case Before(moment):

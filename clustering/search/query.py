@@ -19,7 +19,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Outlet:
-    words: tuple[str, ...]
+    terms: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import regex
 
-from clustering.engine.text import split_terms
-from clustering.search.terms import GAP, LONGEST_TEXT, UNSPACED_CHARACTER, unpair
+from clustering.engine.text import LONGEST_TEXT, split_terms
+from clustering.search.terms import GAP, UNSPACED_CHARACTER, unpair
 
 # Thai and Lao "am", half-width voicing and Korean jamo change the character before them when text is normalised.
 _CHARACTER = rf"{UNSPACED_CHARACTER.pattern}[\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff\p{{M}}\p{{Cf}}]*|\uff70"

@@ -13,9 +13,9 @@ from clustering.engine.text import UNSPACED_LETTER, split_terms, term_of
 EVERY_STORY = "¶"
 LANGUAGE_MARK = "¤"
 OUTLET_MARK = "§"
+ERA_MARK = "†"
 GAP = "¦"
 
-LONGEST_TEXT = 100_000
 UNSPACED_CHARACTER = regex.compile(UNSPACED_LETTER, regex.V1)
 
 # The accented letters that each language's stemmer looks for in an ending.
@@ -68,7 +68,9 @@ def index_form(joined_terms: str) -> str:
 
 @lru_cache(maxsize=4096)
 def outlet_terms(outlet: str) -> tuple[str, ...]:
-    return tuple(OUTLET_MARK + term for term in unpair(split_terms(outlet, "")))
+    """Each word of the name and each pair of neighbours, so that a part of a name is found without a slow phrase."""
+    words = [OUTLET_MARK + term for term in unpair(split_terms(outlet, ""))]
+    return (*words, *(first + second for first, second in itertools.pairwise(words)))
 
 
 @lru_cache(maxsize=4096)

@@ -1,27 +1,35 @@
 """A tsvector for each key, with a GIN index. Terms go in as they are, past PostgreSQL's own parser."""
 
+import operator
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from django.db import connection
 
-from clustering.search.query import EVERYTHING, NOTHING, And, Node, Not, Or, Phrase, all_of, any_of, negate
-from clustering.search.terms import EVERY_STORY
+from clustering.search.backends.tsquery import exact_check, pair_check, pair_filter, tsquery, without_word_order
+from clustering.search.query import Node, Phrase, all_of
+from clustering.search.terms import ERA_MARK
 
 # A tsvector forgets positions past these limits. Such a story keeps its terms in order too, for phrases.
 MAX_POSITION = 16_383
 MAX_POSITIONS_OF_A_TERM = 255
+POSITIONS = [f":{position}" for position in range(1, MAX_POSITION)]
+# GIN gives matches in no order. So each story is marked with its eras, of about 19 hours, 6 days and 7 weeks, and a
+# search goes back through ever longer ones until it has enough.
+ERA_BITS = (36, 39, 42)
 
 
 def add(terms_by_key: Mapping[int, str]) -> None:
-    with connection.cursor() as cursor, cursor.copy("COPY search_terms (key, terms, overflow) FROM STDIN") as copy:
+    statement = "COPY search_terms (key, pairs, terms, overflow) FROM STDIN"
+    with connection.cursor() as cursor, cursor.copy(statement) as copy:
         for key, joined in terms_by_key.items():
-            terms = joined.split()
+            terms = [*joined.split(), *(_era_mark(key, bits) for bits in ERA_BITS)]
             counts = Counter(terms)
             if len(terms) < MAX_POSITION and max(counts.values()) <= MAX_POSITIONS_OF_A_TERM:
-                copy.write_row((key, " ".join([f"{term}:{place}" for place, term in enumerate(terms, 1)]), None))
+                vector, overflow = " ".join(map(operator.add, terms, POSITIONS)), None
             else:
-                copy.write_row((key, " ".join(counts), f" {' '.join(terms)} "))
+                vector, overflow = " ".join(counts), f" {' '.join(terms)} "
+            copy.write_row((key, pair_filter(terms), vector, overflow))
 
 
 def remove(terms_by_key: Mapping[int, str | None]) -> list[int]:
@@ -36,21 +44,39 @@ def clear() -> None:
 
 
 def newest_keys(condition: Node, keys: range, limit: int) -> list[int]:
-    loose = _without_word_order(condition)
-    check, parameters = ("true", []) if loose == condition else _exact_check(condition)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT max(key) FROM search_terms WHERE key >= %s AND key < %s", [keys.start, keys.stop])
+        [newest] = cursor.fetchone()
+    found: list[int] = []
+    for bits in ERA_BITS:
+        if newest is None or newest < keys.start or len(found) == limit:
+            return found
+        in_era = all_of([Phrase((_era_mark(newest, bits),)), condition])
+        found += _sorted_matches(in_era, range(keys.start, newest + 1), limit - len(found))
+        newest = (newest >> bits << bits) - 1
+    return found + _sorted_matches(condition, range(keys.start, newest + 1), limit - len(found))
+
+
+def _sorted_matches(condition: Node, keys: range, limit: int) -> list[int]:
+    loose = without_word_order(condition)
+    check, parameters = ("true", []) if loose == condition else exact_check(condition)
+    # The planner does not count the cost of fetching a tsvector, and would read one for every story. Hiding the query
+    # in a subselect and the key in a sum leaves it the GIN index. OFFSET puts off checking word order until after the
+    # sort, where the limit ends it.
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT key FROM (
-                    SELECT * FROM search_terms WHERE terms @@ %s::tsquery AND key >= %s AND key < %s
+                    SELECT key, terms, overflow FROM search_terms
+                    WHERE terms @@ (SELECT %s::tsquery) AND key + 0 >= %s AND key + 0 < %s AND {pair_check(condition)}
                     ORDER BY key + 0 DESC OFFSET 0
                 ) AS candidates WHERE {check} LIMIT %s""",
-            [_tsquery(loose), keys.start, keys.stop, *parameters, limit],
+            [tsquery(loose), keys.start, keys.stop, *parameters, limit],
         )
         return [key for (key,) in cursor.fetchall()]
 
 
 def matching_groups(condition: Node, groups: Mapping[int, Sequence[int]]) -> set[int]:
-    check, parameters = _exact_check(condition)
+    check, parameters = exact_check(condition)
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT id FROM unnest(%s::bigint[], %s::text[]) AS groups (id, keys) WHERE EXISTS (
@@ -61,38 +87,5 @@ def matching_groups(condition: Node, groups: Mapping[int, Sequence[int]]) -> set
         return {group for (group,) in cursor.fetchall()}
 
 
-def _without_word_order(node: Node, negated: bool = False) -> Node:
-    """A condition that the index can answer alone, and that every true match meets."""
-    if isinstance(node, Not):
-        return negate(_without_word_order(node.part, not negated))
-    if isinstance(node, And | Or):
-        combine = all_of if isinstance(node, And) else any_of
-        return combine(_without_word_order(part, negated) for part in node.parts)
-    if isinstance(node, Phrase) and len(node.words) > 1:
-        return NOTHING if negated else all_of(Phrase((term,)) for term in node.words)
-    return node
-
-
-def _tsquery(node: Node) -> str:
-    if node == EVERYTHING:
-        return EVERY_STORY
-    if isinstance(node, Not):
-        return f"!({_tsquery(node.part)})"
-    if isinstance(node, And | Or):
-        return "(" + (" & " if isinstance(node, And) else " | ").join(map(_tsquery, node.parts)) + ")"
-    assert isinstance(node, Phrase)
-    return " <-> ".join(f"'{term}'" for term in node.words)
-
-
-def _exact_check(node: Node) -> tuple[str, list[str]]:
-    if _without_word_order(node) == node:
-        return "terms @@ %s::tsquery", [_tsquery(node)]
-    if isinstance(node, Not):
-        check, parameters = _exact_check(node.part)
-        return f"NOT {check}", parameters
-    if isinstance(node, And | Or):
-        checks = [_exact_check(part) for part in node.parts]
-        joined = (" AND " if isinstance(node, And) else " OR ").join(check for check, _ in checks)
-        return f"({joined})", [parameter for _, parameters in checks for parameter in parameters]
-    assert isinstance(node, Phrase)
-    return "coalesce(strpos(overflow, %s) > 0, terms @@ %s::tsquery)", [f" {' '.join(node.words)} ", _tsquery(node)]
+def _era_mark(key: int, bits: int) -> str:
+    return f"{ERA_MARK}{bits}.{key >> bits}"

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.django_db
 WORDS = ["dam", "dams", "wall", "the", "new", "news", "flooding", "flood"]
 CHARACTERS = "東京都地"
 LANGUAGES = ["en", "de", "fr", "zh"]
+DAYS = [-400, -70, -20, -5, -1, 0, 1]
 OUTLETS = ["Daily Post", "Post", "Star"]
 
 
@@ -31,7 +32,7 @@ def random_archive(chance):
     cluster_of = {}
     for _ in range(40):
         cluster = chance.choice(clusters)
-        published = NOON + timedelta(days=chance.randint(-3, 3))
+        published = NOON + timedelta(days=chance.choice(DAYS))
         language, outlet = chance.choice(LANGUAGES), chance.choice(OUTLETS)
         cluster_of[publish(random_text(chance), random_text(chance), cluster, language, published, outlet)] = cluster.pk
     for story in chance.sample(list(cluster_of), 8):
@@ -56,7 +57,7 @@ def random_condition(chance):
     words = " ".join(chance.choices(WORDS, k=chance.choice([1, 1, 2, 3])))
     characters = "".join(chance.choices(CHARACTERS, k=chance.randint(1, 2)))
     outlet, language = chance.choice(OUTLETS), chance.choice([*LANGUAGES, "it"])
-    moment = NOON + timedelta(days=chance.randint(-3, 3))
+    moment = NOON + timedelta(days=chance.choice(DAYS))
     conditions = [
         (f'"{words}"', lambda story: has_words(story, words)),
         (characters, lambda story: characters in f"{story.title} {story.text}"),

@@ -100,7 +100,7 @@ def test_source_matches_whole_words_of_the_outlet_only():
     site = publish("New York Times sued", outlet="bbc.co.uk")
     assert found('source:"new york times"') == found("source:“York Times”") == found("Source:times") == {times.pk}
     assert found("source:BBC") == found("source:bbc.co.uk") == found("-source:times") == found("york") == {site.pk}
-    assert found("source:bb") == set()
+    assert found("source:bb") == found('source:"york new"') == set()
 
 
 def test_lang_takes_a_code_or_a_name():
