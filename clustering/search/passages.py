@@ -1,19 +1,20 @@
 """Shows where a query matches a title or a text, as plain pieces that a template escapes and marks."""
 
-import bisect
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import regex
 
 from clustering.engine.text import LONGEST_TEXT, base_language
 from clustering.search.query import Query
-from clustering.search.spans import locate_terms
+from clustering.search.spans import distinct_terms, locate_terms
 from clustering.search.terms import phrase_forms
 
 SNIPPET_LENGTH = 220
 LEAD_IN = 60
 ELLIPSIS = "…"
 
+BLOCK = regex.compile(r".{1,300}(?: |$)|.{300}")
 SENTENCE_START = regex.compile(r"(?<=\w{3}[.!?][\"”’]?\s+|[。！？\n])\S", regex.REVERSE)
 
 Pieces = list[tuple[str, bool]]
@@ -27,14 +28,13 @@ class Mention(NamedTuple):
 
 def highlight(query: Query, title: str, language: str) -> Pieces:
     """The whole title, with True on the pieces that match."""
-    return _cut(title, _find_mentions(query, title, language), 0, len(title))
+    return _cut(title, _find_mentions(query, title, base_language(language)), 0, len(title))
 
 
 def snippet(query: Query, text: str, language: str) -> Pieces:
     """The first passage that shows the most of the query, or the opening when nothing in the text matches."""
     text = " ".join(text[:LONGEST_TEXT].split())
-    mentions = _find_mentions(query, text, language)
-    start = _passage_start(text, _richest(mentions).start) if mentions else 0
+    start, mentions = _best_passage(query, text, base_language(language))
     end = _passage_end(text, start)
     pieces = _cut(text, mentions, start, end)
     if start:
@@ -44,10 +44,32 @@ def snippet(query: Query, text: str, language: str) -> Pieces:
     return pieces
 
 
+def _best_passage(query: Query, text: str, language: str) -> tuple[int, list[Mention]]:
+    """Where it starts, and the mentions from there on."""
+    for block in _promising_blocks(query, text, language):
+        offset = _word_start(text, max(block.start() - LEAD_IN, 0), block.start())
+        nearby = _find_mentions(query, text[offset : block.end() + 2 * SNIPPET_LENGTH], language)
+        mentions = [Mention(offset + start, offset + end, number) for start, end, number in nearby]
+        if in_block := [mention for mention in mentions if mention.end > block.start() and mention.start < block.end()]:
+            return _passage_start(text, _richest(in_block, mentions).start), mentions
+    return 0, []
+
+
+def _promising_blocks(query: Query, text: str, language: str) -> Iterator[regex.Match[str]]:
+    """Stretches of the text that hold words of the query, those with the most first."""
+    phrases = [phrase_forms(phrase.words, language) for phrase in query.wanted_phrases]
+    partial = []
+    for block in BLOCK.finditer(text) if phrases else ():
+        present = distinct_terms(block[0], language)
+        share = sum(max(sum(term in present for term in form) / len(form) for form in forms) for forms in phrases)
+        if share == len(phrases):
+            yield block
+        elif share:
+            partial.append((share, block))
+    yield from (block for _, block in sorted(partial, key=lambda scored: -scored[0]))
+
+
 def _find_mentions(query: Query, text: str, language: str) -> list[Mention]:
-    language = base_language(language)
-    if not query.wanted_phrases:
-        return []
     terms, spans = locate_terms(text, language)
     places: dict[str, list[int]] = {}
     for place, term in enumerate(terms):
@@ -61,14 +83,14 @@ def _find_mentions(query: Query, text: str, language: str) -> list[Mention]:
     )
 
 
-def _richest(mentions: list[Mention]) -> Mention:
-    """The first of the mentions that have the most different parts of the query close after them."""
+def _richest(candidates: list[Mention], mentions: list[Mention]) -> Mention:
+    """The first candidate that has the most different parts of the query close after it."""
 
-    def variety(index: int) -> int:
-        last = bisect.bisect(mentions, (mentions[index].start + SNIPPET_LENGTH - 2 * LEAD_IN,))
-        return len({mention.phrase_number for mention in mentions[index:last]})
+    def variety(first: Mention) -> int:
+        reach = range(first.start, first.start + SNIPPET_LENGTH - 2 * LEAD_IN)
+        return len({mention.phrase_number for mention in mentions if mention.start in reach})
 
-    return mentions[max(range(len(mentions)), key=variety)]
+    return max(candidates, key=variety)
 
 
 def _passage_start(text: str, mention_start: int) -> int:
@@ -77,7 +99,13 @@ def _passage_start(text: str, mention_start: int) -> int:
     earliest = mention_start - LEAD_IN
     if sentence := SENTENCE_START.search(text[: mention_start + 1], earliest):
         return sentence.start()
-    return text.find(" ", earliest, mention_start) + 1 or earliest
+    return _word_start(text, earliest, mention_start)
+
+
+def _word_start(text: str, earliest: int, latest: int) -> int:
+    if earliest == 0:
+        return 0
+    return text.find(" ", earliest - 1, latest) + 1 or earliest
 
 
 def _passage_end(text: str, start: int) -> int:

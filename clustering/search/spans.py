@@ -1,5 +1,6 @@
 """Finds where each index term stands in a text as it was written."""
 
+import itertools
 from functools import lru_cache
 
 import regex
@@ -11,8 +12,15 @@ from clustering.search.terms import GAP, UNSPACED_CHARACTER, unpair
 _CHARACTER = rf"{UNSPACED_CHARACTER.pattern}[\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff\p{{M}}\p{{Cf}}]*|\uff70"
 _LETTERS = rf"(?:(?!{UNSPACED_CHARACTER.pattern})[\w\p{{N}}\p{{Cf}}])+"
 # Cuts only where the engine would cut too, so the terms of the pieces are the terms of the whole.
-WORD = regex.compile(rf"(?P<unspaced>{_CHARACTER})|{_LETTERS}(?:[.,'’．，]{_LETTERS})*(?:(?<=\.\w)\.)?", regex.V1)
+WORD = regex.compile(rf"(?P<unspaced>{_CHARACTER})|{_LETTERS}(?:\.?[.,'’．，]{_LETTERS})*(?:(?<=\.\w)\.)?", regex.V1)
 PART_OF_WORD = regex.compile(r"[^_.,'’]+")
+
+
+def distinct_terms(text: str, language: str) -> set[str]:
+    """Several times quicker than locating them."""
+    if not text.isascii() and UNSPACED_CHARACTER.search(text):
+        return set(unpair(split_terms(text, language)))
+    return set().union(*map(_remembered_terms, text.split(), itertools.repeat(language)))
 
 
 def locate_terms(text: str, language: str) -> tuple[list[str], list[tuple[int, int]]]:
@@ -31,7 +39,10 @@ def locate_terms(text: str, language: str) -> tuple[list[str], list[tuple[int, i
     return terms, spans
 
 
-@lru_cache(maxsize=20_000)
+_remembered_terms = lru_cache(maxsize=30_000)(split_terms)
+
+
+@lru_cache(maxsize=10_000)
 def _terms_within(word: str, language: str) -> list[tuple[str, int, int]]:
     """`L’élection` is two terms, each with its own place. `U.S.` is one, and covers the whole word."""
     terms = unpair(split_terms(word, language))

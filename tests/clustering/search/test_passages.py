@@ -36,6 +36,12 @@ def test_the_snippet_is_the_passage_with_the_most_of_the_query():
     assert passage.endswith(" …")
 
 
+def test_a_phrase_is_shown_wherever_it_stands():
+    for words_before in range(130):
+        text = "wall to dam " + "more " * words_before + "the dam wall broke " + FILLER
+        assert "the [dam wall] broke" in shown(snippet, '"dam wall"', text)
+
+
 def test_the_snippet_is_the_opening_when_the_text_does_not_match():
     assert shown(snippet, "dam", FILLER).startswith("Officials met")
     assert snippet(parse_query("dam"), "", "en") == []

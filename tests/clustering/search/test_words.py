@@ -19,6 +19,8 @@ pytestmark = pytest.mark.django_db
         ("O'Neill", "Says O’Neill", "en"),
         ("U.S.", "US trade talks", "en"),
         ("us trade", "U.S. trade talks", "en"),
+        ("u.k. mail", "The U.K.’s mail", "en"),
+        ("lodz", "Pożar: Łódź", "pl"),
         ("covid-19", "COVID 19 cases", "en"),
         ("6.8", "A 6.8 quake", "en"),
         ("1500", "Some 1,500 homes", "en"),
