@@ -12,8 +12,8 @@ from clustering.engine.features import Overlap, describe_pairs, find_overlap
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.pool import Pool
 
-CANDIDATES = 4
-WEAKEST = 0.05
+CANDIDATES = 3
+WEAKEST = 0.04
 _REASON_TERMS = 5
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from clustering.engine import centroids
-from clustering.engine.analysis import Analysis
+from clustering.engine.analysis import BODY, Analysis
 from clustering.engine.arrays import Floats
 from clustering.engine.candidates import Candidates, find_candidates
 from clustering.engine.frequencies import Frequencies
@@ -18,6 +18,7 @@ from clustering.engine.pool import Pool
 from clustering.engine.reprints import find_reprints
 
 BAR = 0.5
+LEAST_COSINE = 0.1
 DEFAULT_CAP = 150
 MOST_ROUNDS = 8
 WORTH_ANOTHER_LOOK = 0.15
@@ -54,6 +55,10 @@ class Detector:
         self.pool.put([cluster], centroids.combine(parts, np.zeros(len(parts), dtype=np.int64)))
         self.pool.fingerprints[cluster] = members.fingerprints.tobytes()
 
+    def score_pairs(self, candidates: Candidates) -> Floats:
+        """Clusters that share next to no words are never one event, whatever the scorer makes of the rest."""
+        return np.where(candidates.overlap.cosine(BODY) >= LEAST_COSINE, self.score(candidates.features), 0)
+
     def bar(self, size: int) -> float:
         """The score needed to make a cluster of this size. It rises steadily from the cap to three times the cap."""
         if size > 3 * self.cap:
@@ -79,7 +84,7 @@ class _Batch:
                 self._detector.watch(candidates)
             if round_number == 0:
                 self._fold_reprints(candidates)
-            unsettled = self._join_surest(candidates, self._detector.score(candidates.features))
+            unsettled = self._join_surest(candidates, self._detector.score_pairs(candidates))
 
     def _fold_reprints(self, candidates: Candidates) -> None:
         reprints = find_reprints(candidates, self._pool.fingerprints, self._newcomers)

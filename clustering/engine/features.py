@@ -9,6 +9,7 @@ from clustering.engine.arrays import Floats, Integers, Records, run_starts
 from clustering.engine.centroids import SHARE, WIDTH
 from clustering.engine.frequencies import Frequencies
 
+_YOUNG_ARCHIVE = 20
 _VIEW_NAMES = {BODY: "body", LEAD: "lead", NAMES: "names", TITLE: "title"}
 
 
@@ -68,10 +69,11 @@ def describe_pairs(
     features |= _specificity(overlap, centroids["size"][own], centroids["size"][other], frequencies)
     features |= _rivalry(features["body cosine"] + features["lead cosine"], asker, neighbour_cosines)
     for side, slots in (("own", own), ("other", other)):
-        features[f"{side} size"] = np.log(centroids["size"][slots])
-        features[f"{side} length"] = centroids["log_length"][slots]
+        # Exact sizes and lengths would tell the scorer which training set it is in, and fail on other news.
+        features[f"{side} smallness"] = 1 / centroids["size"][slots]
         features[f"{side} tightness"] = centroids["norms"][slots, LEAD]
-        features[f"{side} span"] = np.log1p(centroids["last_day"][slots] - centroids["first_day"][slots])
+    # In a young archive every term looks rare, and every neighbour looks like the only one.
+    features["youth"] = _YOUNG_ARCHIVE / (_YOUNG_ARCHIVE + frequencies.stories_in(centroids["language"][own]))
     features["mean similarity"] = features["lead cosine"] * features["own tightness"] * features["other tightness"]
 
     first, mean, last = (centroids[field] for field in ("first_day", "mean_day", "last_day"))

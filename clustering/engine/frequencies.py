@@ -18,7 +18,7 @@ _HALVE_AT = 40_000
 
 # How many stories the archive needs before its own counts weigh as much as general usage.
 PRIOR_STORIES = 300
-GENERAL_SHARE = 0.3
+GENERAL_SHARE = 0.4
 _WORDS_IN_STORY = 300
 _GENERAL_FREQUENCY = -np.expm1(-_WORDS_IN_STORY * 10 ** (-np.arange(RAREST + 1) / 100)).astype(np.float32)
 _GENERAL_IDF = -np.log(_GENERAL_FREQUENCY)

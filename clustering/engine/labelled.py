@@ -12,6 +12,7 @@ from clustering.engine.replay import analyse_in_batches
 
 _SAMPLE_STORIES = 1200
 _YOUNG_STORIES = 100
+_NEWBORN_STORIES = 16
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,39 @@ class LabelledSet:
         return [Judged(self.events[each.id], cluster_of[each.id]) for each in self.articles if each.id in self.events]
 
 
-def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[LabelledSet]:
-    """The set as a running service might meet it: in small batches, of mixed lengths, and in a young archive."""
+def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[tuple[LabelledSet, float]]:
+    """The set as a running service might meet it: in small batches, of mixed lengths, and in a young archive.
+
+    Each form comes with its weight in training, that of the whole set being 1.
+    """
     chance = random.Random(seed)
     dated = _with_dates(whole, chance)
-    yield _mix_lengths(_sample(dated, _SAMPLE_STORIES, chance), chance, batch_size=25)
-    yield _sample(whole, _SAMPLE_STORIES // 2, chance, batch_size=12)
+    yield _mix_lengths(_sample(dated, _SAMPLE_STORIES, chance), chance, batch_size=25), 0.35
+    yield _sample(whole, _SAMPLE_STORIES // 2, chance, batch_size=12, most_in_event=60), 0.3
     for _ in range(2):
-        yield _sample(dated, _YOUNG_STORIES, chance, batch_size=8, most_in_event=6)
+        yield _sample(dated, _YOUNG_STORIES, chance, batch_size=6, most_in_event=6), 0.1
+    for number in range(12):
+        newborn = _one_day(
+            _sample(whole, _NEWBORN_STORIES, chance, most_in_event=2), chance, one_outlet=number % 2 == 0
+        )
+        batch_size = chance.choice([2, 5, _NEWBORN_STORIES])
+        yield (
+            (replace(newborn, batch_size=batch_size) if number % 3 else _mix_lengths(newborn, chance, batch_size)),
+            0.02,
+        )
+
+
+def _one_day(whole: LabelledSet, chance: random.Random, one_outlet: bool) -> LabelledSet:
+    """The first fetch of a new installation: each event has its hour, and there may be a single source."""
+    starts: dict[str, float] = {}
+    articles = [
+        article._replace(
+            day=starts.setdefault(whole.events[article.id], chance.random() / 4) + chance.random() / 8,
+            outlet="only" if one_outlet else article.outlet,
+        )
+        for article in whole.articles
+    ]
+    return replace(whole, articles=sorted(articles, key=lambda article: article.day))
 
 
 def _with_dates(whole: LabelledSet, chance: random.Random) -> LabelledSet:

@@ -11,7 +11,9 @@ RAREST = 650
 _SAMPLE_LENGTH = 400
 _WORD_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
 # A headline alone is often mistaken, so a language that is usual here wins unless another is this much likelier.
-_BENEFIT_OF_DOUBT = 12.0
+_BENEFIT_OF_DOUBT = 20.0
+# Languages without a two-letter code are mostly creoles and dialects, which short texts of their neighbours resemble.
+_DIALECT_HANDICAP = 30.0
 
 
 def identify_languages(texts: Sequence[str], known: Sequence[str]) -> list[str]:
@@ -27,8 +29,11 @@ def _plausible_languages(sample: str) -> list[str]:
     # Its model takes a second to load, and most sources state their language.
     import py3langid
 
-    ranking = [(code, score) for code, score in py3langid.rank(sample) if code != "zxx"]
-    return [base_language(code) for code, score in ranking if score >= ranking[0][1] - _BENEFIT_OF_DOUBT]
+    scores = {
+        code: score - _DIALECT_HANDICAP * (len(code) > 2) for code, score in py3langid.rank(sample) if code != "zxx"
+    }
+    ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+    return [base_language(code) for code in ranking if scores[code] >= scores[ranking[0]] - _BENEFIT_OF_DOUBT]
 
 
 @cache

@@ -21,11 +21,10 @@ FOLDS = 5
 PASSES = 3
 NETWORKS = 3
 HIDDEN_UNITS = 16
-EPOCHS = 15
-PENALTY = 0.02
+EPOCHS = 10
+PENALTY = 0.3
 MOST_PAIRS = 6000
 SIZE_POWER = 0.5
-LIVE_WEIGHTS = (0.35, 0.25, 0.1, 0.1)
 
 
 @dataclass
@@ -46,7 +45,7 @@ def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
     score: Score = _plain_cosine
     examples: list[Examples] = []
     for number in range(PASSES):
-        live = [each for whole in sets for each in zip(live_forms(whole, number), LIVE_WEIGHTS, strict=True)]
+        live = [each for whole in sets for each in live_forms(whole, number)]
         met = [found for form, weight in forms + live if (found := _watch_run(form, score, weight))]
         # The first pass only serves to get a scorer that is good enough to learn from.
         examples = met if number <= 1 else examples + met

@@ -17,6 +17,15 @@ def test_stories_on_one_event_share_a_cluster():
     assert not Arrival.objects.exists()
 
 
+@pytest.mark.parametrize("at_once", [1, 10])
+def test_the_first_stories_of_one_outlet_stay_apart_unless_they_are_one_event(at_once):
+    records = [story(f"event {number}", source="Paper") for number in range(10)]
+    for start in range(0, 10, at_once):
+        cluster(*records[start : start + at_once])
+    cluster(story("whale", 0, source="Paper"), story("whale", 1, source="Paper"))
+    assert groups() == [*([record.id] for record in records), ["whale-0", "whale-1"]]
+
+
 def test_the_worker_clusters_what_has_arrived():
     for number in range(2):
         store_imported([story("fire", number)], live=True)
