@@ -14,6 +14,7 @@ app.autodiscover_tasks()
 SECONDS_BETWEEN_RUNS = {
     "scraper.tasks.sweep": 1.0,
     "clustering.tasks.cluster_arrivals": 1.0,
+    "organizer.tasks.count_waiting_changes": 2.0,
 }
 app.conf.beat_schedule = {task: {"task": task, "schedule": gap} for task, gap in SECONDS_BETWEEN_RUNS.items()}
 app.conf.task_routes = {"clustering.tasks.*": {"queue": "clustering"}}

@@ -3,11 +3,12 @@
 from datetime import datetime
 from functools import cached_property
 
-from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q
 from django.http import HttpRequest
 
 from organizer.models import Profile
+from organizer.reading.preferences import preferences_of
 from scraper.models import Source, Story
 
 
@@ -31,10 +32,8 @@ class Sidebar:
     def last_story_at(self) -> datetime | None:
         return Story.objects.order_by("-pk").values_list("first_seen", flat=True).first()
 
-    @property
-    def is_public(self) -> bool:
-        return bool(settings.ORGANIZER_PUBLIC)
 
-
-def sidebar(request: HttpRequest) -> dict[str, Sidebar]:
-    return {"sidebar": Sidebar(request)}
+def sidebar(request: HttpRequest) -> dict[str, object]:
+    # A request that failed before sign-in was checked has no user, yet still gets its error page.
+    user = getattr(request, "user", AnonymousUser())
+    return {"sidebar": Sidebar(request), "preferences": preferences_of(user)}

@@ -13,7 +13,7 @@ class ProfileForm(forms.ModelForm[Profile]):
     class Meta:
         model = Profile
         fields = ["query", "name", "size", "freshness"]
-        widgets = {"query": forms.TextInput(attrs={"autofocus": True})}
+        widgets = {"query": forms.TextInput()}
         labels = {"freshness": "Order"}
         help_texts = {
             "query": 'Words, "a phrase", OR, NOT, brackets, source:, lang:, before: and after:.',

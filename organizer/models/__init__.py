@@ -1,3 +1,4 @@
-from organizer.models.profiles import Profile, Snapshot, SnapshotEntry
+from organizer.models.profiles import Placement, Profile, Snapshot, SnapshotEntry
+from organizer.models.reading import Mute, Preferences, ReadMark, Star
 
-__all__ = ["Profile", "Snapshot", "SnapshotEntry"]
+__all__ = ["Mute", "Placement", "Preferences", "Profile", "ReadMark", "Snapshot", "SnapshotEntry", "Star"]

@@ -25,6 +25,8 @@ class Profile(models.Model):
         "clusters shown", default=10, validators=[MinValueValidator(1), MaxValueValidator(LARGEST_PROFILE)]
     )
     freshness = models.CharField(max_length=10, choices=Freshness, default=Freshness.BALANCED)
+    waiting = models.PositiveIntegerField(default=0, help_text="How many rows an update would mark.")
+    counted_through = models.BigIntegerField(default=0, help_text="The last membership when `waiting` was counted.")
 
     class Meta:
         ordering = [Lower("name"), "pk"]
@@ -34,6 +36,25 @@ class Profile(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.pk])
+
+
+class Placement(models.Model):
+    """The owner's word on one cluster, which overrides its rank."""
+
+    class Kind(models.TextChoices):
+        PINNED = "pinned"
+        HIDDEN = "hidden"
+
+    profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="placements")
+    cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="placements")
+    kind = models.CharField(max_length=10, choices=Kind)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["profile", "cluster"], name="one_placement")]
+
+    def __str__(self) -> str:
+        return f"Cluster {self.cluster_id}: {self.kind}"
 
 
 class Snapshot(models.Model):

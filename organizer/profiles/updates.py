@@ -6,11 +6,13 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from clustering.models import Cluster
-from clustering.search import matching_clusters, parse_query
+from clustering.search import matching_clusters
 from organizer.models import Profile, Snapshot, SnapshotEntry
-from organizer.profiles.ranking import rank_clusters
+from organizer.profiles.placements import copy_placements, placements_of
+from organizer.profiles.ranking import query_of, rank_clusters
 from organizer.reading.arrivals import count_arrivals, latest_mark
 
 QUIET_AFTER = timedelta(days=2)
@@ -28,13 +30,21 @@ class Update:
     previous: Snapshot | None
 
 
-def create_profile(profile: Profile) -> Profile:
-    """Save a new profile together with its first snapshot, which is unmarked."""
-    update = _compare(profile, None)
+def create_profile(profile: Profile, like: Profile | None = None) -> Profile:
+    """Save a new profile with its first snapshot, which is unmarked. It takes the pins and hides of `like`."""
+    update = _compare(profile, None, *(placements_of(like) if like else ([], [])))
     with transaction.atomic():
         profile.save()
         _save(update)
+        if like:
+            copy_placements(like, profile)
     return profile
+
+
+def duplicate_profile(original: Profile) -> Profile:
+    name = f"{Truncator(original.name).chars(90)} (copy)"
+    settings = {"query": original.query, "size": original.size, "freshness": original.freshness}
+    return create_profile(Profile(owner=original.owner, name=name, **settings), like=original)
 
 
 def update_profile(profile: Profile) -> None:
@@ -49,19 +59,20 @@ def update_profile(profile: Profile) -> None:
 
 
 def preview_update(profile: Profile) -> Update:
-    return _compare(profile, profile.snapshots.latest())
+    return _compare(profile, profile.snapshots.latest(), *placements_of(profile))
 
 
-def _compare(profile: Profile, previous: Snapshot | None) -> Update:
+def _compare(profile: Profile, previous: Snapshot | None, pinned: list[int], hidden: list[int]) -> Update:
     now, mark = timezone.now(), latest_mark()
-    ranked = rank_clusters(profile, now)
-    top = ranked[: profile.size]
+    placed = {*pinned, *hidden}
+    ranked = pinned + [pk for pk in rank_clusters(profile, now) if pk not in placed]
+    top = ranked[: max(profile.size, len(pinned))]
     snapshot = Snapshot(profile=profile, taken_at=now, matched=len(ranked), seen_through=mark)
     if previous is None:
         return Update(snapshot, [SnapshotEntry(cluster_id=pk, state=State.KEPT) for pk in top], None)
 
     snapshot.seen_before = previous.seen_through
-    shown = _clusters_shown(previous)
+    shown = pinned + [pk for pk in _clusters_shown(previous) if pk not in placed]
     gained = count_arrivals([pk for pk in top if pk in shown], previous.seen_through, mark)
     entries = [
         SnapshotEntry(cluster_id=pk, state=State.KEPT if pk in shown else State.NEW, new_stories=gained.get(pk, 0))
@@ -81,7 +92,7 @@ def _clusters_shown(snapshot: Snapshot) -> list[int]:
 def _why_dropped(profile: Profile, cluster_ids: list[int], now: datetime) -> dict[int, str]:
     if not cluster_ids:
         return {}
-    matching = matching_clusters(parse_query(profile.query), cluster_ids)
+    matching = matching_clusters(query_of(profile), cluster_ids)
     quiet = set(
         Cluster.objects.filter(pk__in=cluster_ids, last_published__lt=now - QUIET_AFTER).values_list("pk", flat=True)
     )
@@ -101,3 +112,6 @@ def _save(update: Update) -> None:
     for entry in update.entries:
         entry.snapshot = update.snapshot
     SnapshotEntry.objects.bulk_create(update.entries)
+    Profile.objects.filter(pk=update.snapshot.profile_id).update(
+        waiting=0, counted_through=update.snapshot.seen_through
+    )

@@ -1,6 +1,7 @@
 """A cluster as one row of a list."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -10,6 +11,10 @@ from clustering.models import Cluster, Membership
 from organizer.reading.timeline import Timeline, build_timeline
 
 OUTLETS_NAMED = 2
+
+
+def cluster_url(cluster: Cluster, since: int | None) -> str:
+    return reverse("cluster", args=[cluster.pk], query={} if since is None else {"since": since})
 
 
 @dataclass
@@ -24,14 +29,22 @@ class Row:
     snippet: list[tuple[str, bool]] = field(default_factory=list)
     snippet_outlet: str = ""
     timeline: Timeline | None = None
+    read: bool = False
+    pinned: bool = False
+    more_in_topic: bool = False
+    muted_outlets: Set[str] = frozenset()
 
     @property
     def url(self) -> str:
-        return reverse("cluster", args=[self.cluster.pk], query={} if self.since is None else {"since": self.since})
+        return cluster_url(self.cluster, self.since)
 
     @property
     def outlets(self) -> list[str]:
-        return list(self.cluster.leading_outlets[:OUTLETS_NAMED])
+        return [outlet for outlet in self.cluster.leading_outlets if outlet not in self.muted_outlets][:OUTLETS_NAMED]
+
+    @property
+    def extract(self) -> str:
+        return "" if self.cluster.extract_outlet in self.muted_outlets else self.cluster.extract
 
     @property
     def other_outlets(self) -> int:

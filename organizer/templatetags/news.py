@@ -4,16 +4,26 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import stringfilter
 from django.urls import reverse
 from django.utils import dateformat, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from organizer.reading.text import shorten
 from organizer.reading.timeline import Timeline
 
 register = template.Library()
 
 CHART_HEIGHT = 22
+
+register.filter("shorten", stringfilter(shorten))
+
+
+@register.filter
+def web_link(url: str) -> str:
+    """The scraper stores no other kind of link. This holds whatever else wrote the row."""
+    return url if url.lower().startswith(("http://", "https://")) else ""
 
 
 @register.filter
@@ -32,8 +42,8 @@ def ago(moment: datetime) -> str:
 
 @register.filter
 def day(moment: datetime) -> str:
-    local = timezone.localtime(moment)
-    return dateformat.format(local, "j M" if local.year == timezone.localdate().year else "j M Y")
+    is_recent = timezone.now() - moment < timedelta(days=180)
+    return dateformat.format(timezone.localtime(moment), "j M" if is_recent else "j M Y")
 
 
 @register.filter
@@ -63,7 +73,7 @@ def sparkline(timeline: Timeline) -> SafeString:
 @register.inclusion_tag("parts/chart.html")
 def chart(timeline: Timeline) -> dict[str, Any]:
     label = clock if timeline.step < timedelta(days=1) else day
-    tallest, slot = max(*timeline.counts, 3), 100 / len(timeline.counts)
+    tallest, slot = max(*timeline.counts, 2), 100 / len(timeline.counts)
     bars = []
     for place, bar in enumerate(timeline.bars):
         height = max(bar.count / tallest * 100, 2.5)

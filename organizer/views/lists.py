@@ -2,31 +2,43 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from organizer.reading.detail import describe_cluster
+from organizer.reading.mutes import Mutes
+from organizer.reading.read_state import read_states
 from organizer.reading.rows import Row, add_timelines
 
 PAGE_SIZE = 30
-LAST_PAGE = 100
 
 
-def number_parameter(request: HttpRequest, name: str) -> int | None:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 18 else None
+def mutes_for(request: HttpRequest) -> Mutes:
+    return Mutes() if request.GET.get("muted") == "show" else Mutes.of(request.user)
 
 
-def page_number(request: HttpRequest) -> int:
-    return min(number_parameter(request, "page") or 1, LAST_PAGE)
-
-
-def page_links(page: int, has_next: bool) -> dict[str, int | None]:
-    return {"previous_page": page - 1, "next_page": page + 1 if has_next and page < LAST_PAGE else None}
-
-
-def render_rows(request: HttpRequest, template: str, rows: list[Row], context: dict[str, Any]) -> HttpResponse:
-    """The list, with its first cluster open in the pane beside it."""
+def render_rows(
+    request: HttpRequest, template: str, rows: list[Row], mark: int, context: dict[str, Any]
+) -> HttpResponse:
+    """The list, with its first cluster in the pane. `mark` is the latest one from before the rows were read."""
+    mutes = mutes_for(request)
+    hidden = mutes.hidden_clusters([row.cluster for row in rows if not row.pinned])
+    rows = [row for row in rows if row.cluster.pk not in hidden]
+    for row in rows:
+        row.muted_outlets = mutes.outlets
+    if request.user.is_authenticated:
+        _add_read_state(request.user, rows)
     add_timelines(rows)
-    detail = describe_cluster(rows[0].cluster, rows[0].since) if rows else None
-    return render(request, template, {"rows": rows, "detail": detail} | context)
+    detail = describe_cluster(rows[0].cluster, request.user, mutes, rows[0].since) if rows else None
+    return render(request, template, {"rows": rows, "detail": detail, "mark": mark, "muted": len(hidden)} | context)
+
+
+def _add_read_state(user: User, rows: list[Row]) -> None:
+    states = read_states(user, [row.cluster.pk for row in rows])
+    for row in rows:
+        if state := states.get(row.cluster.pk):
+            row.read = not state.new_stories
+            # In a profile, "new" means since its last update, whatever has been read.
+            if not row.state:
+                row.new_stories, row.since = state.new_stories, state.through

@@ -9,15 +9,15 @@ from django.shortcuts import redirect, render
 
 from organizer.forms.sources import ChooseSourcesForm
 from organizer.onboarding.first_run import is_setup_token, spend_setup_token
+from organizer.views.parameters import submitted
 
 
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not is_setup_token(token):
         return render(request, "onboarding/spent_link.html", status=404)
-    submitted = request.POST if request.method == "POST" else None
-    account: UserCreationForm[User] = UserCreationForm(submitted)
-    sources = ChooseSourcesForm(submitted)
+    account: UserCreationForm[User] = UserCreationForm(submitted(request))
+    sources = ChooseSourcesForm(submitted(request))
     if account.is_valid() and sources.is_valid():
         account.instance.is_staff = account.instance.is_superuser = True
         administrator = account.save(commit=False)
@@ -32,7 +32,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 @permission_required("scraper.add_source", raise_exception=True)
 def choose_sources(request: HttpRequest) -> HttpResponse:
-    sources = ChooseSourcesForm(request.POST if request.method == "POST" else None)
+    sources = ChooseSourcesForm(submitted(request))
     if sources.is_valid() and sources.has_changed() and sources.save():
         messages.success(request, "Added. The first stories should be here within a minute.")
         return redirect("top")

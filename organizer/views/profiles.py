@@ -1,27 +1,54 @@
-from django.contrib import messages
+from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models.functions import Lower
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.shortcuts import get_object_or_404, redirect, render
 
+from clustering.models import Cluster
 from organizer.access import SignedInRequest, own_profile
 from organizer.forms.profiles import ProfileForm
-from organizer.models import Profile, SnapshotEntry
-from organizer.profiles.display import current_entries
-from organizer.profiles.updates import create_profile, update_profile
+from organizer.models import Profile, Snapshot, SnapshotEntry
+from organizer.profiles.display import current_entries, entries_of
+from organizer.profiles.placements import placements_of
+from organizer.profiles.updates import create_profile
+from organizer.reading.arrivals import latest_mark
 from organizer.reading.rows import Row
 from organizer.views.lists import render_rows
+from organizer.views.parameters import submitted
+
+State = SnapshotEntry.State
 
 
 def profiles(request: SignedInRequest) -> HttpResponse:
-    form = ProfileForm(request.POST if request.method == "POST" else None, instance=Profile(owner=request.user))
+    form = ProfileForm(submitted(request), instance=Profile(owner=request.user))
     if form.is_valid():
         return redirect(create_profile(form.instance))
-    return render(request, "profiles/profiles.html", {"form": form})
+    latest = Snapshot.objects.filter(profile__owner=request.user).values("profile").annotate(last=Max("pk"))
+    snapshots = _with_counts(Snapshot.objects.filter(pk__in=latest.values("last"))).select_related("profile")
+    return render(
+        request, "profiles/profiles.html", {"form": form, "snapshots": snapshots.order_by(Lower("profile__name"))}
+    )
 
 
 def profile(request: SignedInRequest, profile_id: int) -> HttpResponse:
-    shown = own_profile(request.user, profile_id)
-    snapshot = shown.snapshots.latest()
+    snapshot = own_profile(request.user, profile_id).snapshots.latest()
+    pinned, hidden = placements_of(snapshot.profile)
+    context = {"hidden_clusters": Cluster.objects.filter(pk__in=hidden), "can_place": True}
+    return _render_snapshot(request, "profiles/profile.html", snapshot, current_entries(snapshot), pinned, context)
+
+
+def past_update(request: SignedInRequest, profile_id: int, snapshot_id: int) -> HttpResponse:
+    snapshot = get_object_or_404(own_profile(request.user, profile_id).snapshots, pk=snapshot_id)
+    return _render_snapshot(request, "profiles/past_update.html", snapshot, entries_of(snapshot), [], {})
+
+
+def _render_snapshot(
+    request: SignedInRequest,
+    template: str,
+    snapshot: Snapshot,
+    entries: list[SnapshotEntry],
+    pinned: list[int],
+    context: dict[str, object],
+) -> HttpResponse:
     rows = [
         Row(
             entry.cluster,
@@ -29,36 +56,25 @@ def profile(request: SignedInRequest, profile_id: int) -> HttpResponse:
             dropped_because=entry.get_reason_display(),
             new_stories=entry.new_stories,
             since=snapshot.seen_before,
+            pinned=entry.cluster_id in pinned,
         )
-        for entry in current_entries(snapshot)
+        for entry in entries
     ]
-    counts = {state: sum(row.state == state for row in rows) for state in SnapshotEntry.State.values}
-    context = {"profile": shown, "snapshot": snapshot, "counts": counts, "listed": len(rows) - counts["dropped"]}
-    return render_rows(request, "profiles/profile.html", rows, context)
+    counts = {state: sum(row.state == state for row in rows) for state in State.values}
+    matched = max(snapshot.matched, len(rows) - counts[State.DROPPED])
+    summary = {"profile": snapshot.profile, "snapshot": snapshot, "counts": counts, "matched": matched}
+    return render_rows(request, template, rows, latest_mark(), summary | context)
 
 
-@require_POST
-def update(request: SignedInRequest, profile_id: int) -> HttpResponse:
-    updated = own_profile(request.user, profile_id)
-    update_profile(updated)
-    return redirect(updated)
+def history(request: SignedInRequest, profile_id: int) -> HttpResponse:
+    shown = own_profile(request.user, profile_id)
+    snapshots = _with_counts(shown.snapshots.all()).order_by("-pk")
+    return render(request, "profiles/history.html", {"profile": shown, "snapshots": snapshots})
 
 
-def edit(request: SignedInRequest, profile_id: int) -> HttpResponse:
-    edited = own_profile(request.user, profile_id)
-    form = ProfileForm(request.POST if request.method == "POST" else None, instance=edited)
-    if form.is_valid():
-        form.save()
-        if set(form.changed_data) - {"name"}:
-            update_profile(edited)
-        return redirect(edited)
-    return render(request, "profiles/edit.html", {"profile": edited, "form": form})
-
-
-def delete(request: SignedInRequest, profile_id: int) -> HttpResponse:
-    doomed = own_profile(request.user, profile_id)
-    if request.method == "POST":
-        doomed.delete()
-        messages.success(request, f"Deleted the profile “{doomed}”.")
-        return redirect("profiles")
-    return render(request, "profiles/delete.html", {"profile": doomed})
+def _with_counts(snapshots: QuerySet[Snapshot]) -> QuerySet[Snapshot]:
+    return snapshots.annotate(
+        new=Count("entries", filter=Q(entries__state=State.NEW)),
+        dropped=Count("entries", filter=Q(entries__state=State.DROPPED)),
+        new_stories=Sum("entries__new_stories", default=0),
+    )

@@ -1,6 +1,4 @@
 // Buttons that tick, or untick, a whole category or language of starter sources.
-for (const element of document.querySelectorAll("[data-needs-script]")) element.hidden = false;
-
 for (const button of document.querySelectorAll("[data-tick]")) {
   button.addEventListener("click", () => {
     const boxes = [...document.querySelectorAll(button.dataset.tick)];

@@ -2,6 +2,8 @@ import os
 import shutil
 
 import pytest
+from django.conf import settings
+from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 BROWSER_NAMES = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
@@ -31,3 +33,17 @@ def page(browser):
     yield page
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def sign_in(page, live_server):
+    """Signs the page in as a user, and returns the site's address."""
+
+    def sign_in(user):
+        client = Client()
+        client.force_login(user)
+        session = client.cookies[settings.SESSION_COOKIE_NAME]
+        page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+        return live_server.url
+
+    return sign_in

@@ -2,6 +2,7 @@ import pytest
 
 from organizer.models import Profile
 from organizer.profiles import updates
+from organizer.tasks import count_waiting_changes
 from tests.organizer.news import event, headlines, merge, report
 
 pytestmark = pytest.mark.usefixtures("reader")
@@ -127,3 +128,82 @@ def test_nobody_reaches_anothers_profile(client, admin_client):
         assert admin_client.post(url + action, {"query": "changed"}).status_code == 404
     assert "Secret interest" not in admin_client.get("/profiles/").text
     assert Profile.objects.get().query == "harbour"
+
+
+def test_new_stories_are_marked_inside_a_kept_cluster(client):
+    strike = event("Harbour strike")
+    url = save(client)
+    report(strike, "Talks resume")
+
+    [row] = update(client, url).context["rows"]
+
+    reports = client.get(row.url).context["detail"].reports
+    assert [(entry.headline, entry.is_new) for entry in reports] == [("Talks resume", True), ("Harbour strike", False)]
+
+
+def test_the_sidebar_counts_waiting_changes_without_consuming_them(client):
+    strike = event("Harbour strike")
+    url = save(client)
+    report(strike, "Talks resume")
+    event("Harbour fire", 5)
+
+    count_waiting_changes()
+
+    assert '2<span class="unseen"> changes waiting' in client.get("/").text
+    response = update(client, url)
+    assert marks(response) == [("Harbour fire", "new", 0), ("Harbour strike", "kept", 1)]
+    assert "changes waiting" not in response.text
+
+
+def test_a_pinned_cluster_stays_and_a_hidden_one_goes_unmarked(client):
+    fair, strike = event("Harbour fair"), event("Harbour strike", 3)
+    url = save(client, size=2)
+
+    client.post(f"{url}place/", {"pinned": fair.pk})
+    assert headlines(client.post(f"{url}place/", {"hidden": strike.pk}, follow=True)) == ["Harbour fair"]
+    event("Harbour fire", 2)
+    event("Harbour storm", 2, hours_ago=5)
+    assert marks(update(client, url)) == [("Harbour fair", "kept", 0), ("Harbour fire", "new", 0)]
+
+    client.post(f"{url}place/", {"ranked": strike.pk})
+    assert headlines(update(client, url)) == ["Harbour fair", "Harbour strike", "Harbour fire"]
+
+
+def test_a_hidden_cluster_stays_hidden_after_a_merge(client):
+    blaze = event("Harbour blaze")
+    url = save(client)
+    client.post(f"{url}place/", {"hidden": blaze.pk})
+    merge(blaze, event("Harbour fire"))
+
+    assert marks(update(client, url)) == []
+
+
+def test_past_updates_keep_their_marks(client):
+    url = save(client)
+    event("Harbour fire")
+    past = update(client, url).context["snapshot"]
+    update(client, url)
+
+    assert f"{url}history/{past.pk}/" in client.get(f"{url}history/").text
+    assert marks(client.get(f"{url}history/{past.pk}/")) == [("Harbour fire", "new", 0)]
+
+
+def test_update_all_updates_each_profile(client):
+    urls = [save(client), save(client, "fire")]
+    event("Harbour fire")
+
+    assert client.post("/profiles/update/", follow=True).text.count("1 new, 0 dropped") == 2
+    assert [marks(client.get(url)) for url in urls] == [[("Harbour fire", "new", 0)]] * 2
+
+
+def test_a_duplicate_keeps_the_pins_and_outlives_its_original(client):
+    pinned = event("Orchard blossoms")
+    url = save(client, size=3)
+    client.post(f"{url}place/", {"pinned": pinned.pk})
+
+    client.post(f"{url}duplicate/")
+    client.post(f"{url}delete/")
+
+    copy = Profile.objects.get()
+    assert (copy.name, copy.size) == ("harbour (copy)", 3)
+    assert headlines(client.get(copy.get_absolute_url())) == ["Orchard blossoms"]

@@ -1,0 +1,45 @@
+"""What a user has chosen not to see."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import AnonymousUser, User
+
+from clustering.models import Cluster, Membership
+from clustering.search import Query, highlight, parse_query
+from clustering.search.query import any_of
+from organizer.models import Mute
+
+QUOTES = str.maketrans(dict.fromkeys('"“”„«»', " "))
+
+
+def as_phrase(text: str) -> Query:
+    """Raises QueryError when the text has no word in it."""
+    return parse_query(f'"{text.translate(QUOTES)}"')
+
+
+class Mutes:
+    def __init__(self, mutes: Iterable[Mute] = ()) -> None:
+        mutes = list(mutes)
+        self.outlets = {mute.text for mute in mutes if mute.kind == Mute.Kind.OUTLET}
+        phrases = [as_phrase(mute.text).root for mute in mutes if mute.kind == Mute.Kind.WORD]
+        self._words = Query("", any_of(phrases)) if phrases else None
+
+    @classmethod
+    def of(cls, user: User | AnonymousUser) -> "Mutes":
+        return cls(user.mutes.all() if user.is_authenticated else ())
+
+    def hides_text(self, text: str, language: str) -> bool:
+        return self._words is not None and any(matches for _, matches in highlight(self._words, text, language))
+
+    def hidden_clusters(self, clusters: list[Cluster]) -> set[int]:
+        """Those that show a muted word, and those that only muted outlets have reported."""
+        hidden = {
+            cluster.pk
+            for cluster in clusters
+            if self.hides_text(f"{cluster.headline}\n{cluster.extract}", cluster.language)
+        }
+        if self.outlets:
+            suspects = {cluster.pk for cluster in clusters if self.outlets.issuperset(cluster.leading_outlets)}
+            others = Membership.objects.filter(cluster__in=suspects).exclude(story__outlet__in=self.outlets)
+            hidden |= suspects - set(others.values_list("cluster", flat=True))
+        return hidden

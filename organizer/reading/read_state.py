@@ -1,0 +1,69 @@
+"""Which clusters a user has read, and how many stories they have gained since."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models.functions import Coalesce
+
+from clustering.models import Cluster, Membership
+from organizer.models import ReadMark
+from organizer.reading.preferences import preferences_of, save_preferences
+
+
+@dataclass(frozen=True)
+class ReadState:
+    through: int
+    new_stories: int
+
+
+def read_states(user: User, cluster_ids: Collection[int]) -> dict[int, ReadState]:
+    """The state of each of these clusters in which the user has seen at least one story."""
+    marks = _marks(user, cluster_ids)
+    arrivals = defaultdict(list)
+    for cluster_id, arrival in Membership.objects.filter(cluster__in=marks).values_list("cluster", "pk"):
+        arrivals[cluster_id].append(arrival)
+    return {
+        cluster_id: ReadState(marks[cluster_id], sum(arrival > marks[cluster_id] for arrival in arrived))
+        for cluster_id, arrived in arrivals.items()
+        if min(arrived) <= marks[cluster_id]
+    }
+
+
+def _marks(user: User, cluster_ids: Collection[int]) -> dict[int, int]:
+    marks = dict.fromkeys(cluster_ids, preferences_of(user).read_through)
+    absorbed = Cluster.objects.filter(merged_into__in=cluster_ids)
+    # A cluster that was never opened itself inherits the mark of one that it absorbed.
+    marks.update(
+        user.read_marks.filter(cluster__in=absorbed).order_by("through").values_list("cluster__merged_into", "through")
+    )
+    marks.update(user.read_marks.filter(cluster__in=cluster_ids).values_list("cluster", "through"))
+    return {cluster_id: through for cluster_id, through in marks.items() if through}
+
+
+def mark_read(user: User, cluster_ids: Collection[int], through: int) -> None:
+    """`through` is the mark of the page that the user saw, so later arrivals stay new. A mark never moves back."""
+    live_ids = set(Cluster.objects.filter(pk__in=cluster_ids).values_list(Coalesce("merged_into", "pk"), flat=True))
+    marks = _marks(user, live_ids)
+    _store(user, [cluster_id for cluster_id in live_ids if marks.get(cluster_id, 0) < through], through)
+
+
+def mark_unread(user: User, cluster: Cluster) -> None:
+    _store(user, [cluster.merged_into_id or cluster.pk], 0)
+
+
+@transaction.atomic
+def mark_all_read(user: User, through: int) -> None:
+    save_preferences(user, read_through=max(through, preferences_of(user).read_through))
+    user.read_marks.filter(through__lte=through).delete()
+
+
+def _store(user: User, cluster_ids: list[int], through: int) -> None:
+    ReadMark.objects.bulk_create(
+        [ReadMark(user=user, cluster_id=cluster_id, through=through) for cluster_id in cluster_ids],
+        update_conflicts=True,
+        unique_fields=["user", "cluster"],
+        update_fields=["through"],
+    )

@@ -1,0 +1,23 @@
+from django.contrib import admin
+from django.urls import include, path
+
+admin.site.site_header = admin.site.site_title = "Event Organizer"
+admin.site.index_title = "Administration"
+
+PARTS = [
+    "reading",
+    "topics",
+    "profiles",
+    "tracking",
+    "folders",
+    "corrections",
+    "alerts",
+    "accounts",
+    "operations",
+    "api",
+]
+
+urlpatterns = [
+    *(path("", include(f"organizer.urls.{part}")) for part in PARTS),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,35 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from clustering.models import Cluster
+from organizer.access import SignedInRequest
+from organizer.reading.arrivals import latest_mark
+from organizer.reading.read_state import mark_all_read, mark_read, mark_unread
+from organizer.views.parameters import go_back, is_fragment_request, number, numbers
+
+
+@require_POST
+def mark_one(request: SignedInRequest) -> HttpResponse:
+    read = "unread" not in request.POST
+    cluster = get_object_or_404(Cluster, pk=number(request.POST, "read" if read else "unread"))
+    if read:
+        mark_read(request.user, [cluster.pk], _mark_seen(request))
+    else:
+        mark_unread(request.user, cluster)
+    if is_fragment_request(request):
+        return render(request, "clusters/read_button.html", {"cluster": cluster, "read": read})
+    return go_back(request, f"cluster-{cluster.pk}")
+
+
+@require_POST
+def mark_many(request: SignedInRequest) -> HttpResponse:
+    if "everything" in request.POST:
+        mark_all_read(request.user, _mark_seen(request))
+    else:
+        mark_read(request.user, numbers(request.POST, "cluster"), _mark_seen(request))
+    return go_back(request)
+
+
+def _mark_seen(request: SignedInRequest) -> int:
+    return min(number(request.POST, "mark") or 0, latest_mark())

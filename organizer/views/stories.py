@@ -1,0 +1,47 @@
+from django.core.paginator import Paginator
+from django.db.models.functions import Left
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from organizer.access import SignedInRequest, shared_news
+from organizer.reading.text import shorten
+from organizer.views.lists import PAGE_SIZE
+from organizer.views.parameters import go_back, is_fragment_request, number, page_links
+from scraper.models import Story
+
+# A public site links to publishers; it does not republish them.
+LENGTH_FOR_VISITORS = 300
+
+
+@shared_news
+def story(request: HttpRequest, story_id: int) -> HttpResponse:
+    shown = get_object_or_404(Story, pk=story_id)
+    user = request.user
+    text = shown.text if user.is_authenticated else shorten(shown.text, LENGTH_FOR_VISITORS)
+    context = {
+        "story": shown,
+        "paragraphs": [line for line in text.splitlines() if line.strip()],
+        "memberships": list(shown.memberships.select_related("cluster__topic", "reprint_of").order_by("-main", "pk")),
+        "starred": user.is_authenticated and user.stars.filter(story=shown).exists(),
+    }
+    return render(request, "stories/story.html", context)
+
+
+@require_POST
+def star(request: SignedInRequest) -> HttpResponse:
+    starred = "unstar" not in request.POST
+    found = get_object_or_404(Story.objects.only("pk"), pk=number(request.POST, "star" if starred else "unstar"))
+    if starred:
+        request.user.stars.get_or_create(story=found)
+    else:
+        request.user.stars.filter(story=found).delete()
+    if is_fragment_request(request):
+        return render(request, "stories/star_button.html", {"story": found, "starred": starred})
+    return go_back(request, f"star-{found.pk}")
+
+
+def starred(request: SignedInRequest) -> HttpResponse:
+    stars = request.user.stars.select_related("story").defer("story__text").order_by("-pk")
+    page = Paginator(stars.annotate(opening=Left("story__text", 300)), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "stories/starred.html", {"stars": page} | page_links(page.number, page.has_next()))

@@ -1,0 +1,54 @@
+// Moving through a list. On a wide screen a cluster opens in the pane; otherwise its link is followed as usual.
+const pane = document.getElementById("pane");
+const ITEMS = "main :is(.row, .report)";
+
+export const currentItem = () => document.activeElement.closest(ITEMS) ?? document.querySelector("main .chosen");
+
+function choose(item) {
+  const link = item.querySelector(".open");
+  document.querySelector("main .chosen")?.classList.remove("chosen");
+  item.classList.add("chosen", "visited");
+  link.focus({ preventScroll: true });
+  item.scrollIntoView({ block: "nearest" });
+  if (!pane?.checkVisibility()) return;
+  const content = document.getElementById("pane-content");
+  htmx.ajax("GET", link.href, { source: content, target: content }).then(() => pane.scrollTo(0, 0), () => {});
+}
+
+export function step(direction) {
+  const items = [...document.querySelectorAll(ITEMS)].filter((item) => item.checkVisibility() && item.querySelector(".open"));
+  const current = currentItem();
+  // The first row is on show when a page loads, but nobody has opened it yet.
+  const next = current?.matches(".chosen:not(.visited)") ? current : items[current ? items.indexOf(current) + direction : 0];
+  if (next) choose(next);
+}
+
+document.addEventListener("click", (event) => {
+  const stepper = event.target.closest("[data-step]");
+  if (stepper) step(Number(stepper.dataset.step));
+
+  const link = event.target.closest(".row .open");
+  if (link && pane?.checkVisibility() && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    choose(link.closest(".row"));
+  }
+
+  for (const popup of document.querySelectorAll(".popup[open]")) popup.open = popup.contains(event.target);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.querySelector(".popup[open]")?.removeAttribute("open");
+});
+
+// A lapsed sign-in answers with the sign-in page, which must not be swapped into a corner of this one.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (new URL(event.detail.xhr.responseURL).searchParams.has("next")) {
+    event.detail.shouldSwap = false;
+    location.reload();
+  }
+});
+
+for (const name of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(name, () => (document.getElementById("trouble").hidden = false));
+}
+document.addEventListener("htmx:afterSwap", () => (document.getElementById("trouble").hidden = true));

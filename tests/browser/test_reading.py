@@ -1,0 +1,105 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from clustering.models import Cluster, Topic
+from organizer.models import Profile
+from organizer.profiles.updates import create_profile, update_profile
+from tests.browser.audit import audit
+from tests.organizer.news import event, report
+
+
+@pytest.fixture
+def clusters(transactional_db):
+    """Fire, strike and fair, in that order of rank. The first two share a topic."""
+    fire, strike, fair = [
+        event(f"Harbour {name}", outlets, text=f"All about the {name}.")
+        for name, outlets in [("fire", 3), ("strike", 2), ("fair", 1)]
+    ]
+    Cluster.objects.filter(pk=strike.pk).update(topic=fire.topic)
+    Topic.objects.filter(pk=fire.topic_id).update(name="Trouble at the docks", cluster_count=2)
+    return fire, strike, fair
+
+
+def test_a_morning_catch_up_by_keyboard(page, sign_in, reader, clusters):
+    fire, strike, _ = clusters
+    create_profile(Profile(owner=reader, name="Docks", query="harbour"))
+    page.goto(sign_in(reader))
+    read_rows, press = page.locator(".row:has(.is-read) h2"), page.keyboard.press
+
+    press("j")
+    expect(read_rows).to_have_text(["Harbour fire"])
+    press("j")
+    expect(page.locator("#pane h2")).to_have_text("Harbour strike")
+    expect(read_rows).to_have_text(["Harbour fire", "Harbour strike"])
+    press("m")
+    expect(read_rows).to_have_text(["Harbour fire"])
+
+    report(fire, "Fire is out")
+    press("A")
+    with page.expect_navigation():
+        press("Enter")
+    expect(read_rows).to_have_text(["Harbour strike", "Harbour fair"])
+    expect(page.locator(".row .more")).to_have_text(["+1 new"])
+
+    with page.expect_navigation():
+        press("o")
+    expect(page.locator(".report.fresh .open")).to_have_text(["Fire is out"])
+    press("j")
+    press("s")
+    expect(page.locator(".report.fresh .star")).to_have_attribute("aria-pressed", "true")
+
+    report(strike, "Harbour talks resume")
+    for key in "1u":
+        with page.expect_navigation():
+            press(key)
+    expect(page.locator(".row .more")).to_have_text(["+1 new", "+1 new"])
+
+    press("?")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    press("Escape")
+    press("/")
+    page.keyboard.type("jkm fair OR fair\n")
+    expect(page.locator(".row h2")).to_have_text(["Harbour fair"])
+
+
+def test_a_drill_from_topic_to_story_and_back_without_script(browser, page, sign_in, reader, clusters):
+    site = sign_in(reader)
+    with browser.new_context(java_script_enabled=False, storage_state=page.context.storage_state()) as context:
+        page = context.new_page()
+        page.goto(f"{site}/topics/{clusters[0].topic_id}/")
+        page.locator(".rows").get_by_role("link", name="Harbour strike").click()
+        page.locator(".report .open").first.click()
+        expect(page.locator(".prose")).to_have_text("All about the strike.")
+        page.get_by_role("button", name="Star").click()
+        expect(page.get_by_role("button", name="Star")).to_have_attribute("aria-pressed", "true")
+
+        page.get_by_role("link", name=re.compile("^Cluster:")).click()
+        page.get_by_role("link", name=re.compile("^Topic:")).click()
+        expect(page.locator("h1")).to_have_text("Trouble at the docks")
+        expect(page.locator(".row:has(.is-read) h2")).to_have_text(["Harbour strike"])
+
+
+def test_reading_pages_are_accessible_and_fit_a_phone(page, sign_in, admin_user, clusters):
+    profile = create_profile(Profile(owner=admin_user, name="Docks", query="harbour", size=3))
+    story = report(clusters[0], "Fire is out " + "unbroken" * 20, text="Crews have left.")
+    event("Harbour storm", 4)
+    update_profile(profile)
+    site = sign_in(admin_user)
+
+    for path in [
+        "/",
+        f"/clusters/{clusters[0].pk}/?since=1",
+        f"/topics/{clusters[0].topic_id}/",
+        f"/stories/{story.pk}/",
+        "/search/?q=harbour",
+        "/search/?q=(harbour",
+        "/profiles/",
+        profile.get_absolute_url(),
+        "/muted/",
+        "/sources/add/",
+        "/no-such-page/",
+    ]:
+        page.goto(site + path)
+        audit(page)
