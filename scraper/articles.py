@@ -3,16 +3,35 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
-from scraper.items import ReadError
+from lxml import etree
+
+from scraper.article_body import find_body
+from scraper.boilerplate import NEVER_TEXT_TAGS
+from scraper.documents import Element, parse_page, select
+from scraper.items import ReadError, language_code
+from scraper.list_pages import is_bare_list, is_listing
+from scraper.markup import element_text
+from scraper.notices import notice_kind
+from scraper.page_metadata import PageMetadata
+from scraper.text_blocks import Layout
+
+LINES_CHECKED_AFTER_BODY = 4
 
 
 class NotAnArticleError(ReadError):
     """The page is a consent wall, paywall stub, error page or listing, or has no text."""
 
 
+class ListingPageError(NotAnArticleError):
+    """The page is a front page or another list of stories."""
+
+    def __str__(self) -> str:
+        return "The page is a list of stories, not an article."
+
+
 @dataclass(slots=True, kw_only=True)
 class Article:
-    text: str
+    text: str = ""
     title: str = ""
     author: str = ""
     published: datetime | None = None
@@ -29,21 +48,62 @@ def read_article(
     body_selector: str = "",
     drop_selector: str = "",
 ) -> Article:
-    """Read a fetched page. Raises NotAnArticleError, or ReadError for a bad selector."""
-    import trafilatura
-    from lxml import etree
-
-    from scraper.documents import parse_page, select
-    from scraper.markup import element_text, plain_title
-
+    """Read a fetched page. Raises NotAnArticleError, or ReadError for a bad selector or a page past the limits."""
+    if _is_file(body):
+        raise NotAnArticleError("The address leads to a file, not a web page.")
     root = parse_page(body, content_type)
+    metadata = PageMetadata(root)
+    article = Article(
+        title=metadata.title,
+        author=metadata.author,
+        published=metadata.published(zone),
+        language=language_code(metadata.language_tag),
+        canonical_url=metadata.canonical_url(url),
+    )
     for element in select(root, drop_selector) if drop_selector else []:
         element.text, element[:] = None, []
-    if body_selector:
-        text = "\n\n".join(element_text(element) for element in select(root, body_selector))
-    else:
-        found = trafilatura.extract(etree.tostring(root, encoding="unicode"), fast=True, include_comments=False)
-        text = (found or "").replace("\n", "\n\n")
-    if not text:
-        raise NotAnArticleError("The page has no article text.")
-    return Article(text=text, title=plain_title(root.findtext(".//title") or ""))
+    etree.strip_elements(root, *NEVER_TEXT_TAGS, with_tail=False)
+    paragraphs = _selected_text(root, body_selector, metadata) if body_selector else _guessed_text(root, url, metadata)
+    article.text = "\n\n".join(paragraphs)
+    return article
+
+
+def _is_file(body: bytes) -> bool:
+    is_utf16 = body.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return body.startswith((b"%PDF", b'{"')) or (b"\x00" in body[:200] and not is_utf16)
+
+
+def _selected_text(root: Element, selector: str, metadata: PageMetadata) -> list[str]:
+    matches = select(root, selector)
+    matched = set(matches)
+    texts = (element_text(match) for match in matches if matched.isdisjoint(match.iterancestors()))
+    paragraphs = [paragraph for text in texts if text for paragraph in text.split("\n\n")]
+    if not paragraphs:
+        raise NotAnArticleError(f"The body selector “{selector}” finds no text on the page.")
+    _refuse_notice(paragraphs, [], metadata)
+    return paragraphs
+
+
+def _guessed_text(root: Element, url: str, metadata: PageMetadata) -> list[str]:
+    layout = Layout(root)
+    body = find_body(layout, metadata.title)
+    if body is None or not body.is_substantial:
+        # A page that draws itself with scripts may still state its text for search engines.
+        paragraphs = metadata.stated_body()
+        _refuse_notice(paragraphs or [each.text for each in layout.paragraphs[:20]], [], metadata)
+        if not paragraphs and is_bare_list(layout, metadata):
+            raise ListingPageError
+        if not paragraphs:
+            raise NotAnArticleError("The page has no article text.")
+        return paragraphs
+    paragraphs = [paragraph.text for paragraph in body.paragraphs]
+    nearby = layout.paragraphs[body.container.start : body.container.end + LINES_CHECKED_AFTER_BODY]
+    _refuse_notice(paragraphs, [paragraph.text for paragraph in nearby], metadata)
+    if is_listing(layout, body, metadata, url):
+        raise ListingPageError
+    return paragraphs
+
+
+def _refuse_notice(paragraphs: list[str], nearby: list[str], metadata: PageMetadata) -> None:
+    if kind := notice_kind(paragraphs, nearby, metadata):
+        raise NotAnArticleError(f"The page is {kind}, not an article.")
