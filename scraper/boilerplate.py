@@ -8,7 +8,7 @@ from scraper.documents import Element
 
 NEVER_TEXT_TAGS = (
     "title", "script", "style", "template", "noscript", "svg", "iframe", "object", "video", "audio", "canvas", "rt",
-    "select", "textarea", "button", "label", "figcaption", "dialog",
+    "select", "textarea", "button", "label", "figcaption", "dialog", "meta", "input",
 )  # fmt: skip
 FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "form", "address"})
 FURNITURE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "alertdialog", "search"})
@@ -46,6 +46,8 @@ class Part(Enum):
 
 
 def classify(element: Element) -> Part:
+    if not element.keys():
+        return Part.FURNITURE if element.tag in FURNITURE_TAGS else Part.PLAIN
     part = _classify_names(element.get("class") or "", element.get("id") or "")
     is_furniture = element.tag in FURNITURE_TAGS or element.get("role") in FURNITURE_ROLES or is_hidden(element)
     return Part.FURNITURE if is_furniture and part is Part.PLAIN else part

@@ -73,7 +73,8 @@ def element_line(element: Element) -> str:
 
 def tidy(text: str) -> str:
     """Collapse white space, and remove characters that show nothing or that a database refuses."""
-    return " ".join(INVISIBLE.sub("", text).split())
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(INVISIBLE.sub("", text).split())
 
 
 def _escape_typed_tags(markup: str) -> str:

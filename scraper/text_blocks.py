@@ -23,9 +23,9 @@ class Region:
 
     element: Element
     parent: "Region | None"
-    part: Part
     start: int
     end: int = 0
+    part: Part = Part.PLAIN
     children: list["Region"] = field(default_factory=list)
     paragraphs: list["Paragraph"] = field(default_factory=list)
 
@@ -91,7 +91,7 @@ class Layout:
     def __init__(self, root: Element) -> None:
         self.paragraphs: list[Paragraph] = []
         self.regions: list[Region] = []
-        self._region = Region(root, None, Part.PLAIN, start=0)
+        self._region = Region(root, None, start=0)
         self._pieces: list[str] = []
         self._linked_length = 0
         self._opening_link_length = 0
@@ -108,6 +108,8 @@ class Layout:
 
     def linked_boxes(self, region: Region) -> list[Region]:
         """The region's children that are alike and each open with a linked headline, as the stories of a list do."""
+        if len(region.children) < MIN_TEASERS:
+            return []
         boxes = [child for child in region.children if child.end - child.start > 1 and self._opens_with_link(child)]
         kinds = Counter(box.kind for box in boxes)
         return [box for box in boxes if kinds[box.kind] >= MIN_TEASERS]
@@ -119,6 +121,9 @@ class Layout:
     def _open(self, element: Element) -> bool:
         """Start an element, and return whether to read inside it."""
         tag = element.tag
+        if tag in ("nav", "footer") and next(element.iter("p", "h1"), None) is None:
+            self._end_paragraph()
+            return False  # Menus are much of a page, and hold nothing of use.
         if tag == "a":
             self._open_links += "href" in element.attrib
         if tag == "br":
@@ -126,8 +131,7 @@ class Layout:
         elif tag in BLOCK_TAGS or (len(element) and _holds_blocks(element)):
             if self._region.element is not element:
                 self._end_paragraph()
-                part = Part.PLAIN if tag == "body" else classify(element)
-                self._region = Region(element, self._region, part, start=len(self.paragraphs))
+                self._region = Region(element, self._region, start=len(self.paragraphs))
         elif tag in CELL_TAGS:
             self._add(" ")
         elif tag != "a" and self._is_inline_furniture(element):
@@ -136,7 +140,7 @@ class Layout:
         return True
 
     def _is_inline_furniture(self, element: Element) -> bool:
-        if classify(element) is Part.PLAIN:
+        if not (element.text or len(element)) or classify(element) is Part.PLAIN:
             return False
         # A date or a name marked up in the middle of a sentence is part of the sentence.
         in_sentence = self._pieces and (element.tail or "").strip()
@@ -148,6 +152,7 @@ class Layout:
             self._end_paragraph()
             region.end = len(self.paragraphs)
             if region.end > region.start:
+                region.part = Part.PLAIN if region.tag in ("html", "body") else classify(element)
                 self.regions.append(region)
                 if region.parent:
                     region.parent.children.append(region)
