@@ -17,6 +17,7 @@ TEXT_TAGS = frozenset({"p", "blockquote", "ul", "ol", "li", "table", "tr", "pre"
 LABEL = re.compile(
     r"\W*(?:advert(?:isement|ising)?|anzeige|publicidade?|publicité|loading|share this\w*|comments|don.t miss"
     r"|you may also like|image \d+ of \d+|(?:story|article) continues below[ a-z]*)\W*$"
+    r"|(?:please enable javascript to|your browser does not support) .{0,40}(?:video|audio|comments).{0,25}$"
     r"|\W*(?:read (?:more|also|next)|also read|see also|related(?: \w+)?|more|watch|photo|image|filed under|tags"
     r"|lesen sie auch|lire aussi|leia (?:também|mais)|lee también)\s*[:|]",
     re.IGNORECASE,

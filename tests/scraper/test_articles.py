@@ -117,6 +117,7 @@ def test_selectors_override_the_guess():
         ("Baker wins prize for cookies", '"We use cookies from an old recipe," the baker said of her prize.'),
         ("Regulator fines site over cookies", "The site stored cookies without consent, the regulator found."),
         ("Access denied to island footpath", "Walkers found the gate locked on Monday, and the owner was not found."),
+        ("Fire at the harbour", "A shed is on fire. This is a developing story. Please check back later for updates."),
         ("404 homes lose power", "A storm cut the line to the north of the island on Monday."),
         ("Courier raises its prices", "Subscribers will pay more from May, and a subscription will cost ten pounds."),
         ("Bridge closes for maintenance", "The bridge is under maintenance until Friday, the council said."),
@@ -126,6 +127,10 @@ def test_selectors_override_the_guess():
 def test_a_real_short_article_is_kept(title, text):
     after = f'<div><h2>More</h2><ul>{LINKS}</ul></div><div id="consent">{BANNER}</div><p><a href="/s">Subscribe</a></p>'
     assert read_article(story_page([text], after, title), URL).text == text
+
+
+def test_a_video_players_notice_does_not_make_an_error_page():
+    assert read_article(story_page(["Please enable Javascript to watch this video", STORY[0]]), URL).text == STORY[0]
 
 
 def test_a_whole_article_with_a_subscription_offer_is_kept():
