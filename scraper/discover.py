@@ -3,8 +3,11 @@
 import re
 from urllib.parse import urlsplit
 
+from bs4 import Tag
+
 from scraper.article_urls import publisher_domain
-from scraper.documents import Element, absolute_url, base_url, parse_page
+from scraper.documents import absolute_url
+from scraper.soups import attribute, link_base, parse_soup
 
 MAX_CANDIDATES = 20
 FEED_TYPE = re.compile(r"(?:application|text)/(?:(?:x[-.])?(?:rss|atom|rdf)(?:\+xml)?|feed\+json)\b", re.IGNORECASE)
@@ -17,10 +20,10 @@ ROBOTS_SITEMAP = re.compile(r"^[ \t\ufeff]*sitemap[ \t]*:[ \t]*([^\s#]+)", re.IG
 
 def find_feeds(body: bytes, url: str, *, content_type: str = "") -> list[str]:
     """Likely feeds, best first: those that the page declares, then those it links to. Comment feeds are left out."""
-    root = parse_page(body, content_type)
-    base = base_url(root, url)
-    declared = [absolute_url(base, link.get("href") or "") for link in root.iter("link") if _declares_feed(link)]
-    linked = [absolute_url(base, anchor.get("href") or "") for anchor in root.iter("a")]
+    soup = parse_soup(body, content_type)
+    base = link_base(soup, url)
+    declared = [absolute_url(base, attribute(link, "href")) for link in soup.find_all("link") if _declares_feed(link)]
+    linked = [absolute_url(base, attribute(anchor, "href")) for anchor in soup.find_all("a")]
     # On a section's page, the section's own feed is the one that was meant.
     section = url.rstrip("/") + "/" if urlsplit(url).path.strip("/") else None
     declared.sort(key=lambda feed: (not (section and feed.startswith(section)), bool(SIDE_FEED.search(feed))))
@@ -30,9 +33,10 @@ def find_feeds(body: bytes, url: str, *, content_type: str = "") -> list[str]:
 
 def find_sitemaps(body: bytes, url: str, *, content_type: str = "") -> list[str]:
     """The sitemaps that a page declares, news sitemaps first."""
-    root = parse_page(body, content_type)
-    links = (link for link in root.iter("link") if "sitemap" in _relations(link))
-    return _news_first([absolute_url(base_url(root, url), link.get("href") or "") for link in links])
+    soup = parse_soup(body, content_type)
+    base = link_base(soup, url)
+    links = (link for link in soup.find_all("link") if "sitemap" in _relations(link))
+    return _news_first([absolute_url(base, attribute(link, "href")) for link in links])
 
 
 def sitemaps_in_robots(text: str, url: str) -> list[str]:
@@ -45,10 +49,10 @@ def is_news_sitemap_url(url: str) -> bool:
     return re.search(r"news(?!letter)", f"{parts.path}?{parts.query}", re.IGNORECASE) is not None
 
 
-def _declares_feed(link: Element) -> bool:
-    if not _relations(link) & {"alternate", "feed"} or DISCUSSION.search(link.get("title") or ""):
+def _declares_feed(link: Tag) -> bool:
+    if not _relations(link) & {"alternate", "feed"} or DISCUSSION.search(attribute(link, "title")):
         return False
-    media_type, href = (link.get("type") or "").strip(), link.get("href") or ""
+    media_type, href = attribute(link, "type"), attribute(link, "href")
     # Plain XML and JSON alternates are as often oEmbed or an API as a feed.
     return bool(FEED_TYPE.match(media_type)) or (
         media_type.endswith(("/xml", "/json")) and bool(re.search(r"feed|rss|atom", href, re.IGNORECASE))
@@ -64,8 +68,8 @@ def _is_own_feed(link: str, page_url: str) -> bool:
     ) == publisher_domain(page_url)
 
 
-def _relations(link: Element) -> set[str]:
-    return set((link.get("rel") or "").lower().split())
+def _relations(link: Tag) -> set[str]:
+    return set(attribute(link, "rel").lower().split())
 
 
 def _news_first(urls: list[str]) -> list[str]:

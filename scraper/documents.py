@@ -19,19 +19,28 @@ PAGE_END = re.compile(rb"</(?:html|body|HTML|BODY)\s*>")
 
 
 def parse_page(body: bytes, content_type: str = "") -> Element:
-    """Parse a fetched page, decoded as a browser would decode it."""
-    return parse_html(html_to_unicode(content_type, body)[1])
+    return parse_html(decode_page(body, content_type))
+
+
+def decode_page(body: bytes, content_type: str) -> str:
+    """The text that a browser would make of these bytes."""
+    return html_to_unicode(content_type, body)[1]
+
+
+def prepare_html(markup: str, max_tags: int) -> bytes:
+    """UTF-8 that lxml will read to its end. Raises ReadError if there is too much of it."""
+    if markup.count("<") > max_tags:
+        raise ReadError(f"The HTML has more than {max_tags:,} tags.")
+    return PAGE_END.sub(b"", markup.encode(errors="replace"))
 
 
 def parse_html(markup: str) -> Element:
     """Raises ReadError past the limits on size and nesting."""
-    if markup.count("<") > MAX_TAGS:
-        raise ReadError(f"The HTML has more than {MAX_TAGS:,} tags.")
     # A parser of its own for each call, because threads that share one wait for each other.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
-    root = etree.fromstring(PAGE_END.sub(b"", markup.encode(errors="replace")), parser)
+    root = etree.fromstring(prepare_html(markup, MAX_TAGS), parser)
     if any("depth" in fault.message for fault in parser.error_log.filter_from_fatals()):
         raise ReadError("The HTML is nested more than 2,048 levels deep.")
     return etree.Element("html") if root is None else root
@@ -55,7 +64,11 @@ def select(root: Element, selector: str) -> list[Element]:
     try:
         return cast(list[Element], CSSSelector(selector, translator="html")(root))
     except (SelectorError, etree.XPathError) as error:
-        raise ReadError(f"“{selector}” is not a usable CSS selector: {error}") from error
+        raise bad_selector(selector, error) from error
+
+
+def bad_selector(selector: str, cause: Exception) -> ReadError:
+    return ReadError(f"“{selector}” is not a usable CSS selector: {cause}")
 
 
 def check_selector(selector: str) -> None:

@@ -68,7 +68,8 @@ ERROR = _phrases(
     r"\b(?:requested (?:url|page|resource)|this (?:page|article|story))\b[^.]{0,40}\b(?:not (?:be )?found|not exist"
     r"|doesn.t exist|no longer|been removed|expired)",
     r"\bwe (?:can.?t|cannot|could ?n.t|could not) find (?:that|the|this) page",
-    r"\b(?:enable|turn on) (?:javascript|js|cookies)\b(?! to (?:watch|play|listen))|\bjavascript is (?:disabled|required|not)",
+    r"\b(?:enable|turn on) (?:javascript|js|cookies)\b(?! to (?:watch|play|listen))",
+    r"\bjavascript is (?:disabled|required|not)",
     r"\b(?:verify(?:ing)?|confirm|prove) (?:that )?you(?:.re| are) (?:a |not a )?(?:human|robot)",
     r"\bchecking your browser",
     r"\byou (?:don.t|do not) have permission|\byou have been blocked|\bunusual (?:traffic|activity) from your",

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from lxml import etree
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString, PageElement
 
-from scraper.documents import Element, absolute_url, base_url
-from scraper.markup import HEADING_TAGS, UNSPACED_SCRIPT, element_line, element_text, tidy
+from scraper.documents import absolute_url
+from scraper.markup import BREAKING_TAGS, HEADING_TAGS, UNSPACED_SCRIPT, tidy
+from scraper.soups import attribute, link_base
 
 MAX_LINKS = 20_000
+MAX_NODES_IN_LINK = 200
 MAX_TITLE_LENGTH = 300
 NAVIGATION_ROLES = frozenset({"navigation", "contentinfo", "menu", "menubar"})
 NAVIGATION_NAME = re.compile(
@@ -44,71 +47,89 @@ class Link:
         return words >= 4 or (words >= 3 and len(self.title) >= 18)
 
 
-def find_links(root: Element, page_url: str, within: list[Element]) -> list[Link]:
-    """The http(s) links that are, are in, or enclose the given elements, other than those to the page itself."""
-    etree.strip_elements(root, "script", "style", "svg", "template", with_tail=False)
-    base = base_url(root, page_url)
-    navigation = _navigation_anchors(root)
+def find_links(soup: BeautifulSoup, page_url: str, within: list[Tag]) -> list[Link]:
+    """The http(s) links that are, are in, or enclose the given tags, other than those to the page itself."""
+    base = link_base(soup, page_url)
+    navigation = _navigation_anchors(soup)
+    # By identity, because tags that look alike compare as equal.
+    anchors = {id(anchor): anchor for anchor in _anchors(within)}
     links: list[Link] = []
-    for anchor in dict.fromkeys(_anchors(within)):
-        url = absolute_url(base, anchor.get("href") or "")
+    for identity, anchor in islice(anchors.items(), MAX_LINKS):
+        url = absolute_url(base, attribute(anchor, "href"))
         if url and url.rstrip("/") != page_url.rstrip("/"):
-            links.append(_describe(anchor, url, anchor in navigation))
-        if len(links) == MAX_LINKS:
-            break
+            links.append(_describe(anchor, url, identity in navigation))
     return links
 
 
-def _anchors(elements: list[Element]) -> Iterator[Element]:
-    for element in elements:
-        yield from [element] if element.tag == "a" else list(element.iter("a")) or list(element.iterancestors("a"))[:1]
+def _anchors(tags: list[Tag]) -> Iterator[Tag]:
+    for tag in tags:
+        yield from [tag] if tag.name == "a" else tag.find_all("a") or tag.find_parents("a", limit=1)
 
 
-def _navigation_anchors(root: Element) -> set[Element]:
-    anchors: set[Element] = set()
-    for element in root.iter("nav", "footer", "menu", "div", "ul", "section", "header"):
-        names = f"{element.get('class', '')} {element.get('id', '')}"
-        marked = element.tag in ("nav", "footer", "menu") or element.get("role") in NAVIGATION_ROLES
-        # A menu that was never closed swallows the page, and a card's own footer may hold its only link.
-        if (marked or NAVIGATION_NAME.search(names)) and element.find(".//main") is None and not _in_card(element):
-            anchors.update(element.iter("a"))
+def _navigation_anchors(soup: BeautifulSoup) -> set[int]:
+    anchors: set[int] = set()
+    pending: list[Tag] = [soup]
+    for tag in pending:
+        # A menu that was never closed swallows the page.
+        if _is_navigation(tag) and tag.find("main") is None:
+            anchors.update(map(id, tag.find_all("a")))
+        else:
+            pending += [child for child in tag.children if isinstance(child, Tag)]
     return anchors
 
 
-def _in_card(element: Element) -> bool:
-    parent = element.getparent()
-    return element.tag == "footer" and parent is not None and parent.tag in ("article", "li")
+def _is_navigation(tag: Tag) -> bool:
+    if tag.name == "footer":  # A card's own footer may hold its only link.
+        return tag.parent is None or tag.parent.name not in ("article", "li")
+    if tag.name in ("nav", "menu") or attribute(tag, "role") in NAVIGATION_ROLES:
+        return True
+    is_box = tag.name in ("div", "ul", "section", "header")
+    return is_box and NAVIGATION_NAME.search(f"{attribute(tag, 'class')} {attribute(tag, 'id')}") is not None
 
 
-def _describe(anchor: Element, url: str, in_navigation: bool) -> Link:
-    heading = next(anchor.iter(*HEADING_TAGS), None)
-    if heading is None:
-        heading = next(
-            (part for part in anchor.iter(etree.Element) if TITLE_NAME.search(part.get("class") or "")), None
-        )
-    text = (element_line(heading) if heading is not None else "") or _headline_part(element_text(anchor))
-    parent = anchor.getparent()
-    around = "" if parent is None else (parent.text or "").strip() + (anchor.tail or "").strip()
-    in_heading = any(ancestor.tag in HEADING_TAGS for ancestor in islice(anchor.iterancestors(), 3))
-    title = text if not POINTER.match(text) else tidy(anchor.get("aria-label") or anchor.get("title") or "")
+def _describe(anchor: Tag, url: str, in_navigation: bool) -> Link:
+    heading = _heading_within(anchor)
+    text = (" ".join(_lines(heading)) if heading else "") or _headline_part(_lines(anchor))
+    in_heading = any(parent.name in HEADING_TAGS for parent in islice(anchor.parents, 3))
+    is_pointer = POINTER.match(text) is not None
+    title = tidy(attribute(anchor, "aria-label") or attribute(anchor, "title")) if is_pointer else text
     return Link(
         url=url,
         title="" if POINTER.match(title) or TIMESTAMP.fullmatch(title) else title.lstrip("•·»› ")[:MAX_TITLE_LENGTH],
         is_heading=in_heading or heading is not None,
-        is_permalink="bookmark" in (anchor.get("rel") or ""),
+        is_permalink="bookmark" in attribute(anchor, "rel"),
         in_navigation=in_navigation,
-        in_prose=len(around) > 20 and not POINTER.match(text) and _follows_text(anchor) and not in_heading,
+        in_prose=not is_pointer and not in_heading and _is_in_sentence(anchor),
     )
 
 
-def _headline_part(text: str) -> str:
-    """A card that is one link holds a label, a headline and a teaser: take the first part of any length."""
-    parts = text.split("\n\n")
-    return next((part for part in parts if len(part) >= 20), max(parts, key=len))
+def _heading_within(anchor: Tag) -> Tag | None:
+    tags = [anchor, *(node for node in islice(anchor.descendants, MAX_NODES_IN_LINK) if isinstance(node, Tag))]
+    headings = [tag for tag in tags if tag.name in HEADING_TAGS]
+    return next(iter(headings or [tag for tag in tags if TITLE_NAME.search(attribute(tag, "class"))]), None)
 
 
-def _follows_text(anchor: Element) -> bool:
-    """Whether words come just before the link, as in a sentence. A date before a headline does not count."""
-    previous, parent = anchor.getprevious(), anchor.getparent()
-    before = previous.tail if previous is not None else parent.text if parent is not None else ""
-    return re.search(r"[^\W\d],? ?$", (before or "")[-3:]) is not None
+def _lines(tag: Tag) -> list[str]:
+    lines = [""]
+    for node in islice(tag.descendants, MAX_NODES_IN_LINK):
+        if isinstance(node, Tag) and node.name in BREAKING_TAGS:
+            lines.append("")
+        elif node.parent and node.parent.name != "title":  # That names an icon.
+            lines[-1] += _text(node)
+    return list(filter(None, map(tidy, lines)))
+
+
+def _headline_part(lines: list[str]) -> str:
+    """A card that is one link holds a label, a headline and a teaser: take the first line of any length."""
+    return next((line for line in lines if len(line) >= 20), max(lines, key=len, default=""))
+
+
+def _is_in_sentence(anchor: Tag) -> bool:
+    """Whether words run up to the link. A date before a headline does not count."""
+    before, after = _text(anchor.previous_sibling), _text(anchor.next_sibling)
+    return len(f"{before}{after}".strip()) > 20 and re.search(r"[^\W\d],?\s?$", before[-3:]) is not None
+
+
+def _text(node: PageElement | None) -> str:
+    """Comments, scripts and styles are strings of other types."""
+    return str(node) if type(node) is NavigableString else ""

@@ -16,13 +16,15 @@ from scraper.article_urls import (
     sections_above,
     url_shape,
 )
-from scraper.documents import parse_page, select
+from scraper.documents import parse_page
 from scraper.items import Item, ReadError, language_code
 from scraper.page_links import Link, find_links
 from scraper.page_metadata import PageMetadata
+from scraper.soups import parse_soup, select_tags
 
 PATTERN_SECONDS = 0.2
 MIN_LINKS_OF_A_SHAPE = 3
+MIN_LINKS_TO_OWN_DOMAIN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +38,13 @@ def read_front_page(
     body: bytes, url: str, *, content_type: str = "", link_selector: str = "", url_pattern: str = ""
 ) -> FrontPage:
     """The page's articles, in page order. A selector or a pattern replaces the guess; given both, both must hold."""
-    root = parse_page(body, content_type)
-    links = find_links(root, url, select(root, link_selector) if link_selector else [root])
+    metadata = PageMetadata(parse_page(body, content_type))
+    soup = parse_soup(body, content_type)
+    links = find_links(soup, url, select_tags(soup, link_selector) if link_selector else [soup])
     if url_pattern:
         links = [link for link in links if matches_pattern(url_pattern, link.url)]
     elif not link_selector:
-        links = guess_articles(links, url)
-    metadata = PageMetadata(root)
+        links = _guess_articles(links, _own_domains(links, url, metadata.canonical_url(url)))
     return FrontPage(metadata.site_name or metadata.window_title, language_code(metadata.language_tag), _items(links))
 
 
@@ -51,14 +53,21 @@ def check_url_pattern(pattern: str) -> None:
     matches_pattern(pattern, "")
 
 
-def guess_articles(links: list[Link], page_url: str) -> list[Link]:
+def _own_domains(links: list[Link], page_url: str, canonical_url: str) -> set[str]:
+    """A mirror, or a site that has changed its name, links to its articles under another domain."""
+    links = [link for link in links if not link.in_prose and not link.in_navigation]
+    commonest = Counter(publisher_domain(link.url) for link in links).most_common(1)
+    usual = {domain for domain, count in commonest if count >= max(MIN_LINKS_TO_OWN_DOMAIN, 0.3 * len(links))}
+    return {publisher_domain(page_url), publisher_domain(canonical_url)} | usual
+
+
+def _guess_articles(links: list[Link], domains: set[str]) -> list[Link]:
     """Keep the links whose address, wording and place on the page together mark an article of this site."""
-    site = publisher_domain(page_url)
     sections = {section for link in links for section in sections_above(link.url)}
     links = [
         link
         for link in links
-        if not link.in_navigation and publisher_domain(link.url) == site and not cannot_be_article(link.url)
+        if not link.in_navigation and publisher_domain(link.url) in domains and not cannot_be_article(link.url)
     ]
     # An address that others extend, as /sport is by /sport/final-goes-to-five-sets, is a section.
     links = [link for link in links if place_of(link.url) not in sections or is_numbered(link.url)]

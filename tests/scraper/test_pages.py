@@ -40,6 +40,14 @@ def test_plain_addresses_count_when_several_carry_headlines(address, headline):
     assert urls == [HOME[:-1] + address.format(number) for number in range(1, 4)]
 
 
+@pytest.mark.parametrize(("head", "count"), [('<link rel="canonical" href="https://new.example/">', 3), ("", 12)])
+def test_a_mirror_gives_the_articles_of_the_site_that_it_copies(head, count):
+    links = (
+        f'<h2><a href="https://new.example/{number}">Bakers win regional prize</a></h2>' for number in range(count)
+    )
+    assert len(found(head + "".join(links))) == count
+
+
 def test_links_follow_the_base_element():
     assert (
         found('<base href="/news/"><h2><a href="ferry">Ferry timetable changes</a></h2>')[0][0] == f"{HOME}news/ferry"
@@ -60,3 +68,8 @@ def test_a_notice_has_no_articles():
 def test_a_bad_pattern_is_explained():
     with pytest.raises(ReadError, match="not a regular expression"):
         check_url_pattern("(")
+
+
+def test_a_bad_selector_is_explained():
+    with pytest.raises(ReadError, match="CSS selector"):
+        found(FRONT, link_selector="a[")
