@@ -4,3 +4,7 @@ class ScrapeError(Exception):
 
 class RefusedError(ScrapeError):
     """A guard, a limit or robots.txt forbids it, so trying again soon is pointless."""
+
+
+class RedirectLoopError(ScrapeError):
+    """The redirects did not end."""

@@ -1,13 +1,14 @@
 """Reads RSS 0.9x, 1.0 and 2.0, Atom and JSON Feed. No network and no database."""
 
 import codecs
+import contextlib
 import html
+import json
 import re
 from dataclasses import asdict
 from datetime import UTC, tzinfo
 from typing import Any
 
-import orjson
 from lxml import etree
 
 from scraper.dates import parse_date
@@ -32,6 +33,7 @@ DATE_FIELDS = (
 )
 TEXT_FIELDS = ("content:encoded", "content", "atom:content", "description", "summary", "atom:summary", "dc:description")
 SPARE_TEXT_FIELDS = ("itunes:summary", "media:description", "media:group")
+WINDOWS_PUNCTUATION = re.compile("[\x80-\x9f]+")
 MAIL_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 
 
@@ -48,9 +50,8 @@ def read_feed(body: bytes, url: str, *, content_type: str = "", zone: tzinfo = U
     entries = list(root.iter("{*}item", "{*}entry"))
     _check_count(entries)
     items = [_read_entry(Fields(entry), url, zone, language) for entry in entries]
-    return Listing(
-        kind="feed", title=plain_title(channel.markup("title")), language=language_code(language), items=items
-    )
+    title, home_url = plain_title(channel.markup("title")), _read_link(channel, url)
+    return Listing(kind="feed", title=title, home_url=home_url, language=language_code(language), items=items)
 
 
 def _check_count(entries: list[Any]) -> None:
@@ -83,19 +84,19 @@ class Fields:
 
 def _inner_markup(element: Element) -> str:
     if not len(element):
-        return _encoded_once(element.text or "")
+        return _as_meant(element.text or "")
     for node in element.iterdescendants("*"):
         node.tag = node.tag.rpartition("}")[2].rpartition(":")[2]
     inner = (etree.tostring(child, encoding="unicode", method="html") for child in element)
     return html.escape(element.text or "", quote=False) + "".join(inner)
 
 
-def _encoded_once(text: str) -> str:
-    """Some publishers encode their UTF-8 twice. Real Latin-1 text is next to never valid UTF-8."""
-    try:
-        return text.encode("latin-1").decode()
-    except UnicodeError:
-        return text
+def _as_meant(text: str) -> str:
+    """Publishers encode UTF-8 twice, and call Windows text Latin-1. Real Latin-1 is next to never valid UTF-8."""
+    for mistaken_for in ("latin-1", "cp1252"):
+        with contextlib.suppress(UnicodeError):
+            return text.encode(mistaken_for).decode()
+    return WINDOWS_PUNCTUATION.sub(lambda run: run[0].encode("latin-1").decode("cp1252", "ignore"), text)
 
 
 def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str) -> Item:
@@ -155,8 +156,10 @@ def _credit(item: Item, entry: Fields) -> Item:
 
 def _read_json_feed(body: bytes, url: str, zone: tzinfo) -> Listing | None:
     try:
-        feed = orjson.loads(body)
-    except orjson.JSONDecodeError as error:
+        feed = json.loads(body, strict=False)
+    except RecursionError as error:
+        raise ReadError("The JSON is nested too deeply to be a feed.") from error
+    except ValueError as error:
         raise ReadError(f"The answer is damaged JSON: {error}.") from error
     if not isinstance(feed.get("items"), list):
         return None

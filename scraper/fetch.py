@@ -15,7 +15,7 @@ from django.conf import settings
 from requests.utils import requote_uri
 
 from scraper.connections import GuardedAdapter, resolve_allowed
-from scraper.errors import RefusedError, ScrapeError
+from scraper.errors import RedirectLoopError, RefusedError, ScrapeError
 
 AGENT_NAME = "EventOrganizer"
 USER_AGENT = f"{AGENT_NAME}/0.1 (self-hosted news aggregator)"
@@ -77,7 +77,7 @@ def fetch(
         moving = moving and response.status in PERMANENT_REDIRECTS
         if moving:
             moved_to = url
-    raise ScrapeError(f"The address redirects more than {MAX_REDIRECTS} times.")
+    raise RedirectLoopError(f"The address redirects more than {MAX_REDIRECTS} times.")
 
 
 def _check_address(url: str) -> None:

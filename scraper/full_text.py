@@ -5,10 +5,11 @@ import time
 from django.utils import timezone
 
 from scraper.arrivals import announce, settle_date, stop_waiting
-from scraper.articles import Article, NotAnArticleError, read_article
+from scraper.articles import Article, ListingPageError, NotAnArticleError, read_article
 from scraper.errors import RefusedError
 from scraper.health import explain_failure, log_fetch, measure
-from scraper.links import clean_link
+from scraper.late_stories import create_late_story
+from scraper.links import clean_link, is_home_page
 from scraper.manners import TurnSpentError, Visit
 from scraper.models import ArticleJob, Source, Story
 from scraper.schedule import ARTICLE_RETRIES
@@ -37,6 +38,8 @@ def attempt_article(job: ArticleJob, visit: Visit) -> None:
 def fetch_article(source: Source, url: str, visit: Visit) -> Article:
     response = visit.get(url, {"Accept": ACCEPT})
     response.raise_unless_ok()
+    if is_home_page(response.url):
+        raise ListingPageError("The link leads to the site's home page, not to an article.")
     if response.content_type.lower().startswith(("image/", "audio/", "video/", "application/pdf")):
         raise RefusedError("The link leads to a file, not to a web page.")
     return read_article(
@@ -50,26 +53,33 @@ def fetch_article(source: Source, url: str, visit: Visit) -> Article:
 
 
 def _store_article(job: ArticleJob, article: Article) -> None:
-    current = ArticleJob.objects.select_related("story", "sighting").filter(pk=job.pk).first()
-    if not current or not current.story:
+    current = _reload(job)
+    if not current:
         return
-    story = current.story
-    before = story.title, story.text, story.published
-    _fill(story, article, dated=current.sighting.published is not None)
-    story.save()
-    if (story.title, story.text, story.published) != before:
-        announce([(story.pk, story.published)])
+    if story := current.story or create_late_story(current, article):
+        before = story.title, story.text, story.published
+        _fill(story, article, current)
+        story.save()
+        if (story.title, story.text, story.published) != before:
+            announce([(story.pk, story.published)])
     current.delete()
     _finish(job)
 
 
-def _fill(story: Story, article: Article, dated: bool) -> None:
+def _reload(job: ArticleJob) -> ArticleJob | None:
+    """During the fetch its story may have been edited or deleted, or another worker may have done the job."""
+    return ArticleJob.objects.select_related("story", "sighting", "source").filter(pk=job.pk).first()
+
+
+def _fill(story: Story, article: Article, job: ArticleJob) -> None:
     """The page only supplies what the listing left out, and a feed that carries the whole text keeps it."""
-    if story.has_full_text or len(article.text) > len(story.text):
+    source = job.source
+    if story.has_full_text or source.body_selector or source.drop_selector or len(article.text) > len(story.text):
         story.text = article.text
-    if article.published and not dated and not story.has_full_text:
+    if not job.sighting.published and not story.has_full_text and article.published:
         story.published = settle_date(article.published, story.published)
-    story.title = story.title or article.title
+    if (source.kind == Source.Kind.PAGE and story.source_id == source.pk) or not story.title:
+        story.title = article.title or story.title
     story.author = story.author or article.author[:200]
     story.language = story.language or article.language
     story.canonical_url = clean_link(article.canonical_url)
@@ -81,9 +91,13 @@ def _record_failure(job: ArticleJob, error: Exception, message: str, seconds: fl
     allowed = ATTEMPTS_AT_A_WALL if isinstance(error, NotAnArticleError) else len(ARTICLE_RETRIES) + 1
     given_up = attempts >= allowed or isinstance(error, RefusedError)
     due_at = None if given_up else timezone.now() + ARTICLE_RETRIES[job.attempts]
-    if ArticleJob.objects.filter(pk=job.pk).update(attempts=attempts, error=message, due_at=due_at):
-        log_fetch(job.source, job.url, message, ok=False, seconds=seconds)
-        _finish(job)
+    ArticleJob.objects.filter(pk=job.pk).update(attempts=attempts, error=message, due_at=due_at)
+    if not (current := _reload(job)):
+        return
+    if not current.sighting.story_id and current.sighting.title and not isinstance(error, ListingPageError):
+        create_late_story(current, Article())
+    log_fetch(job.source, job.url, message, ok=False, seconds=seconds)
+    _finish(job)
 
 
 def _finish(job: ArticleJob) -> None:

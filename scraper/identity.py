@@ -14,6 +14,8 @@ from scraper.links import clean_link, is_home_page, page_of
 MAX_COMPARED_CHARACTERS = 300
 # How many of the items behind one link are compared loosely with a newcomer. It keeps matching linear.
 MAX_RIVALS = 20
+# A GUID with a long number or a hash in it is no mere position in the list.
+SERIAL_GUID = re.compile(r"\d{3}|[0-9a-f]{8}")
 NUMBER = re.compile(r"\d+")
 # A number or a slug of three words: such an address is made for one article, unlike "/" or "/notices".
 ARTICLE_ADDRESS = re.compile(r"//[^/]+/.*(\d|[-_][^\W_]++[-_]\w)")
@@ -140,9 +142,12 @@ class Matcher:
             return False
         if new.key == old.key or _same(new.title, old.title):
             return True
-        if _same(new.summary, old.summary) and _same(new.published, old.published):
-            return _likeness(new.title, old.title) > 0.5 or not item.url
-        return _is_correction(new, old) or (not item.url and _same(new.published, old.published))
+        signs = _same(new.published, old.published) + _same(new.summary, old.summary)
+        if SERIAL_GUID.search(item.guid):
+            return signs > 0 or not item.url or _likeness(new.title, old.title) > 0.5
+        if not item.url and not item.guid.isdecimal() and new.published == old.published:
+            return True
+        return _is_correction(new, old, likeness=0.8 - 0.2 * signs)
 
     def _is_edit_under_link(self, item: Item, new: Marks, old: Marks) -> bool:
         if not item.url:
@@ -151,7 +156,11 @@ class Matcher:
             return _is_correction(new, old) and _agreement(new, old) >= 1
         if is_home_page(item.url):
             return _is_correction(new, old) and _agreement(new, old) >= 0
-        if _same(new.published, old.published) or _same(new.summary, old.summary):
+        agreement = _agreement(new, old)
+        if agreement >= 0 or _same(new.published, old.published) or _same(new.summary, old.summary):
+            return True
+        if agreement > -3 and len(self.listed) > 1 and not self._shared_keys:
+            # Every other item here has a link of its own, so this one probably has too.
             return True
         return self._names_one_article(item.url) or (new.title != old.title and _is_correction(new, old))
 
@@ -159,8 +168,8 @@ class Matcher:
         return not is_home_page(url) if self._trust_links else bool(ARTICLE_ADDRESS.search(url))
 
 
-def _is_correction(new: Marks, old: Marks) -> bool:
-    return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _likeness(new.title, old.title) > 0.8
+def _is_correction(new: Marks, old: Marks, likeness: float = 0.8) -> bool:
+    return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _likeness(new.title, old.title) > likeness
 
 
 def _repeated(values: list[str]) -> set[str]:

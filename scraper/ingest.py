@@ -64,7 +64,9 @@ class _Batch:
         related = sorted(Sighting.objects.filter(Q(key__in=keys) | Q(guid__in=guids)), key=lambda seen: seen.pk)
         self.own = [seen for seen in related if seen.source_id == source.pk]
         self.foreign = [seen for seen in related if seen.source_id != source.pk and seen.key in keys]
-        self.matcher = Matcher(items, [marks_of(seen) for seen in self.own], trust_links=listing.kind != "feed")
+        self.matcher = Matcher(
+            items, [marks_of(seen) for seen in self.own], trust_links=listing.kind != Source.Kind.FEED
+        )
 
     def store(self) -> int:
         known = self.matcher.pair()
@@ -77,7 +79,7 @@ class _Batch:
         story_ids = self._find_elsewhere(unknown)
         new = [index for index in unknown if index not in story_ids]
         for index, story_id in story_ids.items():
-            if story_id and self.listing.kind == "feed":
+            if story_id and self.listing.kind == Source.Kind.FEED:
                 adopt_story(self.source, story_id, self.items[index], self.outlets)
         created = self._create_stories([index for index in new if not self._needs_its_page(index)], story_ids)
         sightings = {
@@ -104,7 +106,7 @@ class _Batch:
     def _needs_its_page(self, index: int) -> bool:
         """A front page's link or a bare address becomes a story only once its page has been tried."""
         item = self.items[index]
-        return self.source.full_text and (self.listing.kind == "page" or not (item.title or item.summary))
+        return self.source.full_text and (self.listing.kind == Source.Kind.PAGE or not (item.title or item.summary))
 
     def _create_stories(self, indexes: list[int], story_ids: dict[int, int | None]) -> dict[int, Story]:
         """Fills in `story_ids`, and returns the stories that an import had not already brought."""
@@ -144,12 +146,26 @@ class _Batch:
 
     def _queue(self, sightings: dict[int, Sighting], created: dict[int, Story], unread: list[int]) -> None:
         waiting = {index for index in created if self.source.full_text and self.matcher.has_own_page(index)}
-        jobs = []
-        for index in sorted([*waiting, *unread], reverse=True):
-            url, story = self.items[index].url, created.get(index)
-            jobs.append(ArticleJob(sighting=sightings[index], story=story, url=url, host=host_of(url)))
-        for job in jobs:
-            job.source, job.due_at = self.source, self.now
-        ArticleJob.objects.bulk_create(jobs)
+        wanted = sorted([*waiting, *unread, *self._lacking_text(sightings, created)], reverse=True)
+        ArticleJob.objects.bulk_create(self._build_job(self.items[index], sightings[index]) for index in wanted)
         announce([(story.pk, story.published) for index, story in created.items() if index not in waiting])
         announce([(created[index].pk, created[index].published) for index in waiting], wait=ARTICLE_WAIT)
+
+    def _lacking_text(self, sightings: dict[int, Sighting], created: dict[int, Story]) -> list[int]:
+        """Items whose story came from a source that fetches no articles."""
+        found = {seen.story_id: index for index, seen in sightings.items() if seen.story_id and index not in created}
+        if not found or not self.source.full_text:
+            return []
+        lacking = Story.objects.filter(pk__in=found, has_full_text=False, article_job=None).values_list("pk", flat=True)
+        return [found[story_id] for story_id in lacking if self.matcher.has_own_page(found[story_id])]
+
+    def _build_job(self, item: Item, sighting: Sighting) -> ArticleJob:
+        return ArticleJob(
+            sighting=sighting,
+            story_id=sighting.story_id,
+            source=self.source,
+            outlet=self.outlets.name_for(item),
+            url=item.url,
+            host=host_of(item.url),
+            due_at=self.now,
+        )

@@ -1,53 +1,76 @@
 """Hands out due work, one source or article at a time, and only for hosts that may be asked right now."""
 
+from collections import Counter
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Count, QuerySet
+from django.db import connection
 from django.utils import timezone
 
 from scraper.manners import delay_of, hold_host
 from scraper.models import ArticleJob, Host, Lease, Source
+from scraper.rows import stored_time
 from scraper.transactions import writing
 
 LEASE_TIME = timedelta(seconds=60)
 # With no delay, a host is asked several things at once, but a slow one still cannot take every thread.
 LANES_WITHOUT_DELAY = 8
+JOBS_COUNTED = 5000
+
+# Written out because it runs under the lock for every job, and the ORM takes longer to build it than the database
+# takes to answer. A host whose robots.txt is unread may turn out to want a delay, so it gets one lane.
+CLAIMABLE = """
+WITH held AS (
+    SELECT source_id, job_id, host FROM scraper_lease WHERE until > %(now)s
+), closed AS (
+    SELECT name FROM scraper_host WHERE next_request_at > %(now)s
+    UNION SELECT host FROM held GROUP BY host HAVING count(*) >= %(lanes)s
+    UNION SELECT name FROM scraper_host
+    WHERE name IN (SELECT host FROM held) AND (robots_read_at IS NULL OR crawl_delay > 0)
+), sources AS (
+    SELECT id, host, next_fetch_at AS due_at FROM scraper_source
+    WHERE active AND next_fetch_at <= %(now)s AND host NOT IN (SELECT name FROM closed)
+    AND id NOT IN (SELECT source_id FROM held WHERE source_id IS NOT NULL)
+    ORDER BY next_fetch_at, id LIMIT %(limit)s
+), articles AS (
+    SELECT id, host, due_at FROM scraper_articlejob AS job
+    WHERE due_at <= %(now)s AND host NOT IN (SELECT name FROM closed)
+    AND id NOT IN (SELECT job_id FROM held WHERE job_id IS NOT NULL)
+    AND EXISTS (SELECT 1 FROM scraper_source WHERE id = job.source_id AND active AND full_text)
+    ORDER BY due_at, id LIMIT %(limit)s
+)
+SELECT id AS source_id, NULL AS job_id, host, due_at FROM sources
+UNION ALL SELECT NULL, id, host, due_at FROM articles
+ORDER BY due_at
+"""
 
 
-def due_sources(now: datetime) -> QuerySet[Source]:
-    return Source.objects.filter(active=True, next_fetch_at__lte=now)
-
-
-def due_articles(now: datetime) -> QuerySet[ArticleJob]:
-    return ArticleJob.objects.filter(due_at__lte=now, source__active=True, source__full_text=True)
+class Claimable(NamedTuple):
+    source_id: int | None
+    job_id: int | None
+    host: str
 
 
 def count_claimable(limit: int) -> int:
     """How many jobs could start now, up to `limit`. It only reads, so an idle sweep takes no lock."""
-    now = timezone.now()
-    if not due_sources(now).exists() and not due_articles(now).exists():
-        return 0
-    sources, articles = _claimable(now)
-    hosts = [*sources.values_list("host", flat=True)[:limit], *articles.values_list("host", flat=True)[:limit]]
-    return min(len(hosts), limit)
+    jobs_by_host = Counter(job.host for job in _claimable(timezone.now(), JOBS_COUNTED))
+    return min(sum(min(jobs, _lanes()) for jobs in jobs_by_host.values()), limit)
 
 
 def claim() -> tuple[Lease, Host] | None:
     """Lease the job that has waited longest, together with its host's next turn."""
     with writing():
         now = timezone.now()
-        Lease.objects.filter(until__lte=now).delete()
-        sources, articles = _claimable(now)
-        source = sources.order_by("next_fetch_at").first()
-        job = articles.select_related("source").order_by("due_at", "pk").first()
-        if job and job.due_at and (not source or job.due_at < source.next_fetch_at):
-            lease = Lease.objects.create(job=job, host=job.host, until=now + LEASE_TIME)
-        elif source:
-            lease = Lease.objects.create(source=source, host=source.host, until=now + LEASE_TIME)
-        else:
+        jobs = _claimable(now, 1)
+        if not jobs:
             return None
-        host, _ = Host.objects.get_or_create(name=lease.host, defaults={"next_request_at": now})
+        Lease.objects.filter(until__lte=now).delete()
+        source_id, job_id, name = jobs[0]
+        source = Source.objects.get(pk=source_id) if source_id else None
+        job = ArticleJob.objects.select_related("source").get(pk=job_id) if job_id else None
+        lease = Lease.objects.create(source=source, job=job, host=name, until=now + LEASE_TIME)
+        host, _ = Host.objects.get_or_create(name=name, defaults={"next_request_at": now})
         if delay_of(host):
             hold_host(host.name, now + delay_of(host))
     return lease, host
@@ -60,13 +83,11 @@ def release(lease: Lease, host: Host) -> None:
             hold_host(host.name, timezone.now() + delay_of(host))
 
 
-def _claimable(now: datetime) -> tuple[QuerySet[Source], QuerySet[ArticleJob]]:
-    lanes = 1 if settings.ORGANIZER_HOST_DELAY else LANES_WITHOUT_DELAY
-    held = Lease.objects.filter(until__gt=now)
-    crowded = held.values("host").annotate(taken=Count("pk")).filter(taken__gte=lanes).values_list("host", flat=True)
-    waiting = Host.objects.filter(next_request_at__gt=now).values_list("name", flat=True)
-    closed = crowded.union(waiting)
-    return (
-        due_sources(now).exclude(lease__until__gt=now).exclude(host__in=closed),
-        due_articles(now).exclude(lease__until__gt=now).exclude(host__in=closed),
-    )
+def _lanes() -> int:
+    return 1 if settings.ORGANIZER_HOST_DELAY else LANES_WITHOUT_DELAY
+
+
+def _claimable(now: datetime, limit: int) -> list[Claimable]:
+    with connection.cursor() as cursor:
+        cursor.execute(CLAIMABLE, {"now": stored_time(now), "lanes": _lanes(), "limit": limit})
+        return [Claimable(*row[:3]) for row in cursor.fetchall()]

@@ -1,6 +1,7 @@
 """Addresses: making them absolute and clean, and telling when two name the same page or site."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -24,12 +25,15 @@ TARGET_PARAMETERS = {"url", "u", "q", "to", "target", "dest", "destination", "re
 REDIRECTING_PATH = re.compile(
     r"/|.*/(url|l|r|go|goto|out|outbound|away|link|track\w*|\w*click\w*|\w*redir\w*)(\.\w+|/.*)?", re.IGNORECASE
 )
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 SITE_PREFIX = re.compile(r"^(www\d*|m|amp|mobile|feeds?|rss)\.(?=.+\.)")
 
 
+# Storing one item asks about its address a dozen times.
+@lru_cache(maxsize=2048)
 def clean_link(link: str, base: str = "") -> str:
     """The absolute http(s) address that a link leads to, less tracking and credentials. Empty if it has none."""
-    link = link.strip()
+    link = UNPRINTABLE.sub("", link).strip()
     if not link or len(link) > MAX_URL_LENGTH:
         return ""
     try:
@@ -58,6 +62,7 @@ def _carried_target(parameters: list[str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=2048)
 def page_of(url: str) -> str:
     """One spelling for all the addresses of a page: no scheme, `www`, final slash, fragment or parameter order."""
     parts = urlsplit(url)
@@ -72,6 +77,7 @@ def is_home_page(url: str) -> bool:
     return not parts.path.strip("/") and not parts.query and not parts.fragment.startswith(("!", "/"))
 
 
+@lru_cache(maxsize=2048)
 def host_of(url: str) -> str:
     """The server that an address names, with its port unless that is the usual one."""
     parts = urlsplit(url)

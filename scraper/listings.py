@@ -19,5 +19,7 @@ class CreditedItem(Item):
 class Listing:
     kind: str
     title: str = ""
+    home_url: str = ""
     language: str = ""
     items: list[Item] = field(default_factory=list)
+    from_several_files: bool = False

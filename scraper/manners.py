@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 from protego import Protego
 
-from scraper.errors import RefusedError, ScrapeError
+from scraper.errors import RedirectLoopError, RefusedError, ScrapeError
 from scraper.fetch import AGENT_NAME, Response, fetch
 from scraper.links import host_of
 from scraper.models import Host
@@ -20,7 +20,8 @@ from scraper.transactions import writing
 ROBOTS_LIFETIME = timedelta(hours=24)
 MAX_ROBOTS_CHARACTERS = 512_000
 MAX_CRAWL_DELAY = 3600.0
-DEFAULT_REST = timedelta(minutes=1)
+# For an answer without Retry-After. A bare 503 is as often one broken page as a server in trouble.
+DEFAULT_RESTS = {429: timedelta(minutes=1), 503: timedelta(seconds=3)}
 MAX_REST = timedelta(hours=6)
 MAX_WAIT = timedelta(seconds=30)
 
@@ -77,7 +78,7 @@ class Visit:
         with writing():
             host.refresh_from_db(fields=["next_request_at", "resting_until"])
             now = timezone.now()
-            wait = max(host.next_request_at - now, timedelta())
+            wait = max(host.next_request_at - now, delay_of(host) if host.name in self._asked else timedelta())
             if wait > MAX_WAIT:
                 if host.name not in self._asked or (host.resting_until or now) > now:
                     raise ScrapeError(explain_wait(host))
@@ -98,12 +99,14 @@ def _rules(robots: str) -> Protego:
 
 def _read_robots(host: Host, url: str) -> None:
     """As in RFC 9309, a missing file allows everything, and a failing one nothing unless an older copy is known."""
-    response = fetch(urljoin(url, "/robots.txt"))
+    try:
+        response = fetch(urljoin(url, "/robots.txt"))
+    except RedirectLoopError:
+        response = Response(url, status=404, headers={}, body=b"")
     _rest_if_asked(response)
-    if response.status == 429 or response.status >= 500:
-        if host.robots_read_at is None or response.status in (429, 503):
-            raise ScrapeError(f"The server answered {response.status} when asked for robots.txt.")
-    else:
+    if response.status in DEFAULT_RESTS or (response.status >= 500 and not host.robots_read_at):
+        raise ScrapeError(f"The server answered {response.status} when asked for robots.txt.")
+    if response.status < 500:
         host.robots = response.body.decode("utf-8-sig", "replace")[:MAX_ROBOTS_CHARACTERS].replace("\0", "")
     host.crawl_delay = min(MAX_CRAWL_DELAY, _rules(host.robots).crawl_delay(AGENT_NAME) or 0)
     host.robots_read_at = timezone.now()
@@ -113,20 +116,20 @@ def _read_robots(host: Host, url: str) -> None:
 
 
 def _rest_if_asked(response: Response) -> None:
-    if response.status in (429, 503):
+    if response.status in DEFAULT_RESTS:
         now = timezone.now()
-        until = now + rest_asked_for(response.headers.get("Retry-After", ""), now)
+        until = now + (rest_asked_for(response.headers.get("Retry-After", ""), now) or DEFAULT_RESTS[response.status])
         with writing():
             Host.objects.filter(name=host_of(response.url), next_request_at__lt=until).update(
                 next_request_at=until, resting_until=until
             )
 
 
-def rest_asked_for(retry_after: str, now: datetime) -> timedelta:
+def rest_asked_for(retry_after: str, now: datetime) -> timedelta | None:
     if retry_after.strip().isdecimal():
         return timedelta(seconds=min(float(retry_after), MAX_REST.total_seconds()))
     try:
         moment = parsedate_to_datetime(retry_after)
     except (ValueError, OverflowError):
-        return DEFAULT_REST
+        return None
     return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_REST)

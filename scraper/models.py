@@ -27,8 +27,8 @@ class Source(models.Model):
     link_selector = models.CharField("article links", max_length=500, blank=True)
     body_selector = models.CharField("article body", max_length=500, blank=True)
     drop_selector = models.CharField("parts to drop", max_length=500, blank=True)
-    include_patterns = models.TextField("only addresses like", blank=True)
-    exclude_patterns = models.TextField("no addresses like", blank=True)
+    include_pattern = models.CharField("only addresses like", max_length=500, blank=True)
+    exclude_pattern = models.CharField("no addresses like", max_length=500, blank=True)
 
     kind = models.CharField(max_length=10, choices=Kind, blank=True, help_text="Empty until the first good fetch.")
     found_url = models.TextField("found at", blank=True, help_text="The feed or sitemap that the page named.")
@@ -85,7 +85,10 @@ class Story(models.Model):
 
     class Meta:
         verbose_name_plural = "stories"
-        indexes = [models.Index(fields=["source", "id"], name="story_by_source")]
+        indexes = [
+            models.Index(fields=["source", "id"], name="story_by_source"),
+            models.Index(fields=["outlet"], name="story_by_outlet"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.text[:80]
@@ -132,6 +135,7 @@ class ArticleJob(models.Model):
     sighting = models.OneToOneField(Sighting, on_delete=models.CASCADE, related_name="job")
     story = models.OneToOneField(Story, null=True, on_delete=models.CASCADE, related_name="article_job")
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="article_jobs")
+    outlet = models.CharField(max_length=200, blank=True, help_text="For a story that is made from the page.")
     url = models.TextField()
     host = models.CharField(max_length=300)
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty once it has been given up.")
@@ -184,13 +188,13 @@ class FetchLog(models.Model):
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="log")
     at = models.DateTimeField("time", default=timezone.now)
     url = models.TextField("address")
-    ok = models.BooleanField()
+    ok = models.BooleanField("succeeded")
     outcome = models.TextField()
     seconds = models.FloatField()
 
     class Meta:
-        verbose_name = "fetch"
-        verbose_name_plural = "fetch log"
+        verbose_name = "fetch log entry"
+        verbose_name_plural = "fetch log entries"
 
     def __str__(self) -> str:
         return f"{self.url}: {self.outcome}"

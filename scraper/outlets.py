@@ -10,7 +10,11 @@ from scraper.models import Outlet, Source
 
 MAX_NAME_LENGTH = 120
 TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»>]\s+|\s*::?\s+")
-FEED_WORDS = re.compile(r"\s+\(?(rss|atom|rss feed|feed)\)?$", re.IGNORECASE)
+# Services that many publishers' links pass through.
+CLICK_COUNTER = re.compile(
+    r"(.+\.)?(feedproxy\.google|feedburner|feedpress|feedblitz|feedsportal)\.|(go|tracking)\..+\."
+)
+FEED_WORDS = re.compile(r"\s+\(?(rss|atom|rss feed|feed|latest articles|headlines)\)?$", re.IGNORECASE)
 
 
 class Outlets:
@@ -20,6 +24,7 @@ class Outlets:
         self._source = source
         self._title = source.name or listing.title
         self._source_site = site_of(source.url)
+        self._home_site = site_of(listing.home_url) or self._source_site
         self._names: dict[str, str] = {}
         sites = Counter(self._site(item) for item in listing.items)
         commonest, count = next(iter(sites.most_common(1)), ("", 0))
@@ -37,7 +42,8 @@ class Outlets:
         return self._name(site, item.outlet)
 
     def _site(self, item: Item) -> str:
-        return site_of(item.url) or self._source_site
+        site = site_of(item.url)
+        return self._home_site if not site or CLICK_COUNTER.match(site) else site
 
     def _name(self, site: str, title: str) -> str:
         if site not in self._names:

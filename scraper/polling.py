@@ -13,10 +13,11 @@ from scraper.ingest import store_listing
 from scraper.links import MAX_SOURCE_URL_LENGTH, host_of
 from scraper.manners import TurnSpentError, Visit
 from scraper.models import Host, Source
-from scraper.reading import read_listing
+from scraper.reading import ACCEPT, read_source
 from scraper.transactions import writing
 
-ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+# A feed that a page led to may have moved. After this many failures, the page is asked again.
+FAILURES_BEFORE_REDISCOVERY = 5
 
 
 def poll_source(source: Source, visit: Visit) -> None:
@@ -35,23 +36,38 @@ def poll_source(source: Source, visit: Visit) -> None:
 def _poll(source: Source, visit: Visit) -> tuple[str, dict[str, Any]]:
     """Returns the outcome in words, and the fields to change. Validators count only once the items are stored."""
     now = timezone.now()
+    if source.found_url and source.failures and source.failures % FAILURES_BEFORE_REDISCOVERY == 0:
+        source.found_url, source.kind, source.last_download_at = "", "", None
     conditional = bool(source.last_download_at and now - source.last_download_at < schedule.UNCONDITIONAL_INTERVAL)
     validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified} if conditional else {}
     headers = {name: value for name, value in validators.items() if value}
     response = visit.get(source.polled_url, {"Accept": ACCEPT, **headers})
     if response.status == 304 and headers:
-        return "Not modified.", {}
+        if not _move(source, response):
+            return "Not modified.", {}
+        # A move is believed only once a body from the new address has been read.
+        response = visit.get(source.polled_url, {"Accept": ACCEPT})
     response.raise_unless_ok()
-    changes = {**_validators(response), "last_download_at": now}
-    if conditional and changes["body_digest"] == source.body_digest:
+    if conditional and _validators(response)["body_digest"] == source.body_digest:
         return "Unchanged.", _validators(response) | _move(source, response)
 
-    listing = read_listing(source, response)
+    reading = read_source(source, response, visit, explore=not conditional)
+    listing = reading.listing
     new = store_listing(source, listing)
     if not source.name and listing.title:
         with writing():
             Source.objects.filter(pk=source.pk, name="").update(name=listing.title[:200])
-    return f"{new} new of {len(listing.items)} listed.", changes | _move(source, response) | {"kind": listing.kind}
+    changes = _validators(reading.response)
+    if listing.from_several_files:
+        # An index can stay the same while its parts change.
+        changes = dict.fromkeys(changes, "")
+    found_url = reading.found_url or source.found_url
+    changes |= {"kind": listing.kind, "found_url": found_url, "host": host_of(found_url or source.url)}
+    if not conditional:
+        changes["last_download_at"] = now
+    if not reading.found_url:
+        changes |= _move(source, response)
+    return f"{new} new of {len(listing.items)} listed.", changes
 
 
 def _validators(response: Response) -> dict[str, Any]:
@@ -76,7 +92,7 @@ def _record_success(source: Source, outcome: str, changes: dict[str, Any], secon
         now = timezone.now()
         next_fetch_at = now + schedule.polling_interval(source.stories_per_day)
         if _update(source, **changes, next_fetch_at=next_fetch_at, last_success_at=now, last_error="", failures=0):
-            log_fetch(source, source.polled_url, outcome, ok=True, seconds=seconds)
+            log_fetch(source, changes.get("found_url") or source.polled_url, outcome, ok=True, seconds=seconds)
 
 
 def _record_failure(source: Source, message: str, seconds: float) -> None:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scraper.items import language_code
-from scraper.links import MAX_SOURCE_URL_LENGTH, clean_link
+from scraper.links import MAX_SOURCE_URL_LENGTH, clean_link, host_of
 from scraper.markup import tidy
 from scraper.models import ArticleJob, Source
 from scraper.transactions import writing
@@ -45,17 +45,43 @@ def tidy_address(typed: str) -> str:
     return address.replace(" ", "%20")
 
 
+def build_source(url: str, name: str, category: str, language: str, full_text: bool) -> Source:
+    """An unsaved source from what someone typed. Raises ValidationError."""
+    address = tidy_address(url)
+    return Source(
+        url=address,
+        host=host_of(address),
+        name=tidy(name)[:200],
+        category=tidy(category)[:100],
+        language=language_code(language),
+        full_text=full_text,
+    )
+
+
 def add_source(url: str, *, name: str = "", category: str = "", language: str = "", full_text: bool = True) -> Source:
     """Returns the source with this address, unchanged if it was there already. Raises ValidationError."""
-    details = {
-        "name": tidy(name)[:200],
-        "category": tidy(category)[:100],
-        "language": language_code(language),
-        "full_text": full_text,
-    }
-    address = tidy_address(url)
+    source = build_source(url, name, category, language, full_text)
     with writing():
-        return Source.objects.get_or_create(url=address, defaults=details)[0]
+        if known := Source.objects.filter(url=source.url).first():
+            return known
+        source.save()
+    return source
+
+
+def start_afresh(source: Source) -> None:
+    """Forget what was learned under the unsaved source's earlier address or rules."""
+    source.kind = source.found_url = source.last_error = ""
+    source.last_download_at = None
+    source.failures = 0
+    source.next_fetch_at = timezone.now()
+
+
+def pause(sources: QuerySet[Source]) -> int:
+    return sources.filter(active=True).update(active=False)
+
+
+def resume(sources: QuerySet[Source]) -> int:
+    return sources.filter(active=False).update(active=True, next_fetch_at=timezone.now())
 
 
 def fetch_soon(sources: QuerySet[Source]) -> int:

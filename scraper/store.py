@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from scraper.arrivals import announce, settle_date
@@ -14,6 +15,7 @@ from scraper.items import StoryRecord
 from scraper.links import clean_link, page_of, site_of
 from scraper.models import Story
 from scraper.rows import insert_rows, stored_time
+from scraper.sources import tidy_address
 from scraper.transactions import writing
 
 STORIES_PER_TRANSACTION = 500
@@ -33,11 +35,21 @@ def store_imported(records: Iterable[StoryRecord], live: bool = False) -> list[i
     story_ids: list[int] = []
     remaining = iter(records)
     while batch := list(islice(remaining, STORIES_PER_TRANSACTION)):
-        batch = [record if clean_link(record.url) else replace(record, url="") for record in batch]
+        batch = [
+            record if not record.url or clean_link(record.url) else replace(record, url=_meant_address(record.url))
+            for record in batch
+        ]
         identities = [_identity(record) for record in batch]
         with writing():
             story_ids += _store_batch(batch, identities, live)
     return story_ids
+
+
+def _meant_address(typed: str) -> str:
+    try:
+        return clean_link(tidy_address(typed))
+    except ValidationError:
+        return ""
 
 
 def _identity(record: StoryRecord) -> str:

@@ -58,10 +58,10 @@ def test_two_files_that_number_their_rows_alike_lose_nothing():
     assert Story.objects.count() == 2
 
 
-def test_an_address_that_is_not_http_is_left_out_and_a_missing_outlet_is_the_site():
-    store_imported([StoryRecord(title="A", url="javascript:alert(1)"), StoryRecord(title="B", url="http://www.b.test")])
+def test_an_address_is_made_http_or_left_out_and_a_missing_outlet_is_the_site():
+    store_imported([StoryRecord(title="A", url="javascript:alert(1)"), StoryRecord(title="B", url="www.b.test/7")])
 
     assert list(Story.objects.order_by("pk").values_list("url", "outlet")) == [
         ("", ""),
-        ("http://www.b.test", "b.test"),
+        ("https://www.b.test/7", "b.test"),
     ]

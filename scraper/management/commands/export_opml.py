@@ -1,0 +1,14 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from scraper.subscriptions import export_opml
+
+
+class Command(BaseCommand):
+    help = "Print all sources as OPML, with a folder for each category."
+    requires_migrations_checks = True
+
+    def handle(self, **_: Any) -> None:
+        # As character references, names stay right whatever encoding the terminal or the redirection has.
+        self.stdout.write(export_opml().decode().encode("ascii", "xmlcharrefreplace").decode())
