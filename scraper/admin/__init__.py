@@ -1,3 +1,3 @@
-from scraper.admin import sources
+from scraper.admin import fetch_log, sources, stories
 
-__all__ = ["sources"]
+__all__ = ["fetch_log", "sources", "stories"]
