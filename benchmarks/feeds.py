@@ -17,7 +17,7 @@ from scraper.feeds import read_feed
 from scraper.links import clean_link
 
 FEED_URL = "https://feeds.example/feed"
-ROUNDS = 1
+ROUNDS = 3
 
 
 def differences(body: bytes, expected: dict[str, Any]) -> Iterator[str]:
