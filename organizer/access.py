@@ -1,11 +1,13 @@
 """Who may see what. Every view needs a signed-in user unless it is marked here."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -22,6 +24,16 @@ def shared_news(view: View) -> View:
     """Mark a view that visitors may read when ORGANIZER_PUBLIC is on."""
     view.shared_news = True  # type: ignore[attr-defined]
     return view
+
+
+def administrators_only(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    return cast(View, guarded)
 
 
 class SignInMiddleware(LoginRequiredMiddleware):

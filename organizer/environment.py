@@ -3,9 +3,12 @@
 import ipaddress
 import math
 import os
+import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
+import environ
 from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
@@ -38,6 +41,29 @@ def seconds(text: str) -> float:
 
 def words(text: str) -> list[str]:
     return text.replace(",", " ").split()
+
+
+def header_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]*", text):
+        raise ValueError(f"expected a header's name, such as Remote-User, not {text!r}")
+    return text
+
+
+def site_address(text: str) -> str:
+    if text and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~-]+)*/?", text, re.ASCII):
+        raise ValueError(f"expected an address such as https://example.com/news, not {text!r}")
+    return text.rstrip("/")
+
+
+def mail_server(text: str) -> dict[str, Any]:
+    """Django's EMAIL_ settings. The text may hold a password, so no message repeats it."""
+    if not text:
+        return {}
+    if urlsplit(text).scheme not in {"smtp", "smtp+tls", "smtp+ssl"} or not urlsplit(text).hostname:
+        raise ValueError("expected smtp://, smtp+tls:// or smtp+ssl://, then user:password@host:port")
+    server: dict[str, Any] = environ.Env.email_url_config(text)
+    usual_port = 465 if server.get("EMAIL_USE_SSL") else 587 if server.get("EMAIL_USE_TLS") else 25
+    return server | {"EMAIL_PORT": server["EMAIL_PORT"] or usual_port}
 
 
 def networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:

@@ -1,13 +1,25 @@
 """Django and Celery settings. docs/settings.md describes each environment variable."""
 
+from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 from organizer.data_folder import open_data_folder, read_or_create_secret
-from organizer.environment import flag, networks, positive_integer, seconds, setting
+from organizer.environment import (
+    flag,
+    header_name,
+    mail_server,
+    networks,
+    positive_integer,
+    seconds,
+    setting,
+    site_address,
+)
 
 # Lets annotations such as ModelAdmin[Source] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -23,10 +35,27 @@ ORGANIZER_FETCH_THREADS = setting("ORGANIZER_FETCH_THREADS", positive_integer, "
 ORGANIZER_PROXY = setting("ORGANIZER_PROXY", str)
 ORGANIZER_CLUSTER_CAP = setting("ORGANIZER_CLUSTER_CAP", positive_integer, "150")
 ORGANIZER_PUBLIC = setting("ORGANIZER_PUBLIC", flag, "false")
+ORGANIZER_OPEN_REGISTRATION = setting("ORGANIZER_OPEN_REGISTRATION", flag, "false")
+ORGANIZER_BASE_URL = setting("ORGANIZER_BASE_URL", site_address)
+ORGANIZER_TRUSTED_PROXIES = setting("ORGANIZER_TRUSTED_PROXIES", networks)
+ORGANIZER_AUTH_HEADER = setting("ORGANIZER_AUTH_HEADER", header_name)
+if ORGANIZER_AUTH_HEADER and not ORGANIZER_TRUSTED_PROXIES:
+    raise ImproperlyConfigured("ORGANIZER_AUTH_HEADER: name the proxies that may send it in ORGANIZER_TRUSTED_PROXIES.")
 
 DEBUG = False
 SECRET_KEY = read_or_create_secret(DATA_DIR / "secret_key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+_base = urlsplit(ORGANIZER_BASE_URL)
+if _base.hostname:
+    ALLOWED_HOSTS.append(f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc.lower()}"]
+FORCE_SCRIPT_NAME = _base.path or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_base.path}/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _base.scheme == "https" else 0
+# These two ask to bind every subdomain to HTTPS, which is not one application's to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "organizer",
@@ -39,19 +68,23 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "organizer.accounts.proxies.trusted_proxies",
     "organizer.middleware.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "organizer.accounts.proxies.ProxySignInMiddleware",
     "organizer.reading.preferences.local_time",
     "organizer.access.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "organizer.urls"
 TEMPLATES = [
@@ -79,7 +112,28 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
-STATIC_URL = "static/"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "django.contrib.auth.backends.RemoteUserBackend",
+]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+AXES_WHITELIST_CALLABLE = "organizer.accounts.throttling.is_known_browser"
+AXES_LOCKOUT_CALLABLE = "organizer.accounts.throttling.paused_response"
+
+_mail_server = setting("EMAIL_URL", mail_server)
+globals().update(_mail_server)
+ORGANIZER_SENDS_MAIL = bool(_mail_server)
+DEFAULT_FROM_EMAIL = setting("ORGANIZER_EMAIL_FROM", str, f"Event Organizer <news@{_base.hostname or 'localhost'}>")
+EMAIL_TIMEOUT = 20
+
+STATIC_URL = f"{_base.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
@@ -113,9 +167,9 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # Below ERROR these report ordinary things: a 404, a busy moment, a page with no article in it.
+        # Below ERROR these report ordinary things: a 404, a wrong password, a busy moment.
         "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
-        "trafilatura": {"level": "CRITICAL"},
     },
 }

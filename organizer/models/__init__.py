@@ -1,4 +1,16 @@
+from organizer.models.accounts import Invitation, Role
 from organizer.models.profiles import Placement, Profile, Snapshot, SnapshotEntry
 from organizer.models.reading import Mute, Preferences, ReadMark, Star
 
-__all__ = ["Mute", "Placement", "Preferences", "Profile", "ReadMark", "Snapshot", "SnapshotEntry", "Star"]
+__all__ = [
+    "Invitation",
+    "Mute",
+    "Placement",
+    "Preferences",
+    "Profile",
+    "ReadMark",
+    "Role",
+    "Snapshot",
+    "SnapshotEntry",
+    "Star",
+]

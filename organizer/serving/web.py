@@ -11,6 +11,8 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from organizer.addresses import record_origin
+
 PAGE_THREADS = 8
 LARGEST_REQUEST_BYTES = 32 * 2**20
 
@@ -35,17 +37,22 @@ def local_origin(listener: socket.socket) -> str:
 
 def serve_pages(listener: socket.socket) -> None:
     """Answer requests until Ctrl-C or SIGTERM."""
-    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-        # Whoever opens the server to a network reaches it by names that cannot be known here.
-        settings.ALLOWED_HOSTS.append("*")
-    else:
-        settings.ALLOWED_HOSTS.append(listener.getsockname()[0])
+    host = listener.getsockname()[0]
+    # Without a base URL, whoever opens the server to a network reaches it by names that cannot be known here.
+    is_unnamed = not settings.ORGANIZER_BASE_URL and not ipaddress.ip_address(host).is_loopback
+    settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
+    record_origin(local_origin(listener))
     create_server(
         get_wsgi_application(),
         sockets=[listener],
         threads=PAGE_THREADS,
         max_request_body_size=LARGEST_REQUEST_BYTES,
         connection_limit=500,
+        url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
+        # Takes the sub-path off a request that has it, so a proxy may pass it on or strip it.
+        url_prefix=settings.FORCE_SCRIPT_NAME or "",
+        # organizer.accounts.proxies decides whom to believe: it knows ranges, and waitress only one address.
+        clear_untrusted_proxy_headers=False,
         ident="Event Organizer",
     ).run()
 

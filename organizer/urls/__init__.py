@@ -1,7 +1,8 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, reverse_lazy
 
 admin.site.site_header = admin.site.site_title = "Event Organizer"
+admin.site.site_url = reverse_lazy("top")  # type: ignore[assignment]
 admin.site.index_title = "Administration"
 
 PARTS = [

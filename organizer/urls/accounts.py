@@ -1,14 +1,29 @@
 from django.contrib.auth import views as auth_views
-from django.urls import path
+from django.urls import path, reverse_lazy
 
-from organizer.onboarding.first_run import needs_administrator
-from organizer.views import onboarding
+from organizer.views import account, onboarding, people, sign_in
 
-sign_in = auth_views.LoginView.as_view(extra_context={"needs_administrator": needs_administrator})
+set_password = auth_views.PasswordResetConfirmView.as_view(
+    template_name="accounts/set_password.html",
+    post_reset_login=True,
+    post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
+    success_url=reverse_lazy("top"),
+)
 
 urlpatterns = [
     path("setup/<str:token>/", onboarding.setup, name="setup"),
     path("sources/add/", onboarding.choose_sources, name="choose_sources"),
-    path("accounts/login/", sign_in, name="login"),
+    path("accounts/login/", sign_in.SignIn.as_view(), name="login"),
     path("accounts/logout/", auth_views.LogoutView.as_view(), name="logout"),
+    path("accounts/register/", sign_in.register, name="register"),
+    path("accounts/invitation/<str:token>/", sign_in.invitation, name="invitation"),
+    path("accounts/forgotten/", sign_in.forgotten_password, name="forgotten_password"),
+    path("accounts/reset/<uidb64>/<token>/", set_password, name="password_reset_confirm"),
+    path("accounts/password/", account.change_password, name="change_password"),
+    path("accounts/email/", account.change_email, name="change_email"),
+    path("accounts/export/", account.export, name="export_account"),
+    path("accounts/delete/", account.delete, name="delete_account"),
+    path("people/", people.people, name="people"),
+    path("people/<int:user_id>/", people.person, name="person"),
+    path("people/invitations/<int:invitation_id>/withdraw/", people.withdraw, name="withdraw_invitation"),
 ]

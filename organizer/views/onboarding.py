@@ -1,22 +1,21 @@
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required, permission_required
-from django.contrib.auth.forms import UserCreationForm
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from organizer.forms.accounts import NewAccountForm
 from organizer.forms.sources import ChooseSourcesForm
 from organizer.onboarding.first_run import is_setup_token, spend_setup_token
 from organizer.views.parameters import submitted
+from organizer.views.sign_in import welcome
 
 
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not is_setup_token(token):
         return render(request, "onboarding/spent_link.html", status=404)
-    account: UserCreationForm[User] = UserCreationForm(submitted(request))
+    account = NewAccountForm(submitted(request))
     sources = ChooseSourcesForm(submitted(request))
     if account.is_valid() and sources.is_valid():
         account.instance.is_staff = account.instance.is_superuser = True
@@ -24,8 +23,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         with transaction.atomic():
             if sources.save() and spend_setup_token():
                 administrator.save()
-                login(request, administrator, backend="django.contrib.auth.backends.ModelBackend")
-                return redirect("top")
+                return welcome(request, administrator)
             transaction.set_rollback(True)
     return render(request, "onboarding/setup.html", {"account": account, "sources": sources})
 

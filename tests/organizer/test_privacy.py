@@ -61,3 +61,12 @@ def test_no_address_shows_or_changes_what_belongs_to_someone_else(client, reader
             assert response.status_code in (404, 405), url
 
     assert belongings(reader) == before
+
+
+def test_the_admin_does_not_name_a_users_profiles_when_deleting_them(client, reader, admin_client):
+    client.post("/profiles/", {"query": SECRET})
+
+    page = admin_client.get(f"/admin/auth/user/{reader.pk}/delete/").text
+
+    assert "Profiles: 1" in page
+    assert SECRET not in page

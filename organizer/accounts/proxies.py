@@ -1,0 +1,48 @@
+"""What a reverse proxy says about a request. It is believed only from ORGANIZER_TRUSTED_PROXIES."""
+
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.contrib.auth.middleware import RemoteUserMiddleware
+from django.http import HttpRequest, HttpResponseBase
+
+from organizer.middleware import Handler
+
+
+def trusted_proxies(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if _is_trusted(request.META.get("REMOTE_ADDR", "")):
+            if settings.ORGANIZER_AUTH_HEADER and (name := request.headers.get(settings.ORGANIZER_AUTH_HEADER)):
+                # WSGI hands over a header's bytes as Latin-1.
+                request.META[ProxySignInMiddleware.header] = name.encode("latin-1").decode(errors="replace")
+            request.META["REMOTE_ADDR"] = _client_address(request)
+        return get_response(request)
+
+    return middleware
+
+
+class ProxySignInMiddleware(RemoteUserMiddleware):
+    # Without the HTTP_ prefix, no client can set it.
+    header = "PROXY_VOUCHES_FOR"
+
+
+def _is_trusted(address: str) -> bool:
+    return _is_address(address) and any(ip_address(address) in net for net in settings.ORGANIZER_TRUSTED_PROXIES)
+
+
+def _is_address(text: str) -> bool:
+    try:
+        ip_address(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _client_address(request: HttpRequest) -> str:
+    """Each proxy appends the address that it saw, so anything left of the last stranger may be forged."""
+    address: str = request.META["REMOTE_ADDR"]
+    for hop in reversed(request.headers.get("X-Forwarded-For", "").split(",")):
+        if not _is_trusted(address) or not _is_address(hop.strip()):
+            break
+        address = hop.strip()
+    return address

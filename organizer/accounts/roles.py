@@ -1,0 +1,36 @@
+"""The three roles, in terms of Django's users and groups."""
+
+from django.contrib.auth.models import Group, User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from organizer.models import Role
+
+EDITORS = "Editors"
+
+
+def role_of(user: User) -> Role:
+    if user.is_superuser:
+        return Role.ADMINISTRATOR
+    return Role.EDITOR if any(group.name == EDITORS for group in user.groups.all()) else Role.READER
+
+
+@transaction.atomic
+def set_role(user: User, role: str, active: bool = True) -> None:
+    if role != Role.ADMINISTRATOR or not active:
+        keep_an_administrator(without=user)
+    user.is_staff = user.is_superuser = role == Role.ADMINISTRATOR
+    user.is_active = active
+    user.save(update_fields=["is_staff", "is_superuser", "is_active"])
+    editors, _ = Group.objects.get_or_create(name=EDITORS)
+    if role == Role.EDITOR:
+        user.groups.add(editors)
+    else:
+        user.groups.remove(editors)
+
+
+def keep_an_administrator(without: User) -> None:
+    """Call inside the transaction that takes `without` away."""
+    administrators = User.objects.select_for_update().filter(is_superuser=True, is_active=True)
+    if list(administrators) == [without]:
+        raise ValidationError(f"{without} is the only administrator. Make someone else one first.")
