@@ -22,7 +22,7 @@ def export_own_data(user: User) -> dict[str, Any]:
     exported: dict[str, Any] = {"account": account}
     referred: dict[Any, set[int]] = {Story: set(), Cluster: set()}
     for records in collector.model_objs.values():
-        model = type(next(iter(records)))
+        model = next(iter(records))._meta.model
         if model._meta.app_label == "organizer":
             fields = [field for field in model._meta.concrete_fields if _is_exported(field)]
             rows = [
