@@ -1,8 +1,10 @@
 """Tasks carry no work of their own, only a prompt to look for some, so losing or repeating one is harmless."""
 
+import sys
 import threading
 
 from celery import shared_task
+from celery.signals import worker_init
 from django.conf import settings
 
 from scraper.leases import count_claimable
@@ -11,6 +13,12 @@ PROMPT_LIFETIME_SECONDS = 5
 
 # However many prompts arrive, this process keeps its other threads for clustering and for the sweep.
 _fetch_threads = threading.BoundedSemaphore(settings.ORGANIZER_FETCH_THREADS)
+
+
+@worker_init.connect
+def switch_threads_sooner(**_: object) -> None:
+    # After each query or read, a fetch waits this long for a computing thread to yield. Python's default is 5 ms.
+    sys.setswitchinterval(0.0005)
 
 
 @shared_task
