@@ -73,7 +73,7 @@ class Analysis:
         )
 
 
-STORY = np.dtype([("id", "i8"), ("day", "f8"), ("language", "u4"), ("outlet", "u4"), ("length", "i4"), ("titled", "?")])
+STORY = np.dtype([("id", "i8"), ("day", "f8"), ("language", "u4"), ("outlet", "u4"), ("titled", "?")])
 
 
 class Analyser:
@@ -151,7 +151,6 @@ def _describe(articles: Sequence[Article], lengths: Integers) -> Records:
     stories["day"] = [article.day for article in articles]
     stories["language"] = [zlib.crc32(article.language.encode()) for article in articles]
     stories["outlet"] = [zlib.crc32(article.outlet.encode()) for article in articles]
-    stories["length"] = lengths[::2] + lengths[1::2]
     stories["titled"] = lengths[::2] > 0
     return stories
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.engine.analysis import BODY
-from clustering.engine.arrays import Floats, Integers, best_in_rows
+from clustering.engine.arrays import Flags, Floats, Integers, best_in_rows
 from clustering.engine.centroids import SPELT_TERMS, words_of
 from clustering.engine.features import Overlap, describe_pairs, find_overlap
 from clustering.engine.frequencies import Frequencies
-from clustering.engine.pool import Pool
+from clustering.engine.pool import NEIGHBOURS, Neighbours, Pool
 
 CANDIDATES = 3
 WEAKEST = 0.04
@@ -28,28 +28,15 @@ class Candidates:
     features: dict[str, Floats]
     overlap: Overlap
     own_words: list[bytes]
+    neighbours: Neighbours  # of all that asked
 
     def shared_words(self, pairs: Sequence[int]) -> list[list[str]]:
-        """For each of these pairs, the words that add most to its similarity."""
-        overlap = self.overlap
-        row_of = np.full(len(self.own), -1)
-        row_of[list(pairs)] = np.arange(len(pairs))
-        entries = np.flatnonzero((row_of[overlap.pair] >= 0) & (overlap.own_place < SPELT_TERMS))
-        strength = overlap.own[BODY, entries] * overlap.other[BODY, entries]
-        rows, _, places, _ = best_in_rows(
-            row_of[overlap.pair[entries]], strength, overlap.own_place[entries], 2 * _REASON_TERMS
-        )
-        spellings = [words_of(self.own_words[pair]) for pair in pairs]
-        shared: list[list[str]] = [[] for _ in pairs]
-        for row, place in zip(rows.tolist(), places.tolist(), strict=True):
-            if place < len(spellings[row]) and spellings[row][place]:
-                shared[row].append(spellings[row][place])
-        return [words[:_REASON_TERMS] for words in shared]
+        return shared_words(self.overlap, [self.own_words[pair] for pair in pairs], pairs)
 
 
-def find_candidates(pool: Pool, frequencies: Frequencies, clusters: Sequence[int]) -> Candidates:
+def find_candidates(pool: Pool, frequencies: Frequencies, clusters: Sequence[int], cap: int) -> Candidates:
     neighbours = pool.neighbours(clusters)
-    asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > WEAKEST)
+    asker, rank = np.nonzero(_worth_scoring(pool, neighbours, cap))
     other_ids = neighbours.ids[asker, rank]
     centroids, own, other = pool.centroids, pool.slots(clusters)[asker], pool.slots(other_ids.tolist())
     # Terms are hashed with their language, so only a collision brings two languages together.
@@ -64,4 +51,34 @@ def find_candidates(pool: Pool, frequencies: Frequencies, clusters: Sequence[int
         features=describe_pairs(centroids, own, other, overlap, asker, neighbours.cosines, frequencies),
         overlap=overlap,
         own_words=centroids["words"][own].tolist(),
+        neighbours=neighbours,
     )
+
+
+def shared_words(overlap: Overlap, own_words: Sequence[bytes], pairs: Sequence[int]) -> list[list[str]]:
+    """For each of these pairs, the words that add most to its similarity, as its own side spells them."""
+    row_of = np.full(overlap.pair_count, -1)
+    row_of[list(pairs)] = np.arange(len(pairs))
+    entries = np.flatnonzero((row_of[overlap.pair] >= 0) & (overlap.own_place < SPELT_TERMS))
+    strength = overlap.own[BODY, entries] * overlap.other[BODY, entries]
+    rows, _, places, _ = best_in_rows(
+        row_of[overlap.pair[entries]], strength, overlap.own_place[entries], 2 * _REASON_TERMS
+    )
+    spellings = [words_of(words) for words in own_words]
+    shared: list[list[str]] = [[] for _ in pairs]
+    for row, place in zip(rows.tolist(), places.tolist(), strict=True):
+        if place < len(spellings[row]) and spellings[row][place]:
+            shared[row].append(spellings[row][place])
+    return [words[:_REASON_TERMS] for words in shared]
+
+
+def _worth_scoring(pool: Pool, neighbours: Neighbours, cap: int) -> Flags:
+    """The nearest few. Clusters past the cap take no place from others, or they would hide their own overflow."""
+    near = neighbours.cosines > WEAKEST
+    full = np.zeros_like(near)
+    for depth in (CANDIDATES, NEIGHBOURS):
+        looked_at = near & (np.arange(NEIGHBOURS) < depth)
+        full[looked_at] = pool.centroids["size"][pool.slots(neighbours.ids[looked_at].tolist())] > cap
+        if not full.any():
+            return looked_at
+    return near & (np.cumsum(~full, axis=1) - ~full < CANDIDATES)

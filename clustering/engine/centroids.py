@@ -10,7 +10,7 @@ from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, gr
 from clustering.engine.lexicon import TERM_BITS
 
 # Raise this whenever tokens, hashes, weights or records change meaning. Stored state is then rebuilt from the stories.
-FORMAT = 1
+FORMAT = 2
 
 WIDTH = 128
 SPELT_TERMS = 32
@@ -29,7 +29,6 @@ CENTROID = np.dtype(
         ("size", "<i4"),  # reprints do not count
         ("language", "<u4"),
         ("outlet", "<u4"),  # zero for several, or an unknown one
-        ("log_length", "<f4"),
         ("titled", "<u4"),  # whether the headline story has a title
         ("norms", "<f4", VIEWS),
         ("headline_terms", "<u4", _HEADLINE_TERMS),
@@ -50,7 +49,6 @@ def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
     centroids = np.zeros(len(stories), dtype=CENTROID)
     centroids["first_day"] = centroids["mean_day"] = centroids["last_day"] = stories["day"]
     centroids["headline_story"], centroids["size"] = stories["id"], 1
-    centroids["log_length"] = np.log1p(stories["length"])
     for field in ("language", "outlet", "titled"):
         centroids[field] = stories[field]
     spelt = _keep_weightiest(centroids, story, analysis.entry_term, weights)
@@ -72,8 +70,7 @@ def combine(parts: Records, groups: Integers) -> Records:
     shares = parts["size"] / centroids["size"][groups]
     centroids["first_day"] = np.minimum.reduceat(parts["first_day"], starts)
     centroids["last_day"] = np.maximum.reduceat(parts["last_day"], starts)
-    for field in ("mean_day", "log_length"):
-        centroids[field] = np.add.reduceat(parts[field] * shares, starts)
+    centroids["mean_day"] = np.add.reduceat(parts["mean_day"] * shares, starts)
     centroids["language"] = parts["language"][starts]
     outlets = np.minimum.reduceat(parts["outlet"], starts)
     centroids["outlet"] = np.where(outlets == np.maximum.reduceat(parts["outlet"], starts), outlets, 0)

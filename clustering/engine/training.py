@@ -25,6 +25,11 @@ EPOCHS = 10
 PENALTY = 0.3
 MOST_PAIRS = 6000
 SIZE_POWER = 0.5
+FEWEST_EXAMPLES = 20
+
+
+class TooFewExamplesError(Exception):
+    pass
 
 
 @dataclass
@@ -49,6 +54,11 @@ def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
         met = [found for form, weight in forms + live if (found := _watch_run(form, score, weight))]
         # The first pass only serves to get a scorer that is good enough to learn from.
         examples = met if number <= 1 else examples + met
+        same = [label for each in examples for label in each.same]
+        if min(sum(same), len(same) - sum(same)) < FEWEST_EXAMPLES:
+            raise TooFewExamplesError(
+                "Too few stories are labelled. Fitting needs many events, with several stories each."
+            )
         if number < PASSES - 1:
             score = fit(examples, networks=1)
     return examples
@@ -103,9 +113,10 @@ def cross_validate(sets: Sequence[LabelledSet], examples: Sequence[Examples]) ->
     return [mean_b_cubed(scores) for scores in held_out]
 
 
-def leave_each_set_out(sets: Sequence[LabelledSet], examples: Sequence[Examples]) -> Iterator[BCubed]:
+def leave_each_set_out(sets: Sequence[LabelledSet]) -> Iterator[BCubed]:
+    """The whole of training is repeated without each set in turn."""
     for labelled in sets:
-        yield score_set(labelled, fit([each for each in examples if each.source != labelled.name]))
+        yield score_set(labelled, fit(gather_examples([other for other in sets if other is not labelled])))
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:

@@ -8,14 +8,12 @@ from django.core.management.color import no_style
 from django.db import connection
 
 from clustering.engine.centroids import CENTROID, readable_terms
-from clustering.engine.headlines import Presentation, present
 from clustering.engine.outcome import Outcome
-from clustering.engine.text import base_language
 from clustering.models import Centroid, Cluster
 from clustering.summaries import read_members, tally
 from clustering.topic_assignment import ClusterUpdate
+from clustering.writer.faces import Face, choose_faces
 from clustering.writer.memory import Memory
-from clustering.writer.reading import read_stories
 from scraper.rows import insert_rows, stored_time
 
 _UPDATED = (
@@ -24,14 +22,6 @@ _UPDATED = (
     *("first_published", "last_published", "rank"),
 )
 _CENTROID_COLUMNS = ("last_day", "record", "fingerprints")
-
-
-class Face(NamedTuple):
-    """What a story gives to the cluster that it heads."""
-
-    presentation: Presentation
-    outlet: str
-    language: str
 
 
 class _Stored(NamedTuple):
@@ -47,8 +37,8 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
     centroids = pool.get(ids)
     heads: list[int] = centroids["headline_story"].tolist()
     stored = _read_stored([*set(ids).difference(outcome.opened)])
-    shown = _choose_faces(dict(zip(ids, heads, strict=True)), stored, faces)
     members = read_members(ids)
+    shown = _choose_faces(dict(zip(ids, heads, strict=True)), [pk for pk in ids if len(members[pk]) > 1], stored, faces)
     tallies = [tally(members[pk]) for pk in ids]
 
     updates = [
@@ -56,7 +46,7 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
             id=pk,
             topic_id=stored[pk].topic_id if pk in stored else None,
             continues=outcome.continues.get(pk),
-            headline=face.presentation.headline,
+            headline=face.headline,
             language=face.language,
             last_published=counted.last_published,
         )
@@ -68,11 +58,10 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
     for pk, topic, head, face, words, counted in zip(
         ids, topics, heads, shown, centroids["words"].tolist(), tallies, strict=True
     ):
-        headline, extract = face.presentation
         rows.append(
             (
                 *(pk, outcome.continues.get(pk), False),
-                *(topic, face.language, headline, head, extract, face.outlet, _json(readable_terms(words))),
+                *(topic, face.language, face.headline, head, face.extract, face.outlet, _json(readable_terms(words))),
                 *(counted.first_report_id, _json(counted.leading_outlets)),
                 *(counted.outlet_count, counted.story_count, counted.reprint_count),
                 *(stored_time(counted.first_published), stored_time(counted.last_published), counted.rank),
@@ -95,26 +84,22 @@ def _read_stored(cluster_ids: list[int]) -> dict[int, _Stored]:
         "pk", "topic_id", "renamed", "headline_story_id", "headline", "extract", "extract_outlet", "language"
     )
     return {
-        pk: _Stored(topic, renamed, head, Face(Presentation(headline, extract), outlet, language))
+        pk: _Stored(topic, renamed, head, Face(headline, extract, outlet, language))
         for pk, topic, renamed, head, headline, extract, outlet, language in rows
     }
 
 
-def _choose_faces(heads: dict[int, int], stored: Mapping[int, _Stored], fresh: Mapping[int, Face]) -> list[Face]:
-    known = {each.headline_story_id: each.face for each in stored.values() if not each.renamed} | dict(fresh.items())
-    for story in read_stories([head for head in heads.values() if head not in known]).articles:
-        known[story.id] = Face(
-            present(story.title, story.text, story.outlet), story.outlet, base_language(story.language)
-        )
-    faces = []
-    for cluster, head in heads.items():
-        face = known[head]
-        if cluster in stored and stored[cluster].renamed:
-            face = face._replace(
-                presentation=Presentation(stored[cluster].face.presentation.headline, face.presentation.extract)
-            )
-        faces.append(face)
-    return faces
+def _choose_faces(
+    heads: dict[int, int], several: list[int], stored: Mapping[int, _Stored], fresh: Mapping[int, Face]
+) -> list[Face]:
+    unchanged = {
+        each.headline_story_id: each.face for each in stored.values() if each.headline_story_id and not each.renamed
+    }
+    faces = choose_faces(heads, {**unchanged, **fresh}, several)
+    for cluster, each in stored.items():
+        if each.renamed:
+            faces[cluster] = faces[cluster]._replace(headline=each.face.headline)
+    return list(faces.values())
 
 
 def _skip_used_ids() -> None:

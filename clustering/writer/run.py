@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 SHIFT_SECONDS = 2.0
 _SECONDS_BETWEEN_TRIES = 0.05
 # Starting a helper process costs about as much as it saves on this many stories.
-_STORIES_WORTH_A_HELPER = 4000
+STORIES_WORTH_A_HELPER = 4000
 
 # The text caches are shared by a process's writers, and are not safe for two threads.
 _one_at_a_time = threading.Lock()
@@ -41,7 +41,7 @@ def cluster_waiting(on_step: Callable[[], object] = lambda: None) -> None:
         return
     from clustering.writer.steps import Writer
 
-    many = ready_arrivals()[_STORIES_WORTH_A_HELPER:].exists()
+    many = ready_arrivals()[STORIES_WORTH_A_HELPER:].exists()
     with _one_at_a_time, closing(Writer(use_helper=many)) as writer:
         try:
             while has_work():

@@ -8,12 +8,14 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Max
 
 from clustering.changes import writer_state
+from clustering.engine.analysis import Article
 from clustering.engine.centroids import FORMAT
-from clustering.engine.preparation import Prepared
+from clustering.engine.preparation import Prepared, prepare
 from clustering.models import Cluster
 from clustering.search.index import Document, index_stories
 from clustering.summaries import refresh_summaries
-from clustering.writer.clusters import Face, save_clusters
+from clustering.writer.clusters import save_clusters
+from clustering.writer.faces import Face
 from clustering.writer.lease import OvertakenError, advance_generation, release_lease, take_lease
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
@@ -73,6 +75,7 @@ class Writer:
             raise
         except Exception as error:
             self._memory = Memory()
+            _check_engine()
             if len(batch.arrivals) == 1:
                 logger.exception("Story %d could not be clustered, and is set aside", batch.arrivals[0].story_id)
                 set_aside(batch.arrivals[0], error)
@@ -108,6 +111,12 @@ class Writer:
             memory.forget_batch(touched)
 
 
+def _check_engine() -> None:
+    """Raises if the engine fails on plain stories too. Then no story is to blame, and all should keep waiting."""
+    plain = [Article(number, "Ferry strike ends", f"Sailings resume at {number}.", "", "en", 0) for number in (1, 2)]
+    Memory().detector.place(prepare(plain, []).analysis, 1)
+
+
 def _fill_languages(stories: Stories, prepared: Prepared) -> None:
     identified = defaultdict(list)
     for article, language in zip(stories.articles, prepared.languages, strict=True):
@@ -119,7 +128,7 @@ def _fill_languages(stories: Stories, prepared: Prepared) -> None:
 
 def _faces(stories: Stories, prepared: Prepared) -> dict[int, Face]:
     return {
-        article.id: Face(presentation, article.outlet, language)
+        article.id: Face(*presentation, article.outlet, language)
         for article, presentation, language in zip(
             stories.articles, prepared.presentations, prepared.languages, strict=True
         )

@@ -7,7 +7,7 @@ from clustering.changes import changing_clusters, writer_state
 from clustering.engine.centroids import FORMAT
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.outcome import Outcome
-from clustering.models import Centroid, Change, Checkpoint, StaleCluster, WriterState
+from clustering.models import Centroid, Change, Checkpoint, Cluster, StaleCluster, WriterState
 from clustering.writer.clusters import save_clusters
 from clustering.writer.lease import advance_generation
 from clustering.writer.memory import Memory
@@ -53,6 +53,8 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
         advance_generation(memory.generation, last_cluster_id)
         StaleCluster.objects.filter(pk__in=stale).delete()
         Centroid.objects.filter(pk__in=set(stale).difference(members)).delete()
+        # Their extracts may come from stories that they have lost.
+        Cluster.objects.filter(pk__in=members).update(headline_story=None)
         save_clusters(memory, Outcome(changed=sorted(members)), {})
         memory.log_change(stale, counted)
     return True

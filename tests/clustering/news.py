@@ -1,11 +1,19 @@
 """Made-up news for tests: each event has its own rare words, which its stories mix with everyday ones."""
 
 import random
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from clustering.models import Membership
+import numpy as np
+from django.db import transaction
+
+from clustering.engine.centroids import CENTROID
+from clustering.engine.fingerprints import FINGERPRINT
+from clustering.models import Cluster, Membership
 from clustering.writer.run import cluster_waiting
 from scraper.items import StoryRecord
+from scraper.models import Arrival, Story
 from scraper.store import store_imported
 
 START = datetime(2024, 3, 4, 9, tzinfo=UTC)
@@ -38,7 +46,7 @@ def rare_words(seed, count):
     return ["".join(chance.choice("bdfgklmnprtvz") + chance.choice("aiou") for _ in range(4)) for _ in range(count)]
 
 
-def story(event, number=0, hours=None, **fields):
+def story(event, /, number=0, hours=None, **fields):
     """One outlet's own telling of an event."""
     chance = random.Random(f"{event} {number}")
     names = [word.title() for word in rare_words(event, 4)]
@@ -82,3 +90,52 @@ def groups():
     for cluster_id, name in Membership.objects.filter(main=True).values_list("cluster_id", "story__imported_id"):
         found.setdefault(cluster_id, []).append(name)
     return sorted(sorted(names) for names in found.values())
+
+
+def muddled_news(seed):
+    """Batches out of order of time, with blends of two events, reprints, cut texts and later edits."""
+    chance = random.Random(seed)
+    hours = {f"event {number}": chance.choice([0, 30, 24 * 19, 24 * 70]) for number in range(8)}
+    told, batches = [], []
+    for _ in range(10):
+        batch = []
+        for _ in range(chance.randint(1, 9)):
+            event, other = chance.sample(sorted(hours), 2)
+            number = len(told) + len(batch)
+            new = story(event, number, hours[event] + chance.random() * 20, url=f"https://example.com/{number}")
+            earlier = chance.choice(told or [new])
+            forms = [
+                replace(new, text=f"{new.text} {story(other, number).text}"),
+                replace(new, text=new.text[: chance.choice([0, 80])]),
+                replace(new, title=earlier.title, text=earlier.text, published=earlier.published),
+                replace(earlier, title=new.title, text=new.text),
+            ]
+            batch.append(chance.choice([new] * 4 + forms))
+        told += batch
+        batches.append(batch)
+    return batches
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def check_invariants(cap=150):
+    assert not Arrival.objects.exists()
+    mains = Membership.objects.filter(main=True)
+    assert sorted(mains.values_list("story", flat=True)) == sorted(Story.objects.values_list("pk", flat=True))
+    for each in Cluster.objects.all():
+        members = list(each.memberships.all())
+        if each.merged_into:
+            assert not members and not each.merged_into.merged_into and not hasattr(each, "centroid")
+            continue
+        originals = {member.story_id for member in members if member.main and not member.reprint_of_id}
+        assert 0 < len(originals) <= 3 * cap
+        assert each.story_count == len(members) == len({member.story_id for member in members})
+        assert {member.reprint_of_id for member in members} - {None} <= originals
+        assert {each.headline_story_id} <= originals
+        assert set(np.frombuffer(each.centroid.fingerprints, FINGERPRINT)["story"].tolist()) == originals
+        assert np.frombuffer(each.centroid.record, CENTROID)["size"][0] == len(originals)

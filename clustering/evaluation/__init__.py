@@ -1,0 +1,1 @@
+"""Measuring and refitting the engine on labelled files. Nothing here touches stored data."""

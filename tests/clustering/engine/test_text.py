@@ -1,0 +1,67 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clustering.engine.headlines import present
+from clustering.engine.languages import identify_languages
+from clustering.engine.lexicon import Lexicon
+from clustering.engine.text import base_language, split_terms, split_words
+
+AWKWARD = st.text(
+    st.sampled_from("aB1 ,.'’-é\u0301\u00ad\u00a0東京น้ำİ™…½\n") | st.characters(codec="utf-8"), max_size=60
+)
+
+
+def test_words_keep_numbers_and_abbreviations_whole():
+    assert split_words("The U.S. mayor’s 1,500-strong, 6.8") == ["The", "U.S.", "mayor", "1,500", "strong", "6.8"]
+
+
+def test_unspaced_scripts_give_pairs_and_marks_stay_with_their_letters():
+    assert split_words("東京で地震 M7") == ["東京", "京で", "で地", "地震", "M7"]
+    assert split_words("भारत में चुनाव") == ["भारत", "में", "चुनाव"]
+
+
+def test_terms_ignore_case_inflection_accents_and_normal_form():
+    assert split_terms("Floods U.S. Łódź cafés 1,500", "en") == split_terms("flooded u.s. lodz cafés 1500", "en")
+    assert split_terms(unicodedata.normalize("NFD", "Việt bán"), "vi") == ["việt", "bán"]
+
+
+@given(AWKWARD, st.sampled_from(["en", "tr", "xx"]))
+def test_the_lexicon_agrees_with_the_plain_splitter(text, language):
+    lexicon = Lexicon()
+    for _ in range(2):
+        assert lexicon.join_terms(lexicon.tokenise(text, language)) == " ".join(split_terms(text, language))
+
+
+def test_language_tags_are_reduced_to_their_language():
+    assert [base_language(tag) for tag in ("en-US", "PT_br", "nb", "und", "")] == ["en", "pt", "no", "", ""]
+
+
+def test_a_doubtful_text_takes_the_usual_language_and_a_clear_one_keeps_its_own():
+    texts = ["Ferry one", "🔥", "Die Bundesregierung hat am Dienstag einen neuen Haushalt beschlossen"]
+    assert identify_languages(texts, ["en"] * 5) == ["en", "en", "de"]
+
+
+@pytest.mark.parametrize(
+    ("title", "headline"),
+    [
+        ("Ferry strike ends - The Harbour Times", "Ferry strike ends"),
+        ("Ferry strike ends at last | Local news", "Ferry strike ends at last"),
+        ("Ferry strike ends - for now", "Ferry strike ends - for now"),
+    ],
+)
+def test_only_an_outlets_name_is_dropped_from_a_headline(title, headline):
+    assert present(title, "", "harbourtimes.example").headline == headline
+
+
+def test_an_extract_skips_bylines_notices_and_the_dateline():
+    opening = "Ferry crews went back to work on Monday, Mr. Oke of the U.S. union said."
+    text = f"By Ann Lee\nSign up for our ferry newsletter to get the news every morning.\nOBAN (Wire) - {opening}"
+    assert present("Ferry strike ends", text, "").extract == opening
+
+
+def test_a_story_without_a_title_is_headed_by_its_opening_sentence():
+    first, second = "Ferry crews went back to work on Monday after nine days.", "Pay will rise."
+    assert present("", f"{first} {second}", "") == (first, second)
