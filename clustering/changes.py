@@ -16,6 +16,7 @@ from django.db.models import F
 
 from clustering.models import Centroid, Change, Cluster, StaleCluster, WriterState
 from clustering.summaries import refresh_summaries
+from clustering.topics.summaries import refresh_topics
 
 
 def writer_state() -> WriterState:
@@ -40,10 +41,12 @@ def changing_clusters() -> Iterator[set[int]]:
 
 def _mark_stale(cluster_ids: Collection[int]) -> None:
     live = Cluster.objects.filter(pk__in=cluster_ids, merged_into=None)
+    topic_ids = set(Cluster.objects.filter(pk__in=cluster_ids).values_list("topic_id", flat=True))
     empty = list(live.filter(memberships=None).values_list("pk", flat=True))
     Cluster.objects.filter(merged_into__in=empty).delete()
     Cluster.objects.filter(pk__in=empty).delete()
     Centroid.objects.filter(cluster__in=cluster_ids, cluster__merged_into__isnull=False).delete()
     remaining = list(live.values_list("pk", flat=True))
     refresh_summaries(remaining)
+    refresh_topics(topic_ids)
     StaleCluster.objects.bulk_create([StaleCluster(cluster_id=pk) for pk in remaining], ignore_conflicts=True)

@@ -1,5 +1,7 @@
 from django.db import models
+from django.utils import timezone
 
+from clustering.engine.topics.subjects import OTHER
 from scraper.models import Story
 
 
@@ -16,11 +18,27 @@ def _summary_story(meaning: str) -> "models.ForeignKey[Story | None, Story | Non
 
 
 class Topic(models.Model):
-    """Clusters that form one running storyline."""
+    """Clusters that form one running storyline. Its row outlasts them, so that its id is never used again."""
 
     name = models.CharField(max_length=200)
-    cluster_count = models.PositiveIntegerField(default=0)
-    last_published = models.DateTimeField(db_index=True)
+    renamed = models.BooleanField(default=False, db_default=False, help_text="An editor chose the name, so it stays.")
+    curated = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="An editor made or named it, or moved a cluster in or out. The engine never merges it away.",
+    )
+    merged_into = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
+    subject = models.CharField(max_length=20, default=OTHER, help_text="A key of SUBJECTS.")
+    cluster_count = models.PositiveIntegerField(default=0, help_text="Merged clusters do not count.")
+    first_published = models.DateTimeField(default=timezone.now)
+    last_published = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["subject", "last_published"], name="topic_by_subject"),
+            models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged_topics"),
+            models.Index(fields=["id"], condition=models.Q(curated=True), name="curated_topics"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -29,7 +47,8 @@ class Topic(models.Model):
 class Cluster(models.Model):
     """The stories on one event. The summary fields are kept current, so a list of clusters needs no other table."""
 
-    topic = models.ForeignKey(Topic, on_delete=models.PROTECT, related_name="clusters")
+    topic = models.ForeignKey(Topic, on_delete=models.PROTECT, related_name="clusters", db_index=False)
+    topic_fixed = models.BooleanField(default=False, db_default=False, help_text="An editor chose the topic.")
     merged_into = models.ForeignKey(
         "self", null=True, on_delete=models.PROTECT, related_name="absorbed", db_index=False
     )
@@ -59,7 +78,11 @@ class Cluster(models.Model):
     rank = models.FloatField(db_index=True, help_text="Outlets and freshness in one number that does not age.")
 
     class Meta:
-        indexes = [_index_where_set("merged_into"), _index_where_set("continues")]
+        indexes = [
+            _index_where_set("merged_into"),
+            _index_where_set("continues"),
+            models.Index(fields=["topic", "merged_into", "first_published", "last_published"], name="topic_thread"),
+        ]
 
     def __str__(self) -> str:
         return self.headline
@@ -105,6 +128,31 @@ class KeepApart(models.Model):
         return f"Stories {self.story_id} and {self.other_id} stay apart"
 
 
+class Link(models.Model):
+    """An editor's word on two clusters: a link that they added, or that no automatic link is to be shown."""
+
+    class Kind(models.TextChoices):
+        """What the target is to the origin."""
+
+        CAUSE = "cause"
+        EFFECT = "effect"
+        EARLIER = "earlier"
+        LATER = "later"
+        SAME_DAY = "same_day", "Same day"
+        SAME_PEOPLE = "same_people", "Same people or organisation"
+        SAME_PLACE = "same_place", "Same place"
+        SIMILAR = "similar", "Similar subject"
+
+    origin = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="links_from")
+    target = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="links_to")
+    kind = models.CharField(max_length=12, choices=Kind)
+    suppressed = models.BooleanField(default=False, help_text="Hides the pair's automatic link, whatever its kind.")
+    note = models.CharField(max_length=300, blank=True, help_text="Shown as the evidence.")
+
+    def __str__(self) -> str:
+        return f"Cluster {self.origin_id} to {self.target_id}: {self.kind}"
+
+
 class Centroid(models.Model):
     """A live cluster as the engine knows it. Its stories can always give this again."""
 
@@ -115,6 +163,21 @@ class Centroid(models.Model):
 
     def __str__(self) -> str:
         return f"Centroid of cluster {self.cluster_id}"
+
+
+class TopicCentroid(models.Model):
+    """A topic as the engine knows it. Its clusters' centroids can always give this again."""
+
+    topic = models.OneToOneField(Topic, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    running = models.BooleanField(help_text="It has more than one cluster.")
+    last_day = models.FloatField()
+    record = models.BinaryField(help_text="A clustering.engine.topics.records.TOPIC.")
+
+    class Meta:
+        indexes = [models.Index(fields=["running", "last_day"], name="topic_candidates")]
+
+    def __str__(self) -> str:
+        return f"Centroid of topic {self.topic_id}"
 
 
 class StaleCluster(models.Model):

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustering.engine.analysis import BODY, LEAD, NAMES, TITLE, VIEWS
 from clustering.engine.arrays import Floats, Integers, Records, run_starts
-from clustering.engine.centroids import SHARE, WIDTH
+from clustering.engine.centroids import SHARE
 from clustering.engine.frequencies import Frequencies
 
 _YOUNG_ARCHIVE = 20
@@ -36,23 +36,27 @@ class Overlap(NamedTuple):
         return self.total(self.own[view] * self.other[view])
 
 
-def find_overlap(centroids: Records, own: Integers, other: Integers) -> Overlap:
-    """Compare `centroids[own]` with `centroids[other]`, by sorting each pair's terms together."""
-    tagged = np.concatenate([centroids["terms"][own], centroids["terms"][other]], axis=1) << 8
-    tagged |= np.arange(2 * WIDTH, dtype=np.uint32)
+def match_terms(own: Integers, other: Integers) -> tuple[Integers, Integers, Integers, Integers]:
+    """Each term that two rows share, as its row, itself and its place on each side. Sorting them together finds it."""
+    width = own.shape[1]
+    tagged = np.concatenate([own, other], axis=1) << 8
+    tagged |= np.arange(2 * width, dtype=np.uint32)
     tagged.sort(axis=1)
     pair, place = np.nonzero(((tagged[:, 1:] ^ tagged[:, :-1]) < 256) & (tagged[:, 1:] > 255))
     first, second = tagged[pair, place], tagged[pair, place + 1]
-    own_place, other_place = first & 255, (second & 255) - WIDTH
+    return pair, first >> 8, first & 255, (second & 255) - width
+
+
+def find_overlap(centroids: Records, own: Integers, other: Integers) -> Overlap:
+    """Compare `centroids[own]` with `centroids[other]`."""
+    pair, term, own_place, other_place = match_terms(centroids["terms"][own], centroids["terms"][other])
 
     def unit_weights(slots: Integers, places: Integers) -> Floats:
         weights = np.ascontiguousarray(centroids["weights"][slots[pair], :, places].T, dtype=np.float32)
         weights[:VIEWS] /= (centroids["norms"][slots].T + 1e-9)[:, pair]
         return weights
 
-    return Overlap(
-        len(own), pair, first >> 8, own_place, unit_weights(own, own_place), unit_weights(other, other_place)
-    )
+    return Overlap(len(own), pair, term, own_place, unit_weights(own, own_place), unit_weights(other, other_place))
 
 
 def describe_pairs(
@@ -67,7 +71,7 @@ def describe_pairs(
     """`asker` is the row of `neighbour_cosines` that belongs to each pair's own cluster."""
     features = _similarities(overlap)
     features |= _specificity(overlap, centroids["size"][own], centroids["size"][other], frequencies)
-    features |= _rivalry(features["body cosine"] + features["lead cosine"], asker, neighbour_cosines)
+    features |= describe_rivalry(features["body cosine"] + features["lead cosine"], asker, neighbour_cosines)
     for side, slots in (("own", own), ("other", other)):
         # Exact sizes and lengths would tell the scorer which training set it is in, and fail on other news.
         features[f"{side} smallness"] = 1 / centroids["size"][slots]
@@ -115,7 +119,7 @@ def _specificity(
     }
 
 
-def _rivalry(closeness: Floats, asker: Integers, neighbour_cosines: Floats) -> dict[str, Floats]:
+def describe_rivalry(closeness: Floats, asker: Integers, neighbour_cosines: Floats) -> dict[str, Floats]:
     """How the pair stands against the own cluster's other candidates, and against chance resemblance."""
     best = np.zeros(len(neighbour_cosines), dtype=np.float32)
     np.maximum.at(best, asker, closeness)

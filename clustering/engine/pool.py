@@ -33,8 +33,9 @@ class _Segment(NamedTuple):
 class Pool:
     """What it answers depends only on the clusters in scope, never on their slots or the shape of the index."""
 
-    def __init__(self) -> None:
-        self.centroids = np.zeros(0, dtype=CENTROID)
+    def __init__(self, dtype: np.dtype[np.void] = CENTROID, window_days: float = WINDOW_DAYS) -> None:
+        self.centroids = np.zeros(0, dtype=dtype)
+        self._window_days = window_days
         self.fingerprints: dict[int, bytes] = {}
         self._slot_of: dict[int, int] = {}
         self._ids = np.zeros(0, dtype=np.int64)
@@ -101,7 +102,7 @@ class Pool:
         )
         hits = [self._search(segment, terms, queries) for segment in self._segments]
         rows, others, cosines = map(np.concatenate, zip(*hits, strict=True))
-        near = (np.abs(self._days[others] - self._days[slots][rows]) <= WINDOW_DAYS) & (others != slots[rows])
+        near = (np.abs(self._days[others] - self._days[slots][rows]) <= self._window_days) & (others != slots[rows])
         rows, ranks, ids, cosines = best_in_rows(rows[near], cosines[near], self._ids[others[near]], NEIGHBOURS)
         found.ids[rows, ranks], found.cosines[rows, ranks] = ids, cosines
         return found

@@ -42,5 +42,5 @@ class Scorer:
 
 
 @cache
-def shipped_scorer() -> Scorer:
-    return Scorer.from_json(files("clustering.engine").joinpath(WEIGHTS_FILE).read_text(encoding="utf-8"))
+def shipped_scorer(package: str = "clustering.engine") -> Scorer:
+    return Scorer.from_json(files(package).joinpath(WEIGHTS_FILE).read_text(encoding="utf-8"))

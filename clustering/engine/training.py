@@ -109,7 +109,7 @@ def cross_validate(sets: Sequence[LabelledSet], examples: Sequence[Examples]) ->
         for labelled, scores in zip(sets, held_out, strict=True):
             judged = labelled.judge(final_clusters(replay(Detector(scorer), labelled.batches)))
             by_story = zip(judged, b_cubed_by_story(judged), strict=True)
-            scores += [score for story, score in by_story if _fold_of(str(story.event)) == fold]
+            scores += [score for story, score in by_story if fold_of(str(story.event)) == fold]
     return [mean_b_cubed(scores) for scores in held_out]
 
 
@@ -123,7 +123,7 @@ def _plain_cosine(features: dict[str, Floats]) -> Floats:
     return features["body cosine"]
 
 
-def _fold_of(event: str) -> int:
+def fold_of(event: str) -> int:
     return zlib.crc32(event.encode()) % FOLDS
 
 
@@ -161,4 +161,4 @@ def _label(own: Counter[str], other: Counter[str]) -> tuple[float, float, int, i
     """The share of story pairs that are on one event, how much the decision matters, and each side's fold."""
     agreement = sum(count * other[event] for event, count in own.items()) / (own.total() * other.total())
     stakes = min(own.total(), other.total()) ** SIZE_POWER * (abs(2 * agreement - 1) + 0.05)
-    return agreement, stakes, _fold_of(own.most_common(1)[0][0]), _fold_of(other.most_common(1)[0][0])
+    return agreement, stakes, fold_of(own.most_common(1)[0][0]), fold_of(other.most_common(1)[0][0])

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -14,6 +15,10 @@ class Migration(migrations.Migration):
             name="Cluster",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "topic_fixed",
+                    models.BooleanField(db_default=False, default=False, help_text="An editor chose the topic."),
+                ),
                 ("language", models.CharField(blank=True, max_length=12)),
                 ("headline", models.TextField()),
                 ("renamed", models.BooleanField(default=False, help_text="An editor chose the headline, so it stays.")),
@@ -117,8 +122,34 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=200)),
-                ("cluster_count", models.PositiveIntegerField(default=0)),
-                ("last_published", models.DateTimeField(db_index=True)),
+                (
+                    "renamed",
+                    models.BooleanField(
+                        db_default=False, default=False, help_text="An editor chose the name, so it stays."
+                    ),
+                ),
+                (
+                    "curated",
+                    models.BooleanField(
+                        db_default=False,
+                        default=False,
+                        help_text="An editor made or named it, or moved a cluster in or out. The engine never merges it away.",
+                    ),
+                ),
+                ("subject", models.CharField(default="other", help_text="A key of SUBJECTS.", max_length=20)),
+                ("cluster_count", models.PositiveIntegerField(default=0, help_text="Merged clusters do not count.")),
+                ("first_published", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_published", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="clustering.topic",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -191,11 +222,53 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("cause", "Cause"),
+                            ("effect", "Effect"),
+                            ("earlier", "Earlier"),
+                            ("later", "Later"),
+                            ("same_day", "Same day"),
+                            ("same_people", "Same people or organisation"),
+                            ("same_place", "Same place"),
+                            ("similar", "Similar subject"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "suppressed",
+                    models.BooleanField(default=False, help_text="Hides the pair's automatic link, whatever its kind."),
+                ),
+                ("note", models.CharField(blank=True, help_text="Shown as the evidence.", max_length=300)),
+                (
+                    "origin",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links_from", to="clustering.cluster"
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links_to", to="clustering.cluster"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="cluster",
             name="topic",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="clusters", to="clustering.topic"
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="clusters",
+                to="clustering.topic",
             ),
         ),
         migrations.CreateModel(
@@ -244,6 +317,41 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="TopicCentroid",
+            fields=[
+                (
+                    "topic",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="clustering.topic",
+                    ),
+                ),
+                ("running", models.BooleanField(help_text="It has more than one cluster.")),
+                ("last_day", models.FloatField()),
+                ("record", models.BinaryField(help_text="A clustering.engine.topics.records.TOPIC.")),
+            ],
+            options={
+                "indexes": [models.Index(fields=["running", "last_day"], name="topic_candidates")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="topic",
+            index=models.Index(fields=["subject", "last_published"], name="topic_by_subject"),
+        ),
+        migrations.AddIndex(
+            model_name="topic",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)), fields=["merged_into"], name="merged_topics"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="topic",
+            index=models.Index(condition=models.Q(("curated", True)), fields=["id"], name="curated_topics"),
+        ),
         migrations.AddIndex(
             model_name="cluster",
             index=models.Index(
@@ -254,6 +362,12 @@ class Migration(migrations.Migration):
             model_name="cluster",
             index=models.Index(
                 condition=models.Q(("continues__isnull", False)), fields=["continues"], name="continues_where_set"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="cluster",
+            index=models.Index(
+                fields=["topic", "merged_into", "first_published", "last_published"], name="topic_thread"
             ),
         ),
     ]

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import orjson
-from django.core.management.color import no_style
-from django.db import connection
+from django.db.models import F
 
 from clustering.engine.centroids import CENTROID, readable_terms
 from clustering.engine.outcome import Outcome
 from clustering.models import Centroid, Cluster
 from clustering.summaries import read_members, tally
-from clustering.topic_assignment import ClusterUpdate
+from clustering.topics.assignment import ClusterUpdate
 from clustering.writer.faces import Face, choose_faces
 from clustering.writer.memory import Memory
+from clustering.writer.rows import or_update, skip_used_ids
 from scraper.rows import insert_rows, stored_time
 
 _UPDATED = (
@@ -26,6 +26,7 @@ _CENTROID_COLUMNS = ("last_day", "record", "fingerprints")
 
 class _Stored(NamedTuple):
     topic_id: int
+    size: int
     renamed: bool
     headline_story_id: int | None
     face: Face
@@ -45,9 +46,11 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
         ClusterUpdate(
             id=pk,
             topic_id=stored[pk].topic_id if pk in stored else None,
+            former_size=stored[pk].size if pk in stored else 0,
             continues=outcome.continues.get(pk),
             headline=face.headline,
             language=face.language,
+            first_published=counted.first_published,
             last_published=counted.last_published,
         )
         for pk, face, counted in zip(ids, shown, tallies, strict=True)
@@ -67,25 +70,27 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
                 *(stored_time(counted.first_published), stored_time(counted.last_published), counted.rank),
             )
         )
-    insert_rows(Cluster, ("id", "continues_id", "renamed", *_UPDATED), rows, _or_update("id", _UPDATED))
+    insert_rows(Cluster, ("id", "continues_id", "renamed", *_UPDATED), rows, or_update("id", _UPDATED))
     if outcome.opened:
-        _skip_used_ids()
+        skip_used_ids(Cluster)
 
     packed, size = centroids.tobytes(), CENTROID.itemsize
     vectors = [
         (pk, last_day, packed[place * size : (place + 1) * size], pool.fingerprints[pk])
         for place, (pk, last_day) in enumerate(zip(ids, centroids["last_day"].tolist(), strict=True))
     ]
-    insert_rows(Centroid, ("cluster_id", *_CENTROID_COLUMNS), vectors, _or_update("cluster_id", _CENTROID_COLUMNS))
+    insert_rows(Centroid, ("cluster_id", *_CENTROID_COLUMNS), vectors, or_update("cluster_id", _CENTROID_COLUMNS))
+    memory.topics.finish(rebuilding=not outcome.placements)
 
 
 def _read_stored(cluster_ids: list[int]) -> dict[int, _Stored]:
     rows = Cluster.objects.filter(pk__in=cluster_ids).values_list(
-        "pk", "topic_id", "renamed", "headline_story_id", "headline", "extract", "extract_outlet", "language"
+        *("pk", "topic_id", F("story_count") - F("reprint_count"), "renamed", "headline_story_id"),
+        *("headline", "extract", "extract_outlet", "language"),
     )
     return {
-        pk: _Stored(topic, renamed, head, Face(headline, extract, outlet, language))
-        for pk, topic, renamed, head, headline, extract, outlet, language in rows
+        pk: _Stored(topic, size, renamed, head, Face(headline, extract, outlet, language))
+        for pk, topic, size, renamed, head, headline, extract, outlet, language in rows
     }
 
 
@@ -100,17 +105,6 @@ def _choose_faces(
         if each.renamed:
             faces[cluster] = faces[cluster]._replace(headline=each.face.headline)
     return list(faces.values())
-
-
-def _skip_used_ids() -> None:
-    """The engine numbers clusters itself, which PostgreSQL's sequence has to be told."""
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), [Cluster]):
-            cursor.execute(statement)
-
-
-def _or_update(key: str, columns: tuple[str, ...]) -> str:
-    return f"ON CONFLICT ({key}) DO UPDATE SET " + ", ".join(f'"{column}" = excluded."{column}"' for column in columns)
 
 
 def _json(words: list[str]) -> str:

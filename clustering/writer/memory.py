@@ -13,7 +13,8 @@ from clustering.engine.frequencies import Frequencies
 from clustering.engine.pool import WINDOW_DAYS
 from clustering.engine.scorer import shipped_scorer
 from clustering.models import Centroid, Change, Checkpoint, KeepApart, Membership
-from clustering.topic_assignment import TopicAssigner
+from clustering.topics.assignment import TopicAssigner
+from clustering.writer.periods import Period, candidate_period, uncovered
 
 # The most clusters before a batch's time that its stories are compared with. Half as many may come after it.
 MOST_CANDIDATES = 40_000
@@ -23,8 +24,6 @@ CHECKPOINT_CHANGES = 2000
 # An archive's clusters stay in memory through this many live batches.
 _LIVE_BATCHES_KEPT = 20
 _LOADED_AT_ONCE = 2000
-
-Period = tuple[float, float]
 
 
 class Memory:
@@ -68,8 +67,8 @@ class Memory:
 
     def focus(self, live: bool, first_day: float, last_day: float) -> None:
         """Load the candidates for a batch, and drop what is no longer needed."""
-        period = _candidate_period(first_day, last_day)
-        for start, end in _uncovered(period, self._periods.values()):
+        period = candidate_period(Centroid.objects.all(), (first_day, last_day), WINDOW_DAYS, MOST_CANDIDATES)
+        for start, end in uncovered(period, self._periods.values()):
             self._load(Centroid.objects.filter(last_day__range=(start, end)))
         self._periods[live] = period
         self._live_batches = self._live_batches + 1 if live else 0
@@ -109,24 +108,6 @@ class Memory:
             ids, records, fingerprints = zip(*some, strict=True)
             self.detector.pool.put(ids, np.frombuffer(b"".join(records), dtype=CENTROID))
             self.detector.pool.fingerprints.update(zip(ids, map(bytes, fingerprints), strict=True))
-
-
-def _candidate_period(first_day: float, last_day: float) -> Period:
-    """The window on each side of the batch, shortened where the news is too dense to hold."""
-    start, end = first_day - WINDOW_DAYS, last_day + WINDOW_DAYS
-    days = Centroid.objects.values_list("last_day", flat=True)
-    before = days.filter(last_day__range=(start, last_day)).order_by("-last_day")[MOST_CANDIDATES:]
-    after = days.filter(last_day__gt=last_day, last_day__lte=end).order_by("last_day")[MOST_CANDIDATES // 2 :]
-    return next(iter(before[:1]), start), next(iter(after[:1]), end)
-
-
-def _uncovered(period: Period, covered: Iterable[Period]) -> list[Period]:
-    gaps = [period]
-    for first, last in covered:
-        below, above = float(np.nextafter(first, -np.inf)), float(np.nextafter(last, np.inf))
-        pieces = [piece for start, end in gaps for piece in ((start, min(end, below)), (max(start, above), end))]
-        gaps = [(start, end) for start, end in pieces if start <= end]
-    return gaps
 
 
 def _read_pairs_kept_apart() -> set[frozenset[int]]:

@@ -7,7 +7,7 @@ from clustering.changes import changing_clusters, writer_state
 from clustering.engine.centroids import FORMAT
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.outcome import Outcome
-from clustering.models import Centroid, Change, Checkpoint, Cluster, StaleCluster, WriterState
+from clustering.models import Centroid, Change, Checkpoint, Cluster, StaleCluster, TopicCentroid, WriterState
 from clustering.writer.clusters import save_clusters
 from clustering.writer.lease import advance_generation
 from clustering.writer.memory import Memory
@@ -29,7 +29,7 @@ def adopt_format() -> None:
                 "INSERT INTO clustering_stalecluster (cluster_id)"
                 " SELECT id FROM clustering_cluster WHERE merged_into_id IS NULL ON CONFLICT DO NOTHING"
             )
-        for model in (Centroid, Change, Checkpoint):
+        for model in (Centroid, TopicCentroid, Change, Checkpoint):
             model.objects.all().delete()
         Checkpoint.objects.create(generation=state.generation, counts=Frequencies().to_bytes())
         WriterState.objects.update(format=FORMAT)

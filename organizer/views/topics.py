@@ -1,19 +1,66 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from collections.abc import Iterable, Iterator
 
-from clustering.models import Topic
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from clustering.breaking import breaking_now
+from clustering.engine.topics.subjects import SUBJECTS
+from clustering.models import Cluster, Topic
 from organizer.access import shared_news
+from organizer.forms.filters import FilterForm
 from organizer.reading.arrivals import latest_mark
 from organizer.reading.listing import take_page, walk
 from organizer.reading.rows import Row
+from organizer.views.front import render_filtered, walk_for
 from organizer.views.lists import PAGE_SIZE, render_rows
 from organizer.views.parameters import page_links, page_number
 
 
 @shared_news
+def topics(request: HttpRequest) -> HttpResponse:
+    form = FilterForm(request.GET)
+    clusters = form.filters.by_prominence().filter(topic__cluster_count__gt=1).select_related("topic")
+    return render_filtered(request, "topics/topics.html", form, _lead_rows(walk_for(request, form, clusters)))
+
+
+@shared_news
+def subject(request: HttpRequest, key: str) -> HttpResponse:
+    """Every topic of a subject, even one of a single cluster."""
+    if key not in SUBJECTS:
+        raise Http404
+    form = FilterForm(request.GET)
+    clusters = form.filters.clusters().filter(topic__subject=key).select_related("topic")
+    newest = clusters.order_by("-topic__last_published", "-topic__pk", "-last_published", "-pk")
+    return render_filtered(request, "topics/subject.html", form, _lead_rows(walk_for(request, form, newest)))
+
+
+@shared_news
 def topic(request: HttpRequest, topic_id: int) -> HttpResponse:
     shown = get_object_or_404(Topic, pk=topic_id)
+    if shown.merged_into_id:
+        return redirect(reverse("topic", args=[shown.merged_into_id], query=request.GET))
     mark, page = latest_mark(), page_number(request)
-    clusters = shown.clusters.filter(merged_into=None, story_count__gt=0).order_by("-first_published", "-pk")
-    rows, has_next = take_page(map(Row, walk(clusters)), page, PAGE_SIZE)
-    return render_rows(request, "topics/topic.html", rows, mark, {"topic": shown} | page_links(page, has_next))
+    oldest_first = request.GET.get("order") == "oldest"
+    clusters = shown.clusters.filter(merged_into=None, story_count__gt=0).order_by("first_published", "pk")
+    rows, has_next = take_page(map(Row, walk(clusters if oldest_first else clusters.reverse())), page, PAGE_SIZE)
+    context = {"topic": shown, "oldest_first": oldest_first} | page_links(page, has_next)
+    return render_rows(request, "topics/topic.html", rows, mark, context)
+
+
+@shared_news
+def breaking(request: HttpRequest) -> HttpResponse:
+    form = FilterForm(request.GET)
+    fastest_first = [each.cluster_id for each in breaking_now()]
+    clusters = walk_for(request, form, form.filters.clusters().filter(pk__in=fastest_first))
+    ordered = sorted(clusters, key=lambda cluster: fastest_first.index(cluster.pk))
+    return render_filtered(request, "topics/breaking.html", form, map(Row, ordered))
+
+
+def _lead_rows(clusters: Iterable[Cluster]) -> Iterator[Row]:
+    """The first cluster of each topic."""
+    seen = set()
+    for cluster in clusters:
+        if cluster.topic_id not in seen:
+            seen.add(cluster.topic_id)
+            yield Row(cluster)

@@ -1,0 +1,1 @@
+"""Grouping clusters into running storylines. docs/topics.md describes the method."""

@@ -1,0 +1,162 @@
+"""Online grouping of clusters into topics.
+
+Each new cluster starts as a topic of one. In rounds, every changed topic is scored against its nearest neighbours,
+and the surest pairs are joined. So one rule both places clusters and merges topics that converge.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from clustering.engine.arrays import Floats, Records
+from clustering.engine.detector import Score
+from clustering.engine.frequencies import Frequencies
+from clustering.engine.pool import Pool
+from clustering.engine.topics import records
+from clustering.engine.topics.features import describe_pairs
+
+BAR = 0.5
+# Past this many clusters the bar rises, and it is out of reach at three times as many.
+SOFT_CAP = 300
+CANDIDATES = 4
+WEAKEST = 0.08
+ROUNDS = 4
+WINDOW_DAYS = 180
+
+
+class ChangedCluster(Protocol):
+    @property
+    def topic_id(self) -> int | None: ...
+    @property
+    def former_size(self) -> int: ...
+    @property
+    def language(self) -> str: ...
+
+
+@dataclass
+class Grouping:
+    """What became of a batch."""
+
+    first_new: int
+    topics: list[int] = field(default_factory=list)  # of each cluster, before any were joined
+    survivors: dict[int, int] = field(default_factory=dict)  # of each topic that was absorbed
+    changed: set[int] = field(default_factory=set)  # the topics whose records changed
+
+    def home(self, topic: int) -> int:
+        while topic in self.survivors:
+            topic = self.survivors[topic]
+        return topic
+
+
+class Grouper:
+    def __init__(self, score: Score) -> None:
+        self.score = score
+        self.pool = Pool(records.TOPIC, WINDOW_DAYS)
+        # Topics that are never absorbed.
+        self.curated: set[int] = set()
+        # Training looks here at every pair that is scored.
+        self.watch: Callable[[Grouping, list[int], list[int], dict[str, Floats]], None] | None = None
+
+    def take_in(self, clusters: Sequence[ChangedCluster], centroids: Records, first_id: int) -> Grouping:
+        """Give each new cluster a topic of its own, numbered from `first_id`, and add others' growth to theirs."""
+        grouping = Grouping(first_id)
+        fresh = records.from_clusters(centroids, [cluster.language for cluster in clusters])
+        replaced: dict[int, int] = {}
+        grown = defaultdict(list)
+        for row, (cluster, size) in enumerate(zip(clusters, centroids["size"].tolist(), strict=True)):
+            topic = cluster.topic_id or first_id + row
+            grouping.topics.append(topic)
+            # One more story hardly moves a cluster, so its topic hears of it each time that it doubles.
+            if topic not in self.pool:
+                replaced[topic] = row
+            elif size.bit_length() > cluster.former_size.bit_length():
+                fresh["size"][row], fresh["mass"][row] = 0, size**0.5 - cluster.former_size**0.5
+                grown[topic].append(row)
+        self.pool.put(list(replaced), fresh[list(replaced.values())])
+        if grown:
+            parts = np.concatenate([self.pool.get(grown), fresh[[row for rows in grown.values() for row in rows]]])
+            numbers = np.arange(len(grown))
+            groups = np.concatenate([numbers, np.repeat(numbers, [len(rows) for rows in grown.values()])])
+            order = np.argsort(groups, kind="stable")
+            self.pool.put(list(grown), records.combine(parts[order], groups[order]))
+        grouping.changed = {*replaced, *grown}
+        return grouping
+
+    def leave(self, grouping: Grouping, topic: int, other: int) -> None:
+        """A cluster of `topic` has merged into one of `other`. If either was alone, their topics become one."""
+        topic, other = grouping.home(topic), grouping.home(other)
+        if topic != other and self.pool.get([topic, other])["size"].min() == 1:
+            self.join(grouping, topic, other)
+        topic = grouping.home(topic)
+        record = self.pool.get([topic])
+        record["size"] = np.maximum(record["size"] - 1, 1)
+        self.pool.put([topic], record)
+        grouping.changed.add(topic)
+
+    def join(self, grouping: Grouping, topic: int, other: int) -> None:
+        pair = {grouping.home(topic), grouping.home(other)}
+        if len(pair) == 2 and not pair <= self.curated:
+            self._merge(grouping, [sorted(pair)])
+
+    def settle(self, grouping: Grouping, frequencies: Frequencies) -> None:
+        """Join the changed topics with those that they belong to."""
+        unsettled = sorted(grouping.changed)
+        for _ in range(ROUNDS):
+            if not unsettled:
+                return
+            groups, waiting = self._choose_groups(self._likely_pairs(grouping, unsettled, frequencies))
+            if groups:
+                self._merge(grouping, groups)
+            unsettled = sorted({grouping.home(topic) for topic in (*(group[0] for group in groups), *waiting)})
+
+    def _likely_pairs(self, grouping: Grouping, topics: list[int], frequencies: Frequencies) -> list[tuple[int, int]]:
+        """Each as the larger topic and then the smaller; surest first."""
+        neighbours = self.pool.neighbours(topics)
+        asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > WEAKEST)
+        own, other = np.array(topics)[asker], neighbours.ids[asker, rank]
+        ours, theirs = self.pool.get(own.tolist()), self.pool.get(other.tolist())
+        features = describe_pairs(ours, theirs, asker, neighbours.cosines, frequencies)
+        if self.watch:
+            self.watch(grouping, own.tolist(), other.tolist(), features)
+        scores = self.score(features) * (ours["language"] == theirs["language"])
+        bars = BAR + (1 - BAR) * (ours["size"] + theirs["size"] - SOFT_CAP).clip(0) / (2 * SOFT_CAP)
+        order = np.argsort(-scores, kind="stable")
+        order = order[(scores > bars)[order]]
+        leads = (ours["size"] > theirs["size"]) | (ours["size"] == theirs["size"]) & (own < other)
+        anchors, joiners = np.where(leads, own, other), np.where(leads, other, own)
+        return list(zip(anchors[order].tolist(), joiners[order].tolist(), strict=True))
+
+    def _choose_groups(self, pairs: list[tuple[int, int]]) -> tuple[list[list[int]], set[int]]:
+        """What can be joined without scoring again, and the topics that need another look."""
+        groups: dict[int, list[int]] = {}
+        moved: set[int] = set()
+        waiting: set[int] = set()
+        sizes = self.pool.centroids["size"][self.pool.slots(joiner for _, joiner in pairs)].tolist()
+        for (anchor, joiner), size in zip(pairs, sizes, strict=True):
+            group = groups.get(anchor, [anchor])
+            if joiner in moved or joiner in waiting or (joiner in self.curated and self.curated.intersection(group)):
+                continue
+            if anchor in moved or joiner in groups or (anchor in groups and size > 1):
+                waiting.add(joiner)
+            else:
+                groups[anchor] = [*group, joiner]
+                moved.add(joiner)
+        return list(groups.values()), waiting
+
+    def _merge(self, grouping: Grouping, groups: list[list[int]]) -> None:
+        """The id that survives is one that an editor or a reader may know, and else the first."""
+        parts = self.pool.get(topic for group in groups for topic in group)
+        numbers = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        survivors = [
+            min(group, key=lambda topic: (topic not in self.curated, topic >= grouping.first_new)) for group in groups
+        ]
+        joined = {
+            topic: home for group, home in zip(groups, survivors, strict=True) for topic in group if topic != home
+        }
+        self.pool.remove(joined)
+        self.pool.put(survivors, records.combine(parts, numbers))
+        grouping.survivors |= joined
+        grouping.changed = grouping.changed.difference(joined).union(survivors)

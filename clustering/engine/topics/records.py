@@ -1,0 +1,131 @@
+"""A topic as the engine knows it: a record of fixed size, much smaller than a cluster's.
+
+A new cluster is a topic of one, so joining a topic and merging two are the same operation.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clustering.engine.analysis import BODY, LEAD, NAMES
+from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_starts
+from clustering.engine.centroids import prominence
+from clustering.engine.lexicon import TERM_BITS
+from clustering.engine.topics.cues import NO_SUBJECT, cue_table
+from clustering.engine.topics.subjects import OTHER, SUBJECTS
+
+WIDTH = 64
+VIEWS = (BODY, LEAD, NAMES)
+PLACES = 4
+PLACE_WEIGHT = 0.4
+# Older clusters together never outweigh this many new ones, so a topic follows its storyline as it moves on.
+MOST_MASS = 12
+HALF_LIFE = 1e9
+
+TOPIC = np.dtype(
+    [
+        ("first_day", "<f8"),
+        ("mean_day", "<f8"),
+        ("last_day", "<f8"),
+        ("size", "<i4"),  # in clusters
+        ("mass", "<f4"),
+        ("language", "<u4"),
+        ("terms", "<u4", WIDTH),  # weightiest first, padded with zeros
+        ("weights", "<f2", (len(VIEWS), WIDTH)),
+        ("norms", "<f4", len(VIEWS)),
+        ("countries", "<u4", PLACES),
+        ("country_weights", "<f2", PLACES),
+        ("states", "<u4", PLACES),
+        ("state_weights", "<f2", PLACES),
+        ("subjects", "<f2", len(SUBJECTS)),
+    ]
+)
+_PLACE_FIELDS = {"country": ("countries", "country_weights"), "state": ("states", "state_weights")}
+
+
+def from_clusters(centroids: Records, languages: Sequence[str]) -> Records:
+    """A topic of one for each cluster."""
+    topics = np.zeros(len(centroids), dtype=TOPIC)
+    for field in ("first_day", "mean_day", "last_day", "language"):
+        topics[field] = centroids[field]
+    topics["size"], topics["mass"] = 1, np.sqrt(centroids["size"])
+    for language in set(languages):
+        rows = np.flatnonzero(np.array(languages) == language)
+        _read_cues(topics, rows, centroids, language)
+
+    # The main places stand first among the terms, so that "Kabul" finds "Afghan".
+    places = np.column_stack([topics["countries"][:, :2], topics["states"][:, 0]])
+    strengths = np.column_stack([topics["country_weights"][:, :2], topics["state_weights"][:, 0]])
+    words = WIDTH - places.shape[1]
+    topics["terms"] = np.hstack([places, centroids["terms"][:, :words]])
+    weights = np.empty(topics["weights"].shape, dtype=np.float32)
+    weights[:, :, -words:] = centroids["weights"][:, : len(VIEWS), :words]
+    weights[:, :, :-words] = PLACE_WEIGHT * np.sqrt(strengths[:, None])
+    weights /= np.linalg.norm(weights, axis=2, keepdims=True) + 1e-9
+    topics["weights"], topics["norms"] = weights, 1
+    return topics
+
+
+def combine(parts: Records, groups: Integers) -> Records:
+    """One topic for each group. `groups` numbers the parts from zero, in order."""
+    starts = run_starts(groups)
+    topics = np.zeros(len(starts), dtype=TOPIC)
+    topics["size"] = np.add.reduceat(parts["size"], starts)
+    topics["first_day"] = np.minimum.reduceat(parts["first_day"], starts)
+    topics["last_day"] = np.maximum.reduceat(parts["last_day"], starts)
+    masses = parts["mass"] * 0.5 ** ((topics["last_day"][groups] - parts["last_day"]) / HALF_LIFE)
+    mass = np.add.reduceat(masses, starts)
+    shares = (masses / mass[groups]).astype(np.float32)
+    topics["mass"] = np.minimum(mass, MOST_MASS)
+    topics["mean_day"] = np.add.reduceat(parts["mean_day"] * masses, starts) / mass
+    topics["language"] = parts["language"][starts]
+    topics["subjects"] = np.add.reduceat(parts["subjects"] * shares[:, None], starts)
+    for places, place_weights in _PLACE_FIELDS.values():
+        row, column = np.nonzero(parts[places])
+        strengths = parts[place_weights][row, column] * shares[row]
+        _keep_places(topics, (places, place_weights), groups[row], parts[places][row, column], strengths)
+
+    row, column = np.nonzero(parts["terms"])
+    distinct, order, entry = group_by(groups[row] << TERM_BITS | parts["terms"][row, column])
+    scaled = (parts["weights"][row, :, column] * shares[row, None])[order]
+    weights = np.array([np.bincount(entry, scaled[:, view], len(distinct)) for view in VIEWS], dtype=np.float32)
+    rows, ranks, entries, _ = best_in_rows(distinct >> TERM_BITS, prominence(weights), np.arange(len(distinct)), WIDTH)
+    topics["terms"][rows, ranks] = distinct[entries] & (1 << TERM_BITS) - 1
+    topics["weights"][rows, :, ranks] = weights[:, entries].T
+    topics["norms"] = np.linalg.norm(topics["weights"].astype(np.float32), axis=2)
+    return topics
+
+
+def subjects_of(topics: Records) -> list[str]:
+    """The key of each topic's main subject."""
+    keys = list(SUBJECTS)
+    strengths = topics["subjects"].astype(np.float32)
+    best = zip(strengths.argmax(axis=1).tolist(), strengths.max(axis=1).tolist(), strict=True)
+    return [keys[number] if strength else OTHER for number, strength in best]
+
+
+def _read_cues(topics: Records, rows: Integers, centroids: Records, language: str) -> None:
+    row, column, meaning = cue_table(language).find(centroids["terms"][rows])
+    row = rows[row]
+    weights = centroids["weights"][row, :, column].astype(np.float32).T
+    strengths = prominence(weights)
+
+    topical = meaning["subject"] != NO_SUBJECT
+    subjects = np.zeros(topics["subjects"].shape, dtype=np.float32)
+    np.add.at(subjects, (row[topical], meaning["subject"][topical]), strengths[topical])
+    topics["subjects"][rows] = subjects[rows] / (np.linalg.norm(subjects[rows], axis=1, keepdims=True) + 0.05)
+
+    # "South Sudan" does not mention Sudan.
+    parts = np.concatenate([row << TERM_BITS | meaning[part] for part in ("first", "second")])
+    named = (weights[NAMES] > 0) | meaning["certain"]
+    named &= ~np.isin(row << TERM_BITS | centroids["terms"][row, column], parts)
+    for level, fields in _PLACE_FIELDS.items():
+        chosen = named & (meaning[level] > 0)
+        _keep_places(topics, fields, row[chosen], meaning[level][chosen], strengths[chosen])
+
+
+def _keep_places(topics: Records, fields: tuple[str, str], row: Integers, places: Integers, strengths: Floats) -> None:
+    distinct, order, entry = group_by(row << TERM_BITS | places)
+    totals: Floats = np.bincount(entry, strengths[order], len(distinct)).astype(np.float32)
+    rows, ranks, best, totals = best_in_rows(distinct >> TERM_BITS, totals, distinct & (1 << TERM_BITS) - 1, PLACES)
+    topics[fields[0]][rows, ranks], topics[fields[1]][rows, ranks] = best, totals

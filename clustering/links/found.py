@@ -1,0 +1,42 @@
+"""What the finders of automatic links compare, and what they return."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from clustering.models import Cluster, Link
+
+_WORDS_QUOTED = 4
+
+
+class Found(NamedTuple):
+    kind: Link.Kind
+    cluster_id: int
+    evidence: str
+    detail: str = ""  # the name that is shared, for the label
+
+
+class Sketch(NamedTuple):
+    """Enough of a cluster to compare it, and much quicker to load."""
+
+    pk: int
+    topic_id: int
+    terms: list[str]
+    first_published: datetime
+    last_published: datetime
+
+
+def sketch(clusters: QuerySet[Cluster]) -> list[Sketch]:
+    return list(map(Sketch._make, clusters.values_list(*Sketch._fields)))
+
+
+def shared_terms(own: Sequence[str], other: Sequence[str]) -> list[str]:
+    theirs = {term.lower().removesuffix("s") for term in other}
+    return [term for term in own if term.lower().removesuffix("s") in theirs]
+
+
+def quote(words: Sequence[str]) -> str:
+    *first, last = (f"“{word}”" for word in words[:_WORDS_QUOTED])
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,57 @@
+"""The people, organisations and places that a cluster is about, read from its headline and extract."""
+
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from clustering.engine.places import known_places
+
+_CAPITALISED = r"\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+)*"
+_NAME = regex.compile(rf"(?:\b(?P<before>\p{{Ll}}+) )?\b(?P<name>{_CAPITALISED}(?: {_CAPITALISED})*)")
+_BEFORE_PLACES = frozenset(["in", "near", "outside", "off", "above", "across"])
+_SHORTEST_ACRONYM = 3
+# Every noun has a capital there, so a capital shows no name.
+_CAPITALISING_LANGUAGES = ("de", "lb")
+
+
+class Names(NamedTuple):
+    """Weightiest first."""
+
+    people: list[str]
+    places: list[str]
+
+
+def find_names(headline: str, extract: str, terms: list[str], language: str) -> Names:
+    """Only names that hold one of the cluster's terms count: the rest are mentioned in passing."""
+    words = headline.split()
+    in_title_case = sum(word[0].isupper() for word in words) > len(words) / 2
+    ranks = {term: rank for rank, term in enumerate(terms)}
+    people: Counter[str] = Counter()
+    places: Counter[str] = Counter()
+    for match in _NAME.finditer(extract if in_title_case else f"{extract} . {headline}"):
+        run = match["name"].removeprefix("The ").split()
+        weight = max((len(terms) - ranks[word] for word in run if word in ranks), default=0)
+        name = " ".join(run)
+        if not weight or _is_region().get(name):
+            continue
+        if match["before"] in _BEFORE_PLACES and (name in _is_region() or len(run) > 1):
+            places[name] = weight
+        elif name not in _is_region() and language not in _CAPITALISING_LANGUAGES and (short := _shorten(run, ranks)):
+            people[short] = weight
+    return Names(*([name for name, _ in found.most_common()] for found in (people, places)))
+
+
+def _shorten(run: list[str], ranks: dict[str, int]) -> str:
+    """A name of two words or an acronym, without the titles before it. One word alone is too often another's."""
+    if run[-1].isupper() and len(run[-1]) >= _SHORTEST_ACRONYM and run[-1] in ranks:
+        return run[-1]
+    name = " ".join(run[-2:])
+    return name if len(run) > 1 and run[-1] in ranks and not {name, run[-2]} & _is_region().keys() else ""
+
+
+@cache
+def _is_region() -> dict[str, bool]:
+    """Every known place. Countries and states are too large for sharing one to mean much."""
+    return {place.name: place.region for place in reversed(known_places())}

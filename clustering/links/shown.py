@@ -1,0 +1,71 @@
+"""The links that a cluster shows: editors' own, then the automatic ones that they have not removed."""
+
+from dataclasses import dataclass
+
+from django.core.cache import cache
+from django.db.models import Q
+
+from clustering.links.across_topics import links_across_topics
+from clustering.links.found import Found
+from clustering.links.in_time import links_in_time
+from clustering.models import Cluster, Link
+
+_CACHE_SECONDS = 300
+_OPPOSITES = {
+    Link.Kind.CAUSE: Link.Kind.EFFECT,
+    Link.Kind.EFFECT: Link.Kind.CAUSE,
+    Link.Kind.EARLIER: Link.Kind.LATER,
+    Link.Kind.LATER: Link.Kind.EARLIER,
+}
+
+
+@dataclass(frozen=True)
+class TypedLink:
+    kind: Link.Kind
+    label: str
+    cluster: Cluster
+    evidence: str
+    # The row, when an editor added the link.
+    link_id: int | None = None
+
+
+def links_of(cluster: Cluster) -> list[TypedLink]:
+    """Each other cluster has at most one automatic link."""
+    links, settled = _editors_links(cluster)
+    found = _automatic_links(cluster)
+    others = Cluster.objects.filter(merged_into=None).in_bulk([each.cluster_id for each in found])
+    for kind, cluster_id, evidence, detail in found:
+        if cluster_id in others and cluster_id not in settled:
+            settled.add(cluster_id)
+            label = f"{kind.label}: {detail}" if detail else kind.label
+            links.append(TypedLink(kind, label, others[cluster_id], evidence))
+    return links
+
+
+def _automatic_links(cluster: Cluster) -> list[Found]:
+    topic = cluster.topic
+    key = f"links:{cluster.pk}:{cluster.story_count}:{cluster.rank}:{topic.pk}:{topic.cluster_count}"
+    found: list[Found] | None = cache.get(key)
+    if found is None:
+        found = [*links_in_time(cluster), *links_across_topics(cluster)]
+        cache.set(key, found, _CACHE_SECONDS)
+    return found
+
+
+def _editors_links(cluster: Cluster) -> tuple[list[TypedLink], set[int]]:
+    """The links that were added, and every cluster that an editor has had a word on. Both follow merges."""
+    own = Cluster.objects.filter(Q(pk=cluster.pk) | Q(merged_into=cluster)).values("pk")
+    rows = list(Link.objects.filter(Q(origin__in=own) | Q(target__in=own)).order_by("pk"))
+    ends = Cluster.objects.select_related("merged_into").in_bulk(
+        {pk for row in rows for pk in (row.origin_id, row.target_id)}
+    )
+    links: dict[tuple[int, str], TypedLink] = {}
+    settled = {cluster.pk}
+    for row in rows:
+        origin, target = (ends[pk].merged_into or ends[pk] for pk in (row.origin_id, row.target_id))
+        kind = Link.Kind(row.kind)
+        other, kind = (target, kind) if origin == cluster else (origin, _OPPOSITES.get(kind, kind))
+        settled.add(other.pk)
+        if not row.suppressed and other != cluster:
+            links[other.pk, kind] = TypedLink(kind, kind.label, other, row.note or "Linked by an editor.", row.pk)
+    return list(links.values()), settled

@@ -1,0 +1,1 @@
+"""Topics in the database. The grouping itself is in clustering.engine.topics."""

@@ -1,0 +1,145 @@
+"""Gives the clusters of each batch their topics."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import connection
+from django.db.models import Max
+
+from clustering.engine.arrays import Records
+from clustering.engine.frequencies import Frequencies
+from clustering.engine.outcome import Merge
+from clustering.engine.scorer import shipped_scorer
+from clustering.engine.topics.grouper import Grouper, Grouping
+from clustering.engine.topics.naming import LONGEST_NAME
+from clustering.engine.topics.records import subjects_of
+from clustering.models import Cluster, Topic, TopicCentroid
+from clustering.topics.memory import TopicMemory
+from clustering.topics.summaries import summarise_topics
+from clustering.writer.rows import skip_used_ids
+from scraper.rows import insert_rows, stored_time
+
+_COLUMNS = ("id", "name", "subject", "cluster_count", "first_published", "last_published")
+
+
+class ClusterUpdate(NamedTuple):
+    id: int
+    topic_id: int | None  # None for a new cluster
+    former_size: int  # in stories, without reprints
+    continues: int | None  # the full cluster, older than this one, whose topic it must share
+    headline: str
+    language: str
+    first_published: datetime
+    last_published: datetime
+
+
+class TopicAssigner:
+    """Each writer keeps one, and replaces it whenever its memory may no longer match the database."""
+
+    def __init__(self) -> None:
+        self._grouper = Grouper(shipped_scorer("clustering.engine.topics"))
+        self._memory = TopicMemory(self._grouper.pool)
+        self._touched: set[int] = set()
+        self._unsummarised: set[int] = set()
+
+    def assign(
+        self, clusters: Sequence[ClusterUpdate], centroids: Records, merges: Sequence[Merge], frequencies: Frequencies
+    ) -> list[int]:
+        """The topic of each new or changed cluster. This runs in the commit, before they are saved."""
+        if not clusters:
+            return []
+        grouper = self._grouper
+        grouper.curated = set(Topic.objects.filter(curated=True).values_list("pk", flat=True))
+        clusters, departures = _follow_merges(clusters, merges)
+        full = Cluster.objects.filter(pk__in={cluster.continues for cluster in clusters if cluster.continues})
+        topic_of = dict(full.values_list("pk", "topic_id"))
+        known = {cluster.topic_id for cluster in clusters if cluster.topic_id}
+        known.update(topic_of.values(), *departures)
+        self._memory.focus(centroids["last_day"].min().item(), centroids["last_day"].max().item())
+        self._memory.recall(known)
+
+        grouping = grouper.take_in(clusters, centroids, (Topic.objects.aggregate(last=Max("pk"))["last"] or 0) + 1)
+        topic_of.update(zip((cluster.id for cluster in clusters), grouping.topics, strict=True))
+        for topic, other in departures:
+            if grouping.home(topic) in grouper.pool:
+                grouper.leave(grouping, topic, other)
+        for cluster in clusters:
+            if cluster.continues:
+                grouper.join(grouping, topic_of[cluster.continues], topic_of[cluster.id])
+        grouper.settle(grouping, frequencies)
+
+        # A new topic of one cluster is complete as it is inserted.
+        self._unsummarised = {grouping.home(topic) for topic in (*known, *grouping.survivors)}
+        self._touched = self._unsummarised | grouping.changed
+        self._save(grouping, clusters)
+        return [grouping.home(topic) for topic in grouping.topics]
+
+    def finish(self, rebuilding: bool) -> None:
+        """Call this once the clusters and their centroids are saved."""
+        summarise_topics(self._unsummarised)
+        if rebuilding:
+            self._memory.rebuild(self._touched)
+        held = sorted(topic for topic in self._touched if topic in self._grouper.pool)
+        self._memory.save(held)
+        if rebuilding:
+            self._save_subjects(held)
+        self._memory.release(held)
+        self._touched, self._unsummarised = set(), set()
+
+    def _save(self, grouping: Grouping, clusters: Sequence[ClusterUpdate]) -> None:
+        founders = {
+            topic: cluster
+            for topic, cluster in zip(grouping.topics, clusters, strict=True)
+            if not cluster.topic_id and topic not in grouping.survivors
+        }
+        subjects = subjects_of(self._grouper.pool.get(founders))
+        rows = [
+            (
+                *(topic, cluster.headline[:LONGEST_NAME], subject, 1),
+                *(stored_time(cluster.first_published), stored_time(cluster.last_published)),
+            )
+            for (topic, cluster), subject in zip(founders.items(), subjects, strict=True)
+        ]
+        insert_rows(Topic, _COLUMNS, rows)
+        skip_used_ids(Topic)
+        self._save_subjects(sorted(grouping.changed.difference(founders)))
+        _redirect({topic: grouping.home(topic) for topic in grouping.survivors if topic < grouping.first_new})
+
+    def _save_subjects(self, topic_ids: list[int]) -> None:
+        subjects = subjects_of(self._grouper.pool.get(topic_ids))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "UPDATE clustering_topic SET subject = %s WHERE id = %s AND subject <> %s",
+                list(zip(subjects, topic_ids, subjects, strict=True)),
+            )
+
+
+def _follow_merges(
+    clusters: Sequence[ClusterUpdate], merges: Sequence[Merge]
+) -> tuple[Sequence[ClusterUpdate], list[tuple[int, int]]]:
+    """For each merge, the topic that loses a cluster and the one that holds the result. An editor's choice wins."""
+    if not merges:
+        return clusters, []
+    involved = Cluster.objects.filter(pk__in={pk for merge in merges for pk in (merge.absorbed, merge.survivor)})
+    stored = {pk: (topic, fixed) for pk, topic, fixed in involved.values_list("pk", "topic_id", "topic_fixed")}
+    departures = []
+    for merge in merges:
+        leaving, staying = stored[merge.absorbed], stored[merge.survivor]
+        if leaving[1] and not staying[1]:
+            leaving, staying = staying, leaving
+            stored[merge.survivor] = staying
+            Cluster.objects.filter(pk=merge.survivor).update(topic_fixed=True)
+        departures.append((leaving[0], staying[0]))
+    return [each._replace(topic_id=stored[each.id][0]) if each.id in stored else each for each in clusters], departures
+
+
+def _redirect(survivors: dict[int, int]) -> None:
+    if not survivors:
+        return
+    moves = [(home, topic) for topic, home in survivors.items()]
+    with connection.cursor() as cursor:
+        cursor.executemany("UPDATE clustering_cluster SET topic_id = %s WHERE topic_id = %s", moves)
+        cursor.executemany("UPDATE clustering_topic SET merged_into_id = %s WHERE merged_into_id = %s", moves)
+        cursor.executemany("UPDATE clustering_topic SET merged_into_id = %s, cluster_count = 0 WHERE id = %s", moves)
+    TopicCentroid.objects.filter(pk__in=survivors).delete()

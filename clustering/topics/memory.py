@@ -1,0 +1,81 @@
+"""The topics that the engine holds in memory, which is only a cache of the database."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from django.db.models import QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from clustering.engine.centroids import CENTROID
+from clustering.engine.pool import Pool
+from clustering.engine.topics import records
+from clustering.engine.topics.grouper import WINDOW_DAYS
+from clustering.models import Centroid, TopicCentroid
+from clustering.writer.periods import Period, candidate_period, uncovered
+from clustering.writer.rows import or_update
+from scraper.rows import insert_rows
+
+# The most topics of each kind, lone and running, before a batch's time. Half as many may come after it.
+# With a limit of their own, running topics last for months even where lone ones are too many to keep for long.
+MOST_CANDIDATES = 8000
+_CLUSTERS_REBUILT_FROM = 24
+_COLUMNS = ("running", "last_day", "record")
+
+
+class TopicMemory:
+    """Between batches it holds exactly the stored topics in its periods, so a restart changes nothing."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._periods: dict[bool, list[Period]] = {False: [], True: []}
+
+    def focus(self, first_day: float, last_day: float) -> None:
+        for running, held in self._periods.items():
+            # A plain boolean filter compiles to "NOT running", for which SQLite would not use the index.
+            stored = TopicCentroid.objects.filter(running__in=[running])
+            period = candidate_period(stored, (first_day, last_day), WINDOW_DAYS, MOST_CANDIDATES)
+            for gap in uncovered(held[0], [period]) if held else []:
+                self._pool.remove(stored.filter(last_day__range=gap).values_list("pk", flat=True))
+            for gap in uncovered(period, held):
+                self._load(stored.filter(last_day__range=gap))
+            self._periods[running] = [period]
+
+    def recall(self, topic_ids: Collection[int]) -> None:
+        """Hold these too until they are released, however old they are."""
+        if missing := [topic for topic in topic_ids if topic not in self._pool]:
+            self._load(TopicCentroid.objects.filter(pk__in=missing))
+            self.rebuild([topic for topic in missing if topic not in self._pool])
+
+    def rebuild(self, topic_ids: Collection[int]) -> None:
+        """Make these topics' records afresh from their newest clusters."""
+        if not topic_ids:
+            return
+        age = Window(RowNumber(), partition_by="cluster__topic", order_by=("-last_day", "-pk"))
+        newest = Centroid.objects.filter(cluster__topic__in=topic_ids).annotate(age=age)
+        rows = newest.filter(age__lte=_CLUSTERS_REBUILT_FROM).order_by("cluster__topic", "pk")
+        found = list(rows.values_list("cluster__topic", "cluster__topic__cluster_count", "cluster__language", "record"))
+        if found:
+            topics, counts, languages, packed = zip(*found, strict=True)
+            distinct, firsts, groups = np.unique(topics, return_index=True, return_inverse=True)
+            parts = records.from_clusters(np.frombuffer(b"".join(packed), dtype=CENTROID), languages)
+            rebuilt = records.combine(parts, groups)
+            rebuilt["size"] = np.maximum(np.array(counts)[firsts], 1)
+            self._pool.put(distinct.tolist(), rebuilt)
+
+    def save(self, topic_ids: Sequence[int]) -> None:
+        topics = self._pool.get(topic_ids)
+        columns = (topic_ids, (topics["size"] > 1).tolist(), topics["last_day"].tolist(), map(bytes, topics))
+        rows = list(zip(*columns, strict=True))
+        insert_rows(TopicCentroid, ("topic_id", *_COLUMNS), rows, or_update("topic_id", _COLUMNS))
+
+    def release(self, topic_ids: Collection[int]) -> None:
+        held = [topic for topic in topic_ids if topic in self._pool]
+        topics = self._pool.get(held)
+        for topic, size, day in zip(held, topics["size"].tolist(), topics["last_day"].tolist(), strict=True):
+            if not any(first <= day <= last for first, last in self._periods[size > 1]):
+                self._pool.remove([topic])
+
+    def _load(self, stored: QuerySet[TopicCentroid]) -> None:
+        if rows := list(stored.values_list("pk", "record")):
+            ids, packed = zip(*rows, strict=True)
+            self._pool.put(ids, np.frombuffer(b"".join(packed), dtype=records.TOPIC))
