@@ -5,7 +5,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
@@ -20,6 +19,7 @@ from organizer.environment import (
     setting,
     site_address,
 )
+from organizer.server_urls import database_server, redis_server
 
 # Lets annotations such as ModelAdmin[Source] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -34,6 +34,7 @@ ORGANIZER_HOST_DELAY = setting("ORGANIZER_HOST_DELAY", seconds, "1")
 ORGANIZER_FETCH_THREADS = setting("ORGANIZER_FETCH_THREADS", positive_integer, "32")
 ORGANIZER_PROXY = setting("ORGANIZER_PROXY", str)
 ORGANIZER_CLUSTER_CAP = setting("ORGANIZER_CLUSTER_CAP", positive_integer, "150")
+ORGANIZER_RETENTION_DAYS = setting("ORGANIZER_RETENTION_DAYS", lambda text: positive_integer(text) if text else None)
 ORGANIZER_PUBLIC = setting("ORGANIZER_PUBLIC", flag, "false")
 ORGANIZER_OPEN_REGISTRATION = setting("ORGANIZER_OPEN_REGISTRATION", flag, "false")
 ORGANIZER_BASE_URL = setting("ORGANIZER_BASE_URL", site_address)
@@ -138,7 +139,7 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {"default": setting("DATABASE_URL", environ.Env.db_url_config, f"sqlite:///{DATA_DIR}/organizer.sqlite3")}
+DATABASES = {"default": setting("DATABASE_URL", database_server, f"sqlite:///{DATA_DIR}/organizer.sqlite3")}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     # Pages, workers and commands write at once; only all of these together prevent "database is locked".
@@ -150,10 +151,11 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 
-REDIS_URL = setting("REDIS_URL", str)
+REDIS_URL = setting("REDIS_URL", redis_server)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # The in-memory broker is polled, by default only once a second.
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -162,7 +164,7 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "organizer.logs.PlainFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
