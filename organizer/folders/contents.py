@@ -1,0 +1,68 @@
+"""What folders hold, as it reads today."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from clustering.models import Cluster
+from organizer.folders.filing import Identity, identity_of
+from organizer.models import FolderItem, Profile
+from scraper.models import Story
+
+Kind = FolderItem.Kind
+
+
+@dataclass
+class Entry:
+    """One thing in one folder. It has several items when filed clusters have merged since."""
+
+    items: list[FolderItem] = field(default_factory=list)
+    profile: Profile | None = None
+    cluster: Cluster | None = None
+    story: Story | None = None
+    # Where the story that headed the cluster went, if a split or a correction took it away.
+    split_off: Cluster | None = None
+
+    @property
+    def item(self) -> FolderItem:
+        return self.items[0]
+
+    @property
+    def is_gone(self) -> bool:
+        return not (self.profile or self.cluster or self.story)
+
+    @property
+    def title(self) -> str:
+        if self.story:
+            return self.story.title or self.item.title
+        return str(self.profile or self.cluster or self.item)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(item.note for item in self.items if item.note))
+
+
+def list_entries(folder_ids: Collection[int]) -> list[Entry]:
+    """Last filed first. Their profiles, clusters and stories are not loaded yet, so that a page can load its own."""
+    entries: dict[tuple[int, Identity], Entry] = {}
+    for item in FolderItem.objects.filter(folder__in=folder_ids).with_live_cluster().order_by("-pk"):
+        entries.setdefault((item.folder_id, identity_of(item)), Entry()).items.append(item)
+    return list(entries.values())
+
+
+def load_entries(entries: list[Entry]) -> list[Entry]:
+    items = [item for entry in entries for item in entry.items]
+    profiles = Profile.objects.in_bulk({item.profile_id for item in items} - {None})
+    stories = Story.objects.defer("text").in_bulk({item.story_id for item in items} - {None})
+    cluster_ids = {pk for item in items for pk in (item.live_cluster_id, item.anchor_cluster_id) if pk}
+    clusters = Cluster.objects.in_bulk(cluster_ids)
+    for entry in entries:
+        entry.profile = profiles.get(entry.item.profile_id)
+        entry.story = stories.get(entry.item.story_id)
+        entry.cluster = clusters.get(entry.item.live_cluster_id)
+        if entry.item.anchor_cluster_id != entry.item.live_cluster_id:
+            entry.split_off = clusters.get(entry.item.anchor_cluster_id)
+    return entries
+
+
+def entries_in(folder_ids: Collection[int]) -> list[Entry]:
+    return load_entries(list_entries(folder_ids))

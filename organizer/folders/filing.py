@@ -1,0 +1,95 @@
+"""Putting profiles, clusters and stories in a folder."""
+
+from collections.abc import Collection
+
+from django.utils import timezone
+
+from clustering.engine.headlines import present
+from clustering.models import Cluster
+from organizer.folders.limits import MOST_ITEMS, MOST_ITEMS_IN_FOLDER, FolderError, clean_note, join_notes
+from organizer.folders.tree import changing_tree
+from organizer.models import Folder, FolderItem, Profile
+from scraper.models import Story
+
+Kind = FolderItem.Kind
+Identity = tuple[str, int]
+
+
+def file_items(
+    folder: Folder,
+    *,
+    profiles: Collection[Profile] = (),
+    clusters: Collection[Cluster] = (),
+    stories: Collection[Story] = (),
+    note: str = "",
+) -> list[FolderItem]:
+    """One item for each thing. What is in the folder already stays there once, and gains the note."""
+    if any(profile.owner_id != folder.owner_id for profile in profiles):
+        raise FolderError("That profile no longer exists.")
+    note = clean_note(note)
+    with changing_tree(folder.owner_id) as tree:
+        tree.node(folder)
+        live_clusters = Cluster.objects.filter(pk__in=[each.merged_into_id or each.pk for each in clusters])
+        arriving = [*map(_profile_item, profiles), *map(_cluster_item, live_clusters), *map(_story_item, stories)]
+        held = items_by_identity(folder)
+        filed = [held.setdefault(identity_of(item), item) for item in arriving]
+        for item in filed:
+            item.folder, item.note = folder, join_notes(item.note, note)
+        FolderItem.objects.bulk_update([item for item in filed if item.pk], ["note"])
+        FolderItem.objects.bulk_create(item for item in held.values() if not item.pk)
+        finish_filing(folder)
+    return filed
+
+
+def identity_of(item: FolderItem) -> Identity:
+    """Equal for items that stand for one thing today. It needs `with_live_cluster`."""
+    target_id = item.profile_id or item.story_id or item.live_cluster_id
+    return (item.kind, target_id) if target_id else ("gone", item.pk)
+
+
+def items_by_identity(folder: Folder) -> dict[Identity, FolderItem]:
+    items = FolderItem.objects.filter(folder=folder).with_live_cluster().order_by("-pk")
+    return {identity_of(item): item for item in items}
+
+
+def finish_filing(folder: Folder) -> None:
+    if folder.items.count() > MOST_ITEMS_IN_FOLDER:
+        raise FolderError(f"A folder holds {MOST_ITEMS_IN_FOLDER:,} items at most. Start another inside “{folder}”.")
+    check_item_total(folder.owner_id)
+    Folder.objects.filter(pk=folder.pk).update(used_at=timezone.now())
+
+
+def check_item_total(owner_id: int, adding: int = 0) -> None:
+    if FolderItem.objects.filter(folder__owner=owner_id).count() + adding > MOST_ITEMS:
+        raise FolderError(f"Your folders hold {MOST_ITEMS:,} items at most. Remove some first.")
+
+
+def _profile_item(profile: Profile) -> FolderItem:
+    return FolderItem(kind=Kind.PROFILE, profile=profile, title=profile.name)
+
+
+def _cluster_item(cluster: Cluster) -> FolderItem:
+    item = FolderItem(
+        kind=Kind.CLUSTER,
+        cluster=cluster,
+        title=cluster.headline,
+        extract=cluster.extract,
+        outlet=cluster.extract_outlet,
+        published=cluster.first_published,
+        anchor_id=cluster.headline_story_id,
+    )
+    item.live_cluster_id = cluster.pk
+    return item
+
+
+def _story_item(story: Story) -> FolderItem:
+    headline, extract = present(story.title, story.text, story.outlet)
+    return FolderItem(
+        kind=Kind.STORY,
+        story=story,
+        title=headline,
+        extract=extract,
+        outlet=story.outlet,
+        url=story.url,
+        published=story.published,
+    )

@@ -1,0 +1,64 @@
+"""One timeline across everything that a folder and the folders inside it hold."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import F
+from django.db.models.functions import Left
+
+from clustering.models import Cluster, Membership
+from organizer.models import FolderItem, KeptStory
+from organizer.models.folders import OPENING_LENGTH
+from organizer.reading.text import shorten
+from scraper.models import Story
+
+
+class Moment(NamedTuple):
+    """A story's place in time. It has a `story_id`, or else a `kept_id` because the story was deleted."""
+
+    published: datetime
+    story_id: int = 0
+    cluster_id: int = 0
+    kept_id: int = 0
+
+
+@dataclass(frozen=True)
+class Happening:
+    published: datetime
+    title: str
+    outlet: str
+    story_id: int | None = None
+    cluster: Cluster | None = None
+    kept_item_id: int | None = None
+
+
+def moments_in(folder_ids: Collection[int]) -> list[Moment]:
+    """Newest first. A story comes once however often it is filed, and a reprint only if it was filed itself."""
+    items = FolderItem.objects.filter(folder__in=folder_ids)
+    filed = items.exclude(story=None).values_list("story__published", "story")
+    moments = {story_id: Moment(published, story_id) for published, story_id in filed}
+    members = Membership.objects.filter(cluster__in=items.with_live_cluster().values(live=F("live_cluster_id")))
+    for published, story_id, cluster_id, original in members.values_list("published", "story", "cluster", "reprint_of"):
+        if original is None or story_id in moments:
+            moments[story_id] = Moment(published, story_id, cluster_id)
+    kept = KeptStory.objects.filter(item__folder__in=folder_ids).values_list("published", "url", "title", "pk")
+    deleted = {(published, url, title): Moment(published, kept_id=pk) for published, url, title, pk in kept}
+    return sorted([*moments.values(), *deleted.values()], reverse=True)
+
+
+def describe_moments(moments: Collection[Moment]) -> list[Happening]:
+    stories = Story.objects.defer("text").annotate(opening=Left("text", OPENING_LENGTH + 1))
+    story_of = stories.in_bulk([moment.story_id for moment in moments])
+    cluster_of = Cluster.objects.only("headline").in_bulk([moment.cluster_id for moment in moments])
+    kept_of = KeptStory.objects.defer("text").in_bulk([moment.kept_id for moment in moments])
+    happenings = []
+    for moment in moments:
+        if story := story_of.get(moment.story_id):
+            title = story.title or shorten(story.opening, OPENING_LENGTH)
+            cluster = cluster_of.get(moment.cluster_id)
+            happenings.append(Happening(moment.published, title, story.outlet, story.pk, cluster))
+        elif kept := kept_of.get(moment.kept_id):
+            happenings.append(Happening(moment.published, kept.title, kept.outlet, kept_item_id=kept.item_id))
+    return happenings

@@ -1,0 +1,139 @@
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils import timezone
+
+from clustering.models import Cluster, Membership
+from organizer.models.profiles import Profile
+from organizer.reading.text import shorten
+from scraper.models import Story
+from scraper.removal import deleting_stories
+
+LONGEST_NAME = 100
+LONGEST_NOTE = 20_000
+OPENING_LENGTH = 140
+
+
+class Folder(models.Model):
+    """One node of a user's tree. Change it through `organizer.folders`, which keeps the tree a tree."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="folders")
+    parent = models.ForeignKey("self", null=True, on_delete=models.CASCADE, related_name="children")
+    name = models.CharField(max_length=LONGEST_NAME)
+    note = models.TextField(blank=True)
+    used_at = models.DateTimeField(default=timezone.now, help_text="When something was last filed here.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("folder", args=[self.pk])
+
+
+class FolderItemQuerySet(models.QuerySet["FolderItem"]):
+    def with_live_cluster(self) -> "FolderItemQuerySet":
+        """Adds `anchor_cluster_id`, and `live_cluster_id`: where a filed cluster's stories are today, if anywhere."""
+        home = Membership.objects.filter(story=models.OuterRef("anchor"), main=True).values("cluster")
+        return self.annotate(
+            anchor_cluster_id=models.Subquery(home),
+            live_cluster_id=Coalesce(
+                "cluster__merged_into", "cluster", "anchor_cluster_id", output_field=models.BigIntegerField()
+            ),
+        )
+
+
+class FolderItem(models.Model):
+    """A filed profile, cluster or story. It outlasts what it points to, and remembers how that read when filed."""
+
+    class Kind(models.TextChoices):
+        PROFILE = "profile"
+        CLUSTER = "cluster"
+        STORY = "story"
+
+    folder = models.ForeignKey(Folder, on_delete=models.CASCADE, related_name="items")
+    kind = models.CharField(max_length=10, choices=Kind)
+    profile = models.ForeignKey(Profile, null=True, on_delete=models.SET_NULL, related_name="filings")
+    cluster = models.ForeignKey(Cluster, null=True, on_delete=models.SET_NULL, related_name="filings")
+    story = models.ForeignKey(Story, null=True, on_delete=models.SET_NULL, related_name="filings")
+    anchor = models.ForeignKey(
+        Story,
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="+",
+        help_text="The story that headed the cluster. The item follows it if the cluster is emptied.",
+    )
+    filed_at = models.DateTimeField(default=timezone.now)
+    published = models.DateTimeField(null=True)
+    outlet = models.CharField(max_length=200, blank=True, help_text="Whose words the extract is.")
+    url = models.TextField(blank=True)
+    title = models.TextField()
+    extract = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+
+    objects = FolderItemQuerySet.as_manager()
+
+    # Set by `with_live_cluster`.
+    anchor_cluster_id: int | None
+    live_cluster_id: int | None
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("folder_item", args=[self.pk])
+
+
+class KeptStory(models.Model):
+    """What remains of a deleted story that was filed, or was in a filed cluster."""
+
+    item = models.ForeignKey(FolderItem, on_delete=models.CASCADE, related_name="kept_stories")
+    published = models.DateTimeField()
+    outlet = models.CharField(max_length=200, blank=True)
+    url = models.TextField(blank=True)
+    title = models.TextField()
+    text = models.TextField(blank=True, help_text="Kept only for a story that was filed itself.")
+
+    def __str__(self) -> str:
+        return self.title
+
+
+# Connected as the models load, so that it runs before the receivers that take the stories out of their clusters.
+@receiver(deleting_stories)
+def keep_filed_stories(story_ids: Collection[int], **_: Any) -> None:
+    kept = [
+        _copy_of(story, item_id, story.text)
+        for story in Story.objects.filter(pk__in=FolderItem.objects.filter(story__in=story_ids).values("story"))
+        for item_id in story.filings.values_list("pk", flat=True)
+    ]
+    members = Membership.objects.filter(story__in=story_ids)
+    filings = _filings_of(set(members.values_list("cluster", flat=True)))
+    for member in members.filter(cluster__in=filings).select_related("story"):
+        kept += [_copy_of(member.story, item_id, "") for item_id in filings[member.cluster_id]]
+    KeptStory.objects.bulk_create(kept)
+
+
+def _filings_of(cluster_ids: set[int]) -> dict[int, list[int]]:
+    """The ids of the items that stand for each cluster. Those that follow an anchor settle, as it may be deleted."""
+    anchors = Membership.objects.filter(cluster__in=cluster_ids, main=True).values("story")
+    for item in FolderItem.objects.filter(anchor__in=anchors).with_live_cluster():
+        if item.cluster_id is None:
+            FolderItem.objects.filter(pk=item.pk).update(cluster=item.live_cluster_id)
+    absorbed = Cluster.objects.filter(merged_into__in=cluster_ids).values_list("pk", flat=True)
+    items = FolderItem.objects.filter(cluster__in=[*cluster_ids, *absorbed])
+    filings = defaultdict(list)
+    for item_id, cluster_id in items.values_list("pk", Coalesce("cluster__merged_into", "cluster")):
+        filings[cluster_id].append(item_id)
+    return filings
+
+
+def _copy_of(story: Story, item_id: int, text: str) -> KeptStory:
+    title = story.title or shorten(story.text, OPENING_LENGTH)
+    return KeptStory(
+        item_id=item_id, published=story.published, outlet=story.outlet, url=story.url, title=title, text=text
+    )
