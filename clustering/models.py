@@ -119,13 +119,13 @@ class KeepTogether(models.Model):
 
 
 class KeepApart(models.Model):
-    """The engine never merges the main clusters of these two stories."""
+    """The engine never merges these two clusters, or those that they have been merged into."""
 
-    story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="kept_apart")
-    other = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="kept_apart_from")
+    cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="+")
+    other = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="+")
 
     def __str__(self) -> str:
-        return f"Stories {self.story_id} and {self.other_id} stay apart"
+        return f"Clusters {self.cluster_id} and {self.other_id} stay apart"
 
 
 class Link(models.Model):

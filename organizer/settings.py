@@ -61,6 +61,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 INSTALLED_APPS = [
     "organizer",
     "clustering",
+    "clustering.corrections",
     "scraper",
     "django.contrib.admin",
     "django.contrib.auth",

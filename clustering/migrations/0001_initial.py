@@ -209,15 +209,15 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "other",
+                    "cluster",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="kept_apart_from", to="scraper.story"
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="clustering.cluster"
                     ),
                 ),
                 (
-                    "story",
+                    "other",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="kept_apart", to="scraper.story"
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="clustering.cluster"
                     ),
                 ),
             ],

@@ -6,13 +6,14 @@ from itertools import islice
 import numpy as np
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from clustering.engine.centroids import CENTROID
 from clustering.engine.detector import Detector
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.pool import WINDOW_DAYS
 from clustering.engine.scorer import shipped_scorer
-from clustering.models import Centroid, Change, Checkpoint, KeepApart, Membership
+from clustering.models import Centroid, Change, Checkpoint, KeepApart
 from clustering.topics.assignment import TopicAssigner
 from clustering.writer.periods import Period, candidate_period, uncovered
 
@@ -111,10 +112,5 @@ class Memory:
 
 
 def _read_pairs_kept_apart() -> set[frozenset[int]]:
-    pairs = list(KeepApart.objects.values_list("story_id", "other_id"))
-    rules = KeepApart.objects.values
-    members = Membership.objects.filter(main=True).values_list("story_id", "cluster_id")
-    cluster_of = dict(members.filter(story__in=rules("story"))) | dict(members.filter(story__in=rules("other")))
-    return {
-        frozenset((cluster_of[one], cluster_of[other])) for one, other in pairs if {one, other} <= cluster_of.keys()
-    }
+    ends = (Coalesce("cluster__merged_into", "cluster"), Coalesce("other__merged_into", "other"))
+    return set(map(frozenset, KeepApart.objects.values_list(*ends)))

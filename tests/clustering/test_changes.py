@@ -38,11 +38,11 @@ def test_a_change_shows_at_once_and_a_running_writer_completes_it():
 
 @pytest.mark.parametrize(("kept_apart", "clusters"), [(False, 1), (True, 2)])
 def test_a_split_heals_unless_its_halves_are_kept_apart(kept_apart, clusters):
-    story_ids = cluster(*stories(["fire"], 4))
-    split_off("fire-2", "fire-3")
+    cluster(*stories(["fire"], 4))
+    new = split_off("fire-2", "fire-3")
     if kept_apart:
         with changing_clusters():
-            KeepApart.objects.create(story_id=story_ids[0], other_id=story_ids[2])
+            KeepApart.objects.create(cluster=membership("fire-0").cluster, other=new)
     cluster(story("fire", 4), story("fire", 5), story("fire", 6))
     assert len(groups()) == clusters
     check_invariants()

@@ -1,0 +1,71 @@
+"""Corrections of whole clusters."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
+from clustering.corrections.models import Correction
+from clustering.corrections.subjects import checked_name, live_cluster, read_members
+from clustering.corrections.transfers import pin_stories, transfer
+from clustering.corrections.wording import quoted
+from clustering.engine.headlines import present
+from clustering.models import Cluster
+from scraper.models import Story
+
+Kind = Correction.Kind
+
+
+def merge_clusters(author: User, cluster_id: int, target_id: int) -> Correction:
+    """The target keeps its id, its topic and any name that an editor gave it. The other's address leads to it."""
+    with correcting(author, Kind.MERGE_CLUSTERS) as edit:
+        absorbed, target = live_cluster(cluster_id), live_cluster(target_id)
+        if absorbed == target:
+            raise CorrectionError("Choose another cluster to merge with.")
+        edit.correction.summary = f"Merged {quoted(absorbed)} into {quoted(target)}"
+        edit.correction.cluster = target
+        transfer(edit, read_members(absorbed.memberships.all()), target)
+        pin_stories(edit.changed)
+    return edit.correction
+
+
+def rename_cluster(author: User, cluster_id: int, name: str, seen: int | None = None) -> Correction:
+    """An empty name lets the engine choose the headline again."""
+    with correcting(author, Kind.RENAME_CLUSTER) as edit:
+        cluster, name = live_cluster(cluster_id), checked_name(name)
+        require_unchanged(seen, _renames(cluster), "This cluster has meanwhile been renamed.")
+        before = cluster.headline if cluster.renamed else ""
+        if name == before:
+            raise CorrectionError("It has that name already." if name else "Its headline is automatic already.")
+        edit.correction.summary = (
+            f"Renamed {quoted(cluster)} to {quoted(name)}" if name else f"Gave {quoted(cluster)} an automatic headline"
+        )
+        edit.correction.cluster, edit.correction.details = cluster, {"before": before, "after": name}
+        _set_name(edit, cluster, name)
+    return edit.correction
+
+
+def undo_rename_cluster(edit: Edit) -> None:
+    correction, cluster = edit.correction, edit.correction.cluster
+    if cluster is None:
+        raise ConflictError("The cluster has been deleted with its stories.")
+    require_latest(correction, _renames(cluster))
+    _set_name(edit, cluster, correction.details["before"])
+    # When the engine merges a named cluster, the survivor takes the name.
+    heir = cluster.merged_into
+    if heir and heir.renamed and heir.headline == correction.details["after"]:
+        _set_name(edit, heir, correction.details["before"])
+
+
+def _renames(cluster: Cluster) -> QuerySet[Correction]:
+    return standing().filter(kind=Kind.RENAME_CLUSTER, cluster=cluster)
+
+
+def _set_name(edit: Edit, cluster: Cluster, name: str) -> None:
+    cluster.renamed = bool(name)
+    # The story that headed a merged cluster may be gone. If the cluster comes back, it is headed afresh.
+    central = Story.objects.filter(pk=cluster.headline_story_id or 0).first()
+    automatic = present(central.title, central.text, central.outlet).headline if central else cluster.headline
+    cluster.headline = name or automatic
+    cluster.save(update_fields=["headline", "renamed"])
+    edit.changed.add(cluster.pk)

@@ -1,0 +1,19 @@
+"""Who may correct."""
+
+from django.contrib.auth.models import Group, Permission, User
+from django.core.exceptions import PermissionDenied
+
+EDITORS = "Editors"
+PERMISSION = "clustering.change_cluster"
+
+
+def require_editor(user: User) -> None:
+    if not user.has_perm(PERMISSION):
+        raise PermissionDenied(f"Only editors may correct. An administrator can add you to the group {EDITORS}.")
+
+
+def create_editors_group(using: str, **_: object) -> None:
+    """Runs after each migration: Django makes permissions only then."""
+    app_label, codename = PERMISSION.split(".")
+    group, _created = Group.objects.using(using).get_or_create(name=EDITORS)
+    group.permissions.add(*Permission.objects.using(using).filter(content_type__app_label=app_label, codename=codename))

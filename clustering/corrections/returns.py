@@ -1,0 +1,121 @@
+"""Undoes a correction of memberships, whatever the engine has done since.
+
+The stories that it moved go back, with any reprints that they have gained. Other later arrivals stay where they are.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from django.db.models import Q
+
+from clustering.corrections.errors import ConflictError
+from clustering.corrections.history import Edit, family_of, require_latest, standing
+from clustering.corrections.models import Correction, Move
+from clustering.corrections.subjects import survivors
+from clustering.corrections.transfers import holding_stories, merge_emptied, pin_stories
+from clustering.models import Cluster, KeepApart, KeepTogether, Membership
+from scraper.models import Story
+
+
+def return_stories(edit: Edit) -> None:
+    correction = edit.correction
+    moves = list(correction.moves.order_by("pk"))
+    if not moves:
+        raise ConflictError("Its stories have been deleted.")
+    sources = {move.source_id for move in moves if move.source_id}
+    stories = correction.moves.values("story")
+    require_latest(correction, standing().filter(moves__story__in=stories))
+    require_latest(correction, standing().filter(redirects__cluster__in=sources))
+
+    revived = _revive(correction, {move.source_id for move in moves if move.main and move.source_id})
+    homes = survivors(sources)
+    if any(move.main and move.source_id not in homes for move in moves):
+        raise ConflictError("The cluster that the stories came from has been deleted.")
+    Membership.objects.filter(pk__in=[move.membership_id for move in moves if not move.source_id]).delete()
+    edit.changed.update(survivors(correction.clusters.values_list("pk", flat=True)).values())
+    returning = [move for move in moves if move.source_id in homes]
+    left = _move_back([move for move in returning if not move.dropped], homes)
+    _rejoin_originals([move for move in returning if move.parted_from_id])
+    _restore_seconds([move for move in returning if move.dropped], homes)
+    for emptied in left.keys() - holding_stories(left):
+        require_latest(correction, standing().filter(moves__source_id=emptied))
+        Membership.objects.filter(cluster=emptied).update(cluster=left[emptied])
+        merge_emptied(emptied, left[emptied])
+    edit.changed.update(left, homes.values())
+    _drop_doubles(edit.changed)
+
+    # An editor has now said that a revived cluster is an event of its own, so its rule stays.
+    KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=revived).delete()
+    _release_stories(edit.changed)
+
+
+def _revive(correction: Correction, refilled: Collection[int]) -> set[int]:
+    """Bring back the clusters that the correction emptied, and the addresses that led to them."""
+    families = defaultdict(list)
+    for emptied, cluster in correction.redirects.filter(emptied__in=refilled).values_list("emptied", "cluster"):
+        families[emptied].append(cluster)
+    for emptied, family in families.items():
+        Cluster.objects.filter(pk__in=family).exclude(pk=emptied).update(merged_into=emptied)
+    Cluster.objects.filter(pk__in=families).update(merged_into=None)
+    return set(families)
+
+
+def _move_back(moves: Sequence[Move], homes: Mapping[int, int]) -> dict[int, int]:
+    """Returns each cluster that was left, with one to which its stories went."""
+    by_home = defaultdict(list)
+    for move in moves:
+        by_home[homes[move.source_id or 0]].append(move)
+    left: dict[int, int] = {}
+    for home, group in sorted(by_home.items(), key=lambda item: -len(item[1])):
+        moved = Q(pk__in=[move.membership_id for move in group])
+        gained = Q(reprint_of__in=[move.story_id for move in group if move.main])
+        members = Membership.objects.filter(moved | gained).exclude(cluster=home)
+        left = dict.fromkeys(members.values_list("cluster", flat=True), home) | left
+        members.update(cluster=home)
+    return left
+
+
+def _rejoin_originals(moves: Sequence[Move]) -> None:
+    for move in moves:
+        member = Membership.objects.get(pk=move.membership_id)
+        original = Membership.objects.filter(story=move.parted_from_id, main=True, reprint_of=None).first()
+        if original and original.cluster_id == member.cluster_id:
+            copies = Membership.objects.filter(Q(pk=member.pk) | Q(reprint_of=member.story_id))
+            copies.update(reprint_of=original.story_id)
+
+
+def _restore_seconds(moves: Sequence[Move], homes: Mapping[int, int]) -> None:
+    published = dict(Story.objects.filter(pk__in=[move.story_id for move in moves]).values_list("pk", "published"))
+    Membership.objects.bulk_create(
+        Membership(
+            pk=move.membership_id,
+            cluster_id=homes[move.source_id or 0],
+            story_id=move.story_id,
+            main=False,
+            published=published[move.story_id],
+            **move.dropped or {},
+        )
+        for move in moves
+    )
+
+
+def _drop_doubles(cluster_ids: Collection[int]) -> None:
+    """Merges since may have brought two memberships of one story together. The main one stays, or else the older."""
+    members = Membership.objects.filter(cluster__in=cluster_ids).order_by("-main", "pk")
+    seen, doubles = set(), []
+    for pk, cluster, story in members.values_list("pk", "cluster", "story"):
+        if (cluster, story) in seen:
+            doubles.append(pk)
+        seen.add((cluster, story))
+    Membership.objects.filter(pk__in=doubles).delete()
+
+
+def _release_stories(cluster_ids: Collection[int]) -> None:
+    """A cluster's stories stay pinned for as long as some rule mentions it."""
+    for cluster in cluster_ids:
+        family = family_of(cluster)
+        if KeepApart.objects.filter(Q(cluster__in=family) | Q(other__in=family)).exists():
+            pin_stories([cluster])
+        else:
+            own = Membership.objects.filter(cluster=cluster, main=True)
+            KeepTogether.objects.filter(story__in=own.values("story")).delete()

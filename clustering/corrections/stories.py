@@ -1,0 +1,134 @@
+"""Corrections of which stories a cluster holds. A story's reprints go wherever it goes."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from django.contrib.auth.models import User
+
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.history import correcting, require_unchanged, standing
+from clustering.corrections.models import Correction, Move
+from clustering.corrections.subjects import checked_name, live_cluster, members_with_reprints
+from clustering.corrections.transfers import drop_seconds, keep_apart, pin_stories, transfer
+from clustering.corrections.wording import member_names, quoted
+from clustering.models import Cluster, Membership, Topic
+
+Kind = Correction.Kind
+
+
+def remove_stories(author: User, cluster_id: int, story_ids: Collection[int]) -> Correction:
+    """Each story gets a cluster of its own, unless it belongs mainly to another already."""
+    with correcting(author, Kind.REMOVE_STORIES) as edit:
+        source = live_cluster(cluster_id)
+        members = members_with_reprints(source, story_ids)
+        _require_remainder(source, members)
+        edit.correction.summary = f"Removed {member_names(members)} from {quoted(source)}"
+        edit.correction.cluster = source
+        seconds = [member for member in members if not member.main]
+        drop_seconds(edit, seconds)
+        homes = Membership.objects.filter(story__in=[member.story_id for member in seconds], main=True)
+        keep_apart(edit, {(source.pk, home) for home in homes.values_list("cluster", flat=True)})
+        for family in _families([member for member in members if member.main]):
+            transfer(edit, family, _open_cluster(source, Topic.objects.create().pk))
+        pin_stories(edit.changed)
+    return edit.correction
+
+
+def move_stories(author: User, cluster_id: int, story_ids: Collection[int], target_id: int) -> Correction:
+    with correcting(author, Kind.MOVE_STORIES) as edit:
+        source, target = live_cluster(cluster_id), live_cluster(target_id)
+        members = members_with_reprints(source, story_ids)
+        if source == target:
+            raise CorrectionError("Choose another cluster to move to.")
+        edit.correction.summary = f"Moved {member_names(members)} from {quoted(source)} to {quoted(target)}"
+        edit.correction.cluster = target
+        transfer(edit, members, target)
+        pin_stories(edit.changed)
+    return edit.correction
+
+
+def add_stories(author: User, story_ids: Collection[int], target_id: int) -> Correction:
+    """Show stories in a second cluster too. Their main cluster stays as it is, and keeps their reprints."""
+    with correcting(author, Kind.ADD_STORIES) as edit:
+        target = live_cluster(target_id)
+        members = [member for member in members_with_reprints(None, story_ids) if member.story_id in story_ids]
+        present = set(target.memberships.values_list("story", flat=True))
+        absent = [member for member in members if member.story_id not in present]
+        if not absent:
+            cause = standing().filter(moves__story=members[0].story_id, cluster=target).first()
+            raise ConflictError(f"{quoted(target)} has {member_names(members)} already.", cause)
+        edit.correction.summary = f"Added {member_names(absent)} to {quoted(target)}"
+        edit.correction.cluster = target
+        edit.changed.add(target.pk)
+        added = Membership.objects.bulk_create(
+            Membership(cluster=target, story_id=member.story_id, main=False, published=member.published)
+            for member in absent
+        )
+        Move.objects.bulk_create(
+            Move(correction=edit.correction, story_id=member.story_id, membership_id=member.pk, main=False)
+            for member in added
+        )
+    return edit.correction
+
+
+def split_cluster(author: User, cluster_id: int, story_ids: Collection[int], name: str = "") -> Correction:
+    """The stories become one new cluster in the same topic. The rest keep the id."""
+    with correcting(author, Kind.SPLIT_CLUSTER) as edit:
+        source = live_cluster(cluster_id)
+        members = members_with_reprints(source, story_ids)
+        _require_remainder(source, members)
+        if not any(member.main for member in members):
+            raise CorrectionError("These stories belong mainly to other clusters. Choose one of this cluster's too.")
+        edit.correction.summary = f"Split {member_names(members)} off {quoted(source)}"
+        edit.correction.cluster = _open_cluster(source, source.topic_id, name)
+        transfer(edit, members, edit.correction.cluster)
+        pin_stories(edit.changed)
+    return edit.correction
+
+
+def create_cluster(author: User, story_ids: Collection[int], name: str = "", seen: int | None = None) -> Correction:
+    """Gather stories from any clusters into a new one, in the topic that most of them had."""
+    with correcting(author, Kind.CREATE_CLUSTER) as edit:
+        members = members_with_reprints(None, story_ids)
+        moved = standing().filter(moves__story__in=story_ids)
+        require_unchanged(seen, moved, "One of these stories has meanwhile been moved.")
+        shares = Counter(member.cluster_id for member in members)
+        source = Cluster.objects.get(pk=shares.most_common(1)[0][0])
+        if len(shares) == 1:
+            _require_remainder(source, members)
+        edit.correction.summary = f"Made a new cluster of {member_names(members)}"
+        edit.correction.cluster = _open_cluster(source, source.topic_id, name)
+        transfer(edit, members, edit.correction.cluster)
+        pin_stories(edit.changed)
+    return edit.correction
+
+
+def _require_remainder(source: Cluster, leaving: Sequence[Membership]) -> None:
+    if not source.memberships.filter(main=True).exclude(pk__in=[member.pk for member in leaving]).exists():
+        raise CorrectionError(
+            f"That would leave {quoted(source)} with no story of its own. Move them to another cluster, or merge it."
+        )
+
+
+def _families(members: Sequence[Membership]) -> list[list[Membership]]:
+    """Each story with its reprints."""
+    stories = {member.story_id for member in members}
+    families: dict[int | None, list[Membership]] = {}
+    for member in members:
+        original = member.reprint_of_id if member.reprint_of_id in stories else member.story_id
+        families.setdefault(original, []).append(member)
+    return list(families.values())
+
+
+def _open_cluster(source: Cluster, topic_id: int, name: str = "") -> Cluster:
+    """Its summary is filled in when the correction ends."""
+    name = checked_name(name)
+    return Cluster.objects.create(
+        topic_id=topic_id,
+        headline=name,
+        renamed=bool(name),
+        language=source.language,
+        first_published=source.first_published,
+        last_published=source.last_published,
+        rank=source.rank,
+    )

@@ -1,0 +1,70 @@
+"""Finds what an editor named, and refuses if it is no longer as they saw it."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.history import standing
+from clustering.corrections.wording import quoted, story_names
+from clustering.models import Cluster, Membership
+
+MOST_STORIES = 900
+LONGEST_NAME = 200
+_LARGEST_ID = 2**63 - 1
+
+
+def live_cluster(cluster_id: int) -> Cluster:
+    cluster = Cluster.objects.filter(pk=cluster_id).first()
+    if cluster is None:
+        raise CorrectionError(f"There is no cluster {cluster_id}.")
+    if cluster.merged_into:
+        raise ConflictError(
+            f"{quoted(cluster)} has meanwhile become part of {quoted(cluster.merged_into)}.",
+            standing().filter(redirects__cluster=cluster).first(),
+        )
+    return cluster
+
+
+def survivors(cluster_ids: Collection[int]) -> dict[int, int]:
+    """For each cluster that still exists, itself or the one that it has been merged into."""
+    return dict(Cluster.objects.filter(pk__in=cluster_ids).values_list("pk", Coalesce("merged_into", "pk")))
+
+
+def checked_stories(story_ids: Collection[int]) -> set[int]:
+    if not story_ids:
+        raise CorrectionError("Choose at least one story.")
+    if len(story_ids) > MOST_STORIES:
+        raise CorrectionError(f"Choose at most {MOST_STORIES} stories at a time.")
+    if unknown := [story for story in story_ids if not 0 < story <= _LARGEST_ID]:
+        raise CorrectionError(f"There is no story {unknown[0]}.")
+    return set(story_ids)
+
+
+def members_with_reprints(cluster: Cluster | None, story_ids: Collection[int]) -> list[Membership]:
+    """The memberships of these stories and their reprints: in the cluster, or without one their main ones."""
+    chosen = checked_stories(story_ids)
+    reprints = Membership.objects.filter(reprint_of__in=chosen).values_list("story", flat=True)
+    everywhere = read_members(Membership.objects.filter(story__in=chosen.union(reprints)))
+    members = [each for each in everywhere if (each.cluster_id == cluster.pk if cluster else each.main)]
+    if missing := chosen.difference(member.story_id for member in members):
+        story = min(missing)
+        if not any(each.story_id == story for each in everywhere):
+            raise CorrectionError(f"Story {story} has been deleted, or is not clustered yet.")
+        raise ConflictError(
+            f"{story_names([story])} is not in {quoted(cluster)} any more.",
+            standing().filter(moves__story=story).first(),
+        )
+    return members
+
+
+def read_members(memberships: QuerySet[Membership]) -> list[Membership]:
+    return sorted(memberships, key=lambda member: member.pk)
+
+
+def checked_name(name: str, what: str = "name") -> str:
+    name = " ".join(name.replace("\0", "").encode(errors="ignore").decode().split())
+    if len(name) > LONGEST_NAME:
+        raise CorrectionError(f"That {what} has {len(name):,} characters. Shorten it to {LONGEST_NAME} or fewer.")
+    return name

@@ -1,0 +1,97 @@
+"""Clusters and topics that an editor is likely to be looking for."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+from itertools import combinations
+from typing import NamedTuple
+
+from clustering.corrections.history import standing
+from clustering.engine.text import split_terms, split_words
+from clustering.models import Cluster, Topic
+from clustering.search import Query, find_clusters
+from clustering.search.query import Before, Not, Phrase, all_of, any_of
+from scraper.models import Story
+
+SHOWN = 10
+_KEYWORDS = 6
+_STORIES_SEARCHED = 300
+_STORIES_READ = 5
+_OPENING = 1200
+_TERMS_SHARED = 2
+# Search ranks the newest matches, so it is asked twice: for an event's own days, and for the weeks around them.
+_REACHES = (timedelta(days=1), timedelta(days=30))
+
+
+class Suggestion(NamedTuple):
+    cluster: Cluster
+    shared: Sequence[str] = ()
+
+
+def similar_clusters(cluster: Cluster) -> list[Suggestion]:
+    """The likeliest to be the same event, or a related one, first."""
+    if not cluster.terms:  # an editor has just made it
+        return clusters_for_stories([cluster.headline_story_id or 0], cluster.pk)
+    text = " ".join([cluster.headline, cluster.extract, *cluster.terms])
+    period = (cluster.first_published, cluster.last_published)
+    return _most_alike(cluster.terms, text, period, cluster.pk)
+
+
+def clusters_for_stories(story_ids: Collection[int], leaving: int) -> list[Suggestion]:
+    stories = list(Story.objects.filter(pk__in=sorted(story_ids)[:_STORIES_READ]).order_by("published"))
+    if not stories:
+        return []
+    text = " ".join(f"{story.title[:_OPENING]} {story.text[:_OPENING]}" for story in stories)
+    keywords = _keywords(stories[0].title[:_OPENING] or stories[0].text[:_OPENING], text)
+    return _most_alike(keywords, text, (stories[0].published, stories[-1].published), leaving)
+
+
+def search_clusters(query: Query, other_than: int) -> list[Suggestion]:
+    """By their stories, and by the names that editors gave them."""
+    named = Cluster.objects.filter(pk__in=standing().values("cluster"), renamed=True, headline__icontains=query.text)
+    ids = [*named.values_list("pk", flat=True)[:SHOWN], *_matching(query)[: 2 * SHOWN]]
+    return [Suggestion(cluster) for cluster in _live(ids, other_than)]
+
+
+def topics_of(suggestions: Sequence[Suggestion], other_than: int, name: str = "") -> list[Topic]:
+    """The topics that editors have named so, or without a name their latest ones, and those of the clusters."""
+    named = Topic.objects.filter(curated=True, renamed=True, name__icontains=name).order_by("-pk")
+    found = [suggestion.cluster.topic for suggestion in suggestions]
+    topics = [*named[:SHOWN], *found] if name else [*found, *named[: SHOWN // 2]]
+    return [topic for topic in dict.fromkeys(topics) if topic.pk != other_than]
+
+
+def _keywords(title: str, text: str) -> list[str]:
+    """The title's longer words that the stories repeat most. Names come first."""
+    words = dict.fromkeys(word for word in split_words(title) if len(word.encode()) > 3)
+    return sorted(words, key=lambda word: (-min(text.count(word), 3) - word[0].isupper(), -len(word)))
+
+
+def _most_alike(keywords: Sequence[str], text: str, period: tuple[datetime, datetime], own: int) -> list[Suggestion]:
+    phrases = [Phrase(tuple(words)) for keyword in keywords[:_KEYWORDS] if (words := split_words(keyword))]
+    if not phrases:
+        return []
+    any_two = any_of(map(all_of, combinations(phrases, min(len(phrases), 2))))
+    ids = []
+    for reach in _REACHES:
+        ids += _matching(Query("", all_of([any_two, Not(Before(period[0] - reach)), Before(period[1] + reach)])))
+    clusters = _live(ids, own)
+    present = {language: set(split_terms(text, language)) for language in {each.language for each in clusters}}
+    scored = []
+    for cluster in clusters:
+        shared = [
+            term for term in cluster.terms if set(split_terms(term, cluster.language)) <= present[cluster.language]
+        ]
+        weight = sum(1 / (3 + cluster.terms.index(term)) for term in shared)
+        days_apart = max(cluster.first_published - period[1], period[0] - cluster.last_published, timedelta()).days
+        if len(shared) >= _TERMS_SHARED or not cluster.terms:
+            scored.append((weight / (1 + days_apart) ** 0.15, Suggestion(cluster, shared)))
+    return [suggestion for _, suggestion in sorted(scored, key=lambda pair: -pair[0])[:SHOWN]]
+
+
+def _matching(query: Query) -> list[int]:
+    return [match.cluster_id for match in find_clusters(query, _STORIES_SEARCHED).clusters]
+
+
+def _live(ids: Sequence[int], other_than: int) -> list[Cluster]:
+    found = Cluster.objects.select_related("topic").in_bulk(ids)
+    return [found[pk] for pk in dict.fromkeys(ids) if pk in found and pk != other_than and not found[pk].merged_into_id]

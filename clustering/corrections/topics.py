@@ -1,0 +1,120 @@
+"""Corrections of topics. Each marks its topics as curated, so that the engine never merges them away."""
+
+from collections.abc import Collection, Sequence
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
+from clustering.corrections.models import Correction
+from clustering.corrections.subjects import checked_name, live_cluster
+from clustering.corrections.wording import quoted
+from clustering.models import Cluster, Topic
+from clustering.topics.summaries import refresh_topics
+
+Kind = Correction.Kind
+MOST_CLUSTERS = 100
+
+
+def move_cluster(author: User, cluster_id: int, topic_id: int, seen: int | None = None) -> Correction:
+    with correcting(author, Kind.MOVE_CLUSTER) as edit:
+        cluster, topic = live_cluster(cluster_id), _live_topic(topic_id)
+        require_unchanged(seen, _topic_moves([cluster.pk]), "This cluster has meanwhile changed topic.")
+        if cluster.topic == topic:
+            raise CorrectionError(f"It is in the topic {quoted(topic)} already.")
+        edit.correction.summary = f"Moved {quoted(cluster)} to the topic {quoted(topic)}"
+        _file_under(edit, [cluster], topic)
+    return edit.correction
+
+
+def create_topic(author: User, name: str, cluster_ids: Collection[int] = (), seen: int | None = None) -> Correction:
+    """Without a name, the topic is named after its clusters."""
+    if len(cluster_ids) > MOST_CLUSTERS:
+        raise CorrectionError(f"Choose at most {MOST_CLUSTERS} clusters at a time.")
+    with correcting(author, Kind.CREATE_TOPIC) as edit:
+        clusters, name = [live_cluster(pk) for pk in dict.fromkeys(cluster_ids)], checked_name(name)
+        require_unchanged(seen, _topic_moves(cluster_ids), "A cluster has meanwhile changed topic.")
+        if not name and not clusters:
+            raise CorrectionError("Give the topic a name.")
+        if name and Topic.objects.filter(curated=True, renamed=True, name__iexact=name).exists():
+            raise ConflictError(f"There is a topic named {quoted(name)} already. Choose it, or another name.")
+        summary = f"Created the topic {quoted(name)}" if name else "Created a topic"
+        if clusters:
+            summary += f" for {quoted(clusters[0])}" if len(clusters) == 1 else f" for {len(clusters)} clusters"
+        edit.correction.summary = summary
+        _file_under(edit, clusters, Topic.objects.create(name=name, renamed=bool(name)))
+    return edit.correction
+
+
+def rename_topic(author: User, topic_id: int, name: str, seen: int | None = None) -> Correction:
+    """An empty name lets the engine name the topic again."""
+    with correcting(author, Kind.RENAME_TOPIC) as edit:
+        topic, name = _live_topic(topic_id), checked_name(name)
+        require_unchanged(seen, _renames(topic), "This topic has meanwhile been renamed.")
+        before = topic.name if topic.renamed else ""
+        if name == before:
+            raise CorrectionError("It has that name already." if name else "Its name is automatic already.")
+        outcome = f"to {quoted(name)}" if name else "automatically"
+        edit.correction.summary = f"Renamed the topic {quoted(topic)} {outcome}"
+        edit.correction.topic, edit.correction.details = topic, {"before": before}
+        _set_name(topic, name)
+    return edit.correction
+
+
+def undo_move_cluster(edit: Edit) -> None:
+    correction = edit.correction
+    former = correction.details["former"]
+    require_latest(correction, _topic_moves([cluster_id for cluster_id, _, _ in former]))
+    for cluster_id, topic_id, fixed in former:
+        cluster = live_cluster(cluster_id)
+        # The topic that it left is curated, so it still exists.
+        Cluster.objects.filter(pk=cluster.pk).update(topic=topic_id, topic_fixed=fixed)
+        refresh_topics([cluster.topic_id])
+        edit.changed.add(cluster.pk)
+
+
+def undo_create_topic(edit: Edit) -> None:
+    """Clusters that the engine has added keep the topic alive, under a name of its choosing."""
+    require_latest(edit.correction, standing().filter(topic=edit.correction.topic))
+    undo_move_cluster(edit)
+    _set_name(Topic.objects.get(pk=edit.correction.topic_id or 0), "")
+
+
+def undo_rename_topic(edit: Edit) -> None:
+    topic = Topic.objects.get(pk=edit.correction.topic_id or 0)
+    require_latest(edit.correction, _renames(topic))
+    _set_name(topic, edit.correction.details["before"])
+
+
+def _live_topic(topic_id: int) -> Topic:
+    topic = Topic.objects.filter(pk=topic_id).first()
+    if topic is None:
+        raise CorrectionError(f"There is no topic {topic_id}.")
+    if topic.merged_into:
+        raise ConflictError(f"The topic {quoted(topic)} has meanwhile become part of {quoted(topic.merged_into)}.")
+    return topic
+
+
+def _topic_moves(cluster_ids: Collection[int]) -> QuerySet[Correction]:
+    return standing().filter(kind__in=[Kind.MOVE_CLUSTER, Kind.CREATE_TOPIC], clusters__in=cluster_ids)
+
+
+def _renames(topic: Topic) -> QuerySet[Correction]:
+    return standing().filter(kind=Kind.RENAME_TOPIC, topic=topic)
+
+
+def _file_under(edit: Edit, clusters: Sequence[Cluster], topic: Topic) -> None:
+    correction, left = edit.correction, {cluster.topic_id for cluster in clusters}
+    correction.topic, correction.cluster = topic, clusters[0] if len(clusters) == 1 else None
+    correction.details = {"former": [(cluster.pk, cluster.topic_id, cluster.topic_fixed) for cluster in clusters]}
+    edit.changed.update(cluster.pk for cluster in clusters)
+    Cluster.objects.filter(pk__in=edit.changed).update(topic=topic, topic_fixed=True)
+    Topic.objects.filter(pk__in=[topic.pk, *left]).update(curated=True)
+    refresh_topics(left)
+
+
+def _set_name(topic: Topic, name: str) -> None:
+    Topic.objects.filter(pk=topic.pk).update(name=name or topic.name, renamed=bool(name), curated=True)
+    if not name:
+        refresh_topics([topic.pk])

@@ -1,0 +1,45 @@
+from collections.abc import Callable
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from clustering.changes import changing_clusters
+from clustering.corrections.clusters import undo_rename_cluster
+from clustering.corrections.editors import require_editor
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.history import Edit
+from clustering.corrections.links import undo_add_link, undo_remove_link
+from clustering.corrections.models import Correction
+from clustering.corrections.returns import return_stories
+from clustering.corrections.topics import undo_create_topic, undo_move_cluster, undo_rename_topic
+
+Kind = Correction.Kind
+_UNDO: dict[str, Callable[[Edit], None]] = {
+    Kind.REMOVE_STORIES: return_stories,
+    Kind.MOVE_STORIES: return_stories,
+    Kind.ADD_STORIES: return_stories,
+    Kind.CREATE_CLUSTER: return_stories,
+    Kind.SPLIT_CLUSTER: return_stories,
+    Kind.MERGE_CLUSTERS: return_stories,
+    Kind.RENAME_CLUSTER: undo_rename_cluster,
+    Kind.MOVE_CLUSTER: undo_move_cluster,
+    Kind.CREATE_TOPIC: undo_create_topic,
+    Kind.RENAME_TOPIC: undo_rename_topic,
+    Kind.ADD_LINK: undo_add_link,
+    Kind.REMOVE_LINK: undo_remove_link,
+}
+
+
+def undo_correction(author: User, correction_id: int) -> Correction:
+    """Any editor may undo any correction. It stays in the history, with who undid it."""
+    require_editor(author)
+    with changing_clusters() as changed:
+        correction = Correction.objects.filter(pk=correction_id).first()
+        if correction is None:
+            raise CorrectionError(f"There is no correction {correction_id}.")
+        if correction.undone_at:
+            raise ConflictError(f"That has been undone already, by {correction.undoer_name}.")
+        _UNDO[correction.kind](Edit(correction, changed))
+        Correction.objects.filter(pk=correction.pk).update(undone_by=author, undone_at=timezone.now())
+    correction.refresh_from_db()
+    return correction

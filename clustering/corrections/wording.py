@@ -1,0 +1,27 @@
+"""How the history names things."""
+
+from collections.abc import Sequence
+
+from django.template.defaultfilters import pluralize
+from django.utils.text import Truncator
+
+from clustering.models import Membership
+from scraper.models import Story
+
+_LONGEST_QUOTE = 80
+
+
+def quoted(thing: object) -> str:
+    return f"“{Truncator(' '.join(str(thing).split())).chars(_LONGEST_QUOTE)}”"
+
+
+def story_names(story_ids: Sequence[int]) -> str:
+    return quoted(Story.objects.get(pk=story_ids[0])) if len(story_ids) == 1 else f"{len(story_ids)} stories"
+
+
+def member_names(members: Sequence[Membership]) -> str:
+    """Such as “Ferry strike ends” and 2 reprints."""
+    stories = {member.story_id for member in members}
+    originals = [member.story_id for member in members if member.reprint_of_id not in stories]
+    reprints = len(members) - len(originals)
+    return story_names(originals) + (f" and {reprints} reprint{pluralize(reprints)}" if reprints else "")

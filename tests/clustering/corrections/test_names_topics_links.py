@@ -1,0 +1,88 @@
+import pytest
+
+from clustering.corrections.clusters import rename_cluster
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.links import add_link, remove_link
+from clustering.corrections.stories import split_cluster
+from clustering.corrections.topics import create_topic, move_cluster, rename_topic
+from clustering.corrections.undo import undo_correction
+from clustering.links import links_of
+from clustering.models import Cluster, Topic
+from tests.clustering.corrections.desk import arrangement, ids
+from tests.clustering.news import cluster, story
+
+
+def stored(cluster_id):
+    return Cluster.objects.get(pk=cluster_id)
+
+
+def shown_links(cluster_id):
+    return [(link.kind, link.cluster.pk) for link in links_of(stored(cluster_id))]
+
+
+def test_a_name_lasts_through_batches_until_it_is_undone(editor, news):
+    fire, _, _ = news
+    first, second = rename_cluster(editor, fire, "Fire"), rename_cluster(editor, fire, "The great fire")
+    cluster(story("fire", 4), story("fire", 5))
+    assert stored(fire).headline == "The great fire"
+    with pytest.raises(ConflictError, match="Undo that first"):
+        undo_correction(editor, first.pk)
+    undo_correction(editor, second.pk)
+    assert stored(fire).headline == "Fire"
+    undo_correction(editor, first.pk)
+    assert stored(fire).headline == stored(fire).headline_story.title
+
+
+def test_a_cluster_stays_in_the_topic_that_an_editor_chose(editor, news):
+    fire, vote, _ = news
+    former, chosen = stored(fire).topic_id, stored(vote).topic_id
+    move = move_cluster(editor, fire, chosen)
+    cluster(story("fire", 4), story("vote", 4))
+    assert (stored(fire).topic_id, stored(fire).topic.cluster_count) == (chosen, 2)
+    undo_correction(editor, move.pk)
+    assert (stored(fire).topic_id, stored(fire).topic.cluster_count, stored(vote).topic.cluster_count) == (former, 1, 1)
+
+
+def test_topics_are_created_and_renamed_and_both_can_be_undone(editor, news):
+    fire, vote, _ = news
+    before = arrangement()
+    created = create_topic(editor, "A bad week", [fire, vote])
+    with pytest.raises(ConflictError, match="already"):
+        create_topic(editor, "a bad week")
+    renamed = rename_topic(editor, created.topic_id, "A long week")
+    cluster()
+    assert (stored(vote).topic.name, stored(vote).topic.cluster_count) == ("A long week", 2)
+    with pytest.raises(ConflictError, match="Undo that first"):
+        undo_correction(editor, created.pk)
+    undo_correction(editor, renamed.pk)
+    assert Topic.objects.get(pk=created.topic_id).name == "A bad week"
+    undo_correction(editor, created.pk)
+    assert arrangement() == before
+
+
+def test_a_cause_shows_as_an_effect_from_the_other_end(editor, news):
+    fire, vote, _ = news
+    added = add_link(editor, vote, fire, "cause", "The fire forced the vote.")
+    assert (shown_links(vote), shown_links(fire)) == ([("cause", fire)], [("effect", vote)])
+    for kind in ("cause", "effect"):
+        with pytest.raises(ConflictError, match="linked already"):
+            add_link(editor, fire, vote, kind)
+    with pytest.raises(CorrectionError, match="kind of link"):
+        add_link(editor, fire, vote, "cousin")
+    removed = remove_link(editor, fire, vote, "effect")
+    assert shown_links(vote) == []
+    undo_correction(editor, removed.pk)
+    assert links_of(stored(vote))[0].evidence == "The fire forced the vote."
+    undo_correction(editor, added.pk)
+    assert shown_links(vote) == []
+
+
+def test_an_automatic_link_can_be_removed_and_brought_back(editor, news):
+    fire, _, _ = news
+    part = split_cluster(editor, fire, ids("fire-2", "fire-3")).cluster_id
+    cluster()
+    [(kind, other)] = shown_links(fire)
+    removed = remove_link(editor, fire, other, kind)
+    assert shown_links(fire) == shown_links(part) == []
+    undo_correction(editor, removed.pk)
+    assert shown_links(fire) == [(kind, part)]

@@ -1,0 +1,121 @@
+"""Random corrections and undos, with and without real batches between them."""
+
+import random
+from contextlib import suppress
+
+import pytest
+from django.db.models.functions import Coalesce
+
+from clustering.corrections.clusters import merge_clusters, rename_cluster
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.history import standing
+from clustering.corrections.links import add_link, remove_link
+from clustering.corrections.models import Correction
+from clustering.corrections.stories import add_stories, create_cluster, move_stories, remove_stories, split_cluster
+from clustering.corrections.topics import create_topic, move_cluster, rename_topic
+from clustering.corrections.undo import undo_correction
+from clustering.models import Cluster, KeepApart, Membership
+from tests.clustering.corrections.desk import arrangement, reprint
+from tests.clustering.news import check_invariants, cluster, stories, story
+
+EVENTS = ["fire", "vote", "flood"]
+
+
+@pytest.fixture(autouse=True)
+def archive(db):
+    cluster(*stories(EVENTS, 3), story("fair"), story("theft"), reprint("fire", 0), reprint("vote", 1))
+
+
+def correct_at_random(chance, editor):
+    live = list(Cluster.objects.filter(merged_into=None).order_by("pk"))
+    one, other = chance.choice(live), chance.choice(live)
+    held = list(one.memberships.order_by("pk").values_list("story", flat=True))
+    some = chance.sample(held, chance.randint(1, min(len(held), 3)))
+    name, kind = f"Name {chance.randrange(99)}", chance.choice(["cause", "effect"])
+    choices = [
+        lambda: remove_stories(editor, one.pk, some),
+        lambda: move_stories(editor, one.pk, some, other.pk),
+        lambda: add_stories(editor, some, other.pk),
+        lambda: split_cluster(editor, one.pk, some),
+        lambda: create_cluster(editor, [*some, other.first_report_id]),
+        lambda: merge_clusters(editor, one.pk, other.pk),
+        lambda: rename_cluster(editor, one.pk, name),
+        lambda: move_cluster(editor, one.pk, other.topic_id),
+        lambda: create_topic(editor, name, [one.pk]),
+        lambda: rename_topic(editor, one.topic_id, name),
+        lambda: add_link(editor, one.pk, other.pk, kind),
+        lambda: remove_link(editor, one.pk, other.pk, kind),
+    ]
+    with suppress(CorrectionError):
+        chance.choices(choices, [3] * 6 + [1] * 6)[0]()
+
+
+def undo_at_random(chance, editor):
+    """A refusal changes nothing. Where it names a later correction, that one is undone instead."""
+    correction, before = chance.choice(standing()), arrangement()
+    while correction:
+        try:
+            return undo_correction(editor, correction.pk)
+        except ConflictError as refusal:
+            assert arrangement() == before
+            assert refusal.cause is None or refusal.cause.pk > correction.pk
+            correction = refusal.cause
+    return None
+
+
+def homes():
+    return dict(Membership.objects.filter(main=True).values_list("story", "cluster"))
+
+
+def pairs_kept_apart():
+    ends = KeepApart.objects.values_list(
+        "pk", Coalesce("cluster__merged_into", "cluster"), Coalesce("other__merged_into", "other")
+    )
+    return {pk for pk, one, other in ends if one != other}
+
+
+def check_memberships():
+    places = list(Membership.objects.values_list("story", "cluster"))
+    assert len(places) == len(set(places))
+    home_of = homes()
+    assert set(home_of.values()) == set(Cluster.objects.filter(merged_into=None).values_list("pk", flat=True))
+    assert not Cluster.objects.filter(merged_into__merged_into__isnull=False).exists()
+    for copy, original in Membership.objects.filter(main=True).values_list("story", "reprint_of"):
+        assert home_of[copy] == home_of[original or copy]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_undoing_everything_in_any_order_restores_the_start(editor, seed):
+    chance, start = random.Random(seed), arrangement()
+    for _ in range(14):
+        correct_at_random(chance, editor)
+        check_memberships()
+    assert standing().count() > 3
+    while standing().exists():
+        assert undo_at_random(chance, editor)
+        check_memberships()
+    assert arrangement() == start
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_batches_respect_corrections_and_no_id_is_lost(editor, seed):
+    chance = random.Random(seed)
+    for number in range(3, 8):
+        marks = set(Membership.objects.filter(main=True).values_list("pk", "story"))
+        addresses = set(Cluster.objects.values_list("pk", flat=True))
+        for _ in range(5):
+            undoing = standing().exists() and chance.random() < 0.3
+            (undo_at_random if undoing else correct_at_random)(chance, editor)
+            check_memberships()
+        before, apart = homes(), pairs_kept_apart()
+
+        cluster(*[story(event, number) for event in EVENTS], reprint(chance.choice(EVENTS), number - 1, number))
+
+        survivor = dict(Cluster.objects.values_list("pk", Coalesce("merged_into", "pk")))
+        assert {pk: survivor[home] for pk, home in before.items()}.items() <= homes().items()
+        assert pairs_kept_apart() == apart
+        assert marks <= set(Membership.objects.values_list("pk", "story"))
+        assert addresses <= survivor.keys()
+        check_memberships()
+        check_invariants()
+    assert Correction.objects.exclude(undone_at=None).exists()
