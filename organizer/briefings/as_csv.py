@@ -33,7 +33,7 @@ def _rows(briefing: Briefing) -> Iterator[dict[str, str]]:
         if section.notes:
             yield {"section": name, "note": " ".join(section.notes)}
         for point in section.points:
-            item = {"section": name, "item": point.headline, "mark": point.mark}
+            item = {"section": name, "item": point.headline, "mark": point.mark.removeprefix("+")}
             quoted = point.extract_outlet if point.extract else ""
             first, *others = [item | _story(story) for story in point.stories] or [item]
             yield first | {"note": " ".join(point.notes), "extract": point.extract, "quoted": quoted}

@@ -1,14 +1,15 @@
 """What folders hold, as it reads today."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+
+from django.db.models import Count, Q, QuerySet
 
 from clustering.models import Cluster
 from organizer.folders.filing import Identity, identity_of
 from organizer.models import FolderItem, Profile
 from scraper.models import Story
-
-Kind = FolderItem.Kind
 
 
 @dataclass
@@ -66,3 +67,14 @@ def load_entries(entries: list[Entry]) -> list[Entry]:
 
 def entries_in(folder_ids: Collection[int]) -> list[Entry]:
     return load_entries(list_entries(folder_ids))
+
+
+def count_items(folder_ids: Collection[int]) -> Counter[int]:
+    return Counter(dict(FolderItem.objects.filter(folder__in=folder_ids).values_list("folder").annotate(Count("pk"))))
+
+
+def filings_of(thing: Profile | Cluster | Story) -> QuerySet[FolderItem]:
+    """Every user's items for the thing."""
+    if isinstance(thing, Cluster):
+        return FolderItem.objects.filter(Q(cluster=thing) | Q(cluster__in=thing.absorbed.all()))
+    return thing.filings.all()

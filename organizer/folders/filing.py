@@ -41,6 +41,16 @@ def file_items(
     return filed
 
 
+def file_thing(folder: Folder, thing: Profile | Cluster | Story, note: str = "") -> None:
+    file_items(
+        folder,
+        profiles=[thing] if isinstance(thing, Profile) else [],
+        clusters=[thing] if isinstance(thing, Cluster) else [],
+        stories=[thing] if isinstance(thing, Story) else [],
+        note=note,
+    )
+
+
 def identity_of(item: FolderItem) -> Identity:
     """Equal for items that stand for one thing today. It needs `with_live_cluster`."""
     target_id = item.profile_id or item.story_id or item.live_cluster_id

@@ -1,0 +1,74 @@
+"""Several folders and items chosen at once, and the clipboard that holds them between pages."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends.base import SessionBase
+
+from organizer.folders.limits import FolderError
+from organizer.folders.moving import copy, move
+from organizer.models import Folder, FolderItem
+
+CLIPBOARD = "folder_clipboard"
+
+
+@dataclass(frozen=True)
+class Selection:
+    folders: list[Folder]
+    items: list[FolderItem]
+
+    def __len__(self) -> int:
+        return len(self.folders) + len(self.items)
+
+    def __str__(self) -> str:
+        if len(self) == 1:
+            return f"“{[*self.folders, *self.items][0]}”"
+        counts = {"folder": len(self.folders), "item": len(self.items)}
+        return " and ".join(f"{count:,} {noun}{'s' if count > 1 else ''}" for noun, count in counts.items() if count)
+
+
+@dataclass(frozen=True)
+class Clipboard:
+    selection: Selection
+    is_cut: bool
+
+
+def select(owner: User, folder_ids: Collection[int], item_ids: Collection[int]) -> Selection:
+    """Ids that are someone else's, or no longer exist, are left out."""
+    items = FolderItem.objects.filter(folder__owner=owner, pk__in=item_ids).with_live_cluster()
+    return Selection(list(owner.folders.filter(pk__in=folder_ids)), list(items))
+
+
+def select_all(owner: User, folder: Folder | None) -> Selection:
+    items = FolderItem.objects.filter(folder__owner=owner, folder=folder).with_live_cluster()
+    return Selection(list(owner.folders.filter(parent=folder)), list(items))
+
+
+def hold(session: SessionBase, selection: Selection, *, cut: bool) -> None:
+    """What is cut stays in place until it is pasted, so a forgotten clipboard loses nothing."""
+    folder_ids, item_ids = [each.pk for each in selection.folders], [each.pk for each in selection.items]
+    session[CLIPBOARD] = {"folders": folder_ids, "items": item_ids, "cut": cut}
+
+
+def read_clipboard(session: SessionBase, owner: User) -> Clipboard | None:
+    held = session.get(CLIPBOARD)
+    if held and (selection := select(owner, held["folders"], held["items"])):
+        return Clipboard(selection, held["cut"])
+    return None
+
+
+def clear_clipboard(session: SessionBase) -> None:
+    session.pop(CLIPBOARD, None)
+
+
+def paste(session: SessionBase, owner: User, target: Folder | None) -> Selection:
+    """What was copied can be pasted again elsewhere; what was cut, once."""
+    clipboard = read_clipboard(session, owner)
+    if not clipboard:
+        raise FolderError("There is nothing to paste. Tick something, then press Cut or Copy.")
+    transfer = move if clipboard.is_cut else copy
+    transfer(owner, target, folders=clipboard.selection.folders, items=clipboard.selection.items)
+    if clipboard.is_cut:
+        clear_clipboard(session)
+    return clipboard.selection
