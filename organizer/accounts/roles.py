@@ -4,9 +4,8 @@ from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from clustering.corrections.editors import EDITORS
 from organizer.models import Role
-
-EDITORS = "Editors"
 
 
 def role_of(user: User) -> Role:
@@ -22,7 +21,7 @@ def set_role(user: User, role: str, active: bool = True) -> None:
     user.is_staff = user.is_superuser = role == Role.ADMINISTRATOR
     user.is_active = active
     user.save(update_fields=["is_staff", "is_superuser", "is_active"])
-    editors, _ = Group.objects.get_or_create(name=EDITORS)
+    editors = Group.objects.get(name=EDITORS)
     if role == Role.EDITOR:
         user.groups.add(editors)
     else:
