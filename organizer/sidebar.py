@@ -19,8 +19,16 @@ class Sidebar:
         self.request = request
 
     @cached_property
-    def profiles(self) -> list[Profile]:
+    def _saved(self) -> list[Profile]:
         return list(Profile.objects.filter(owner_id=self.request.user.pk))
+
+    @property
+    def profiles(self) -> list[Profile]:
+        return [profile for profile in self._saved if not profile.is_tracker]
+
+    @property
+    def trackers(self) -> list[Profile]:
+        return [profile for profile in self._saved if profile.is_tracker]
 
     @cached_property
     def sources(self) -> dict[str, int]:

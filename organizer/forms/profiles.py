@@ -24,6 +24,9 @@ class ProfileForm(forms.ModelForm[Profile]):
         super().__init__(*args, **kwargs)
         for name in ("name", "size", "freshness"):
             self.fields[name].required = False
+        if self.instance.pk and self.instance.is_tracker:
+            del self.fields["query"]
+            self.fields["name"].required, self.fields["name"].help_text = True, ""
 
     def clean_query(self) -> str:
         query: str = self.cleaned_data["query"]

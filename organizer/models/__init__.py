@@ -1,9 +1,10 @@
 from organizer.models.accounts import Invitation, Role
 from organizer.models.folders import Folder, FolderItem, KeptStory
-from organizer.models.profiles import Placement, Profile, Snapshot, SnapshotEntry
+from organizer.models.profiles import Example, Placement, Profile, Snapshot, SnapshotEntry
 from organizer.models.reading import Mute, Preferences, ReadMark, Star
 
 __all__ = [
+    "Example",
     "Folder",
     "FolderItem",
     "Invitation",

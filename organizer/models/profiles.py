@@ -6,17 +6,25 @@ from django.urls import reverse
 from django.utils import timezone
 
 from clustering.models import Cluster
+from scraper.models import Story
 
 LARGEST_PROFILE = 100
 
 
 class Profile(models.Model):
-    """One user's saved query."""
+    """One user's saved query, or a tracker, which has examples and no query."""
 
     class Freshness(models.TextChoices):
         STRONG = "strong", "Latest first"
         BALANCED = "balanced", "Balanced"
         NONE = "none", "Best match, however old"
+
+    class Breadth(models.IntegerChoices):
+        NARROWEST = -2
+        NARROW = -1
+        BALANCED = 0
+        BROAD = 1
+        BROADEST = 2
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="profiles")
     name = models.CharField(max_length=100)
@@ -25,6 +33,10 @@ class Profile(models.Model):
         "clusters shown", default=10, validators=[MinValueValidator(1), MaxValueValidator(LARGEST_PROFILE)]
     )
     freshness = models.CharField(max_length=10, choices=Freshness, default=Freshness.BALANCED)
+    breadth = models.SmallIntegerField(choices=Breadth, default=Breadth.BALANCED, help_text="Of a tracker.")
+    terms = models.JSONField(
+        default=list, blank=True, help_text="The words that a tracker followed at its last update."
+    )
     waiting = models.PositiveIntegerField(default=0, help_text="How many rows an update would mark.")
     counted_through = models.BigIntegerField(default=0, help_text="The last membership when `waiting` was counted.")
 
@@ -36,6 +48,25 @@ class Profile(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.pk])
+
+    @property
+    def is_tracker(self) -> bool:
+        return not self.query
+
+
+class Example(models.Model):
+    """The owner's verdict on one story. A tracker's seeds are its first relevant examples."""
+
+    profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="examples")
+    story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="examples")
+    relevant = models.BooleanField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["profile", "story"], name="one_verdict")]
+
+    def __str__(self) -> str:
+        return f"Story {self.story_id} is {'relevant' if self.relevant else 'not relevant'}"
 
 
 class Placement(models.Model):

@@ -30,3 +30,19 @@ def current_entries(snapshot: Snapshot) -> list[SnapshotEntry]:
             entry = SnapshotEntry(cluster=clusters[cluster_id], state=State.KEPT)
         on_top.append(entry)
     return on_top + list(entries.values())
+
+
+def add_marks(earlier: list[SnapshotEntry], later: list[SnapshotEntry]) -> list[SnapshotEntry]:
+    """The entries of two updates in a row, as if they had been one."""
+    unmatched = {entry.cluster.pk: entry for entry in earlier}
+    entries = []
+    for entry in later:
+        if before := unmatched.pop(entry.cluster_id, None):
+            if (before.state, entry.state) == (State.NEW, State.DROPPED):
+                continue
+            if entry.state != State.DROPPED:
+                entry.state = State.NEW if before.state == State.NEW else State.KEPT
+            entry.new_stories = before.new_stories + entry.new_stories if entry.state == State.KEPT else 0
+        entries.append(entry)
+    dropped = [entry for entry in unmatched.values() if entry.state == State.DROPPED]
+    return entries + [SnapshotEntry(cluster=each.cluster, state=each.state, reason=each.reason) for each in dropped]

@@ -1,11 +1,15 @@
 """Orders the clusters that match a profile."""
 
 import math
+from collections.abc import Collection, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
+from clustering.engine.tracking.thresholds import BY_BREADTH
 from clustering.models import Cluster
 from clustering.search import Query, find_clusters, parse_query
 from organizer.models import Profile
+from organizer.profiles.verdicts import Verdicts
 from organizer.reading.preferences import preferences_of
 
 AGE_EXPONENTS: dict[str, float] = {
@@ -13,6 +17,13 @@ AGE_EXPONENTS: dict[str, float] = {
     Profile.Freshness.BALANCED: 0.5,
     Profile.Freshness.NONE: 0.0,
 }
+# A tracker's scores take missing a story to be far worse than a false alarm. At this one, a match is as likely as not.
+EVEN_ODDS = 4.0
+
+
+class Matches(NamedTuple):
+    relevance: dict[int, float]  # by cluster, between 0 and 1
+    terms: list[str]  # those that a tracker follows
 
 
 def score(relevance: float, outlets: int, age_days: float, freshness: str) -> float:
@@ -24,9 +35,26 @@ def query_of(profile: Profile) -> Query:
     return parse_query(profile.query, preferences_of(profile.owner).zone)
 
 
-def rank_clusters(profile: Profile, now: datetime) -> list[int]:
+def find_matches(profile: Profile, verdicts: Verdicts, shown: Collection[int]) -> Matches:
+    """A tracker always scores the clusters that it has `shown`, however old they have become."""
+    if not profile.is_tracker:
+        return Matches({match.cluster_id: match.relevance for match in find_clusters(query_of(profile)).clusters}, [])
+    scores, terms = score_clusters(verdicts, shown)
+    threshold = BY_BREADTH[profile.breadth]
+    return Matches({pk: 1 / (1 + math.exp(EVEN_ODDS - each)) for pk, each in scores.items() if each > threshold}, terms)
+
+
+def score_clusters(verdicts: Verdicts, shown: Collection[int]) -> tuple[dict[int, float], list[str]]:
+    """A tracker's score for each candidate, and its terms. The owner's verdicts override the scores."""
+    from clustering.tracking.archive import track
+
+    tracked = track(verdicts.relevant, verdicts.rejected, shown)
+    scores = {pk: each for pk, each in tracked.scores.items() if pk not in verdicts.rejected}
+    return scores | dict.fromkeys(verdicts.relevant, math.inf), tracked.words
+
+
+def rank_clusters(profile: Profile, relevance: Mapping[int, float], now: datetime) -> list[int]:
     """The ids of the matching clusters, best first."""
-    relevance = {match.cluster_id: match.relevance for match in find_clusters(query_of(profile)).clusters}
     clusters = Cluster.objects.filter(pk__in=relevance).values_list("pk", "outlet_count", "last_published")
     scores = {
         pk: score(relevance[pk], outlets, (now - last_published).total_seconds() / 86400, profile.freshness)

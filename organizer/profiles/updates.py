@@ -1,6 +1,7 @@
 """Updating a profile: the only thing that moves its snapshot, and so its blue and red marks."""
 
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -11,8 +12,10 @@ from django.utils.text import Truncator
 from clustering.models import Cluster
 from clustering.search import matching_clusters
 from organizer.models import Profile, Snapshot, SnapshotEntry
+from organizer.profiles.display import add_marks, entries_of
 from organizer.profiles.placements import copy_placements, placements_of
-from organizer.profiles.ranking import query_of, rank_clusters
+from organizer.profiles.ranking import find_matches, query_of, rank_clusters
+from organizer.profiles.verdicts import Verdicts, examples_of, group_verdicts, save_examples, verdicts_of
 from organizer.reading.arrivals import count_arrivals, latest_mark
 
 QUIET_AFTER = timedelta(days=2)
@@ -28,13 +31,21 @@ class Update:
     snapshot: Snapshot
     entries: list[SnapshotEntry]
     previous: Snapshot | None
+    terms: list[str]
 
 
-def create_profile(profile: Profile, like: Profile | None = None) -> Profile:
-    """Save a new profile with its first snapshot, which is unmarked. It takes the pins and hides of `like`."""
-    update = _compare(profile, None, *(placements_of(like) if like else ([], [])))
+def create_profile(
+    profile: Profile, like: Profile | None = None, examples: Mapping[int, bool] | None = None
+) -> Profile:
+    """Save a new profile with its first snapshot, which is unmarked. It takes the pins and hides of `like`.
+
+    A tracker needs `examples`: whether each of some stories is relevant, by its id.
+    """
+    examples = examples or {}
+    update = _compare(profile, None, group_verdicts(examples), *(placements_of(like) if like else ([], [])))
     with transaction.atomic():
         profile.save()
+        save_examples(profile, examples)
         _save(update)
         if like:
             copy_placements(like, profile)
@@ -43,56 +54,78 @@ def create_profile(profile: Profile, like: Profile | None = None) -> Profile:
 
 def duplicate_profile(original: Profile) -> Profile:
     name = f"{Truncator(original.name).chars(90)} (copy)"
-    settings = {"query": original.query, "size": original.size, "freshness": original.freshness}
-    return create_profile(Profile(owner=original.owner, name=name, **settings), like=original)
+    settings = {field: getattr(original, field) for field in ("query", "size", "freshness", "breadth")}
+    return create_profile(Profile(owner=original.owner, name=name, **settings), original, examples_of(original))
 
 
 def update_profile(profile: Profile) -> None:
     update = preview_update(profile)
     with transaction.atomic():
-        Profile.objects.select_for_update().filter(pk=profile.pk).first()
         # Of two updates at once only the first counts, or the second would wipe marks that nobody saw.
-        if profile.snapshots.order_by("pk").last() == update.previous:
+        if _lock_latest(profile) == update.previous:
             _save(update)
             for expired in profile.snapshots.order_by("-pk")[SNAPSHOTS_KEPT:]:
                 expired.delete()
 
 
+def redo_update(profile: Profile) -> None:
+    """Update in place of the last update and keep its marks, which the owner may still be working through."""
+    while True:
+        update = preview_update(profile)
+        with transaction.atomic():
+            if (last := _lock_latest(profile)) == update.previous:
+                if last.seen_before is not None:
+                    update.snapshot.seen_before = last.seen_before
+                _save(replace(update, entries=add_marks(entries_of(last), update.entries)))
+                last.delete()
+                return
+
+
 def preview_update(profile: Profile) -> Update:
-    return _compare(profile, profile.snapshots.latest(), *placements_of(profile))
+    return _compare(profile, profile.snapshots.latest(), verdicts_of(profile), *placements_of(profile))
 
 
-def _compare(profile: Profile, previous: Snapshot | None, pinned: list[int], hidden: list[int]) -> Update:
+def _lock_latest(profile: Profile) -> Snapshot:
+    Profile.objects.select_for_update().filter(pk=profile.pk).first()
+    return profile.snapshots.latest()
+
+
+def _compare(
+    profile: Profile, previous: Snapshot | None, verdicts: Verdicts, pinned: list[int], hidden: list[int]
+) -> Update:
     now, mark = timezone.now(), latest_mark()
-    placed = {*pinned, *hidden}
-    ranked = pinned + [pk for pk in rank_clusters(profile, now) if pk not in placed]
+    placed = {*pinned, *hidden, *verdicts.excluded}
+    shown = pinned + [pk for pk in (clusters_shown(previous) if previous else []) if pk not in placed]
+    relevance, terms = find_matches(profile, verdicts, shown)
+    ranked = pinned + [pk for pk in rank_clusters(profile, relevance, now) if pk not in placed]
     top = ranked[: max(profile.size, len(pinned))]
     snapshot = Snapshot(profile=profile, taken_at=now, matched=len(ranked), seen_through=mark)
     if previous is None:
-        return Update(snapshot, [SnapshotEntry(cluster_id=pk, state=State.KEPT) for pk in top], None)
+        return Update(snapshot, [SnapshotEntry(cluster_id=pk, state=State.KEPT) for pk in top], None, terms)
 
     snapshot.seen_before = previous.seen_through
-    shown = pinned + [pk for pk in _clusters_shown(previous) if pk not in placed]
     gained = count_arrivals([pk for pk in top if pk in shown], previous.seen_through, mark)
     entries = [
         SnapshotEntry(cluster_id=pk, state=State.KEPT if pk in shown else State.NEW, new_stories=gained.get(pk, 0))
         for pk in top
     ]
-    reasons = _why_dropped(profile, [pk for pk in shown if pk not in top], now)
+    reasons = _why_dropped(profile, [pk for pk in shown if pk not in top], relevance, now)
     entries += [SnapshotEntry(cluster_id=pk, state=State.DROPPED, reason=reason) for pk, reason in reasons.items()]
-    return Update(snapshot, entries, previous)
+    return Update(snapshot, entries, previous, terms)
 
 
-def _clusters_shown(snapshot: Snapshot) -> list[int]:
+def clusters_shown(snapshot: Snapshot) -> list[int]:
     """The snapshot's top clusters by the ids that they have now, so that a merge is neither a drop nor news."""
     entries = snapshot.entries.exclude(state=State.DROPPED)
     return list(dict.fromkeys(entries.values_list(Coalesce("cluster__merged_into", "cluster"), flat=True)))
 
 
-def _why_dropped(profile: Profile, cluster_ids: list[int], now: datetime) -> dict[int, str]:
+def _why_dropped(profile: Profile, cluster_ids: list[int], matching: Container[int], now: datetime) -> dict[int, str]:
     if not cluster_ids:
         return {}
-    matching = matching_clusters(query_of(profile), cluster_ids)
+    if not profile.is_tracker:
+        # A query ranks only its newest matches.
+        matching = matching_clusters(query_of(profile), cluster_ids)
     quiet = set(
         Cluster.objects.filter(pk__in=cluster_ids, last_published__lt=now - QUIET_AFTER).values_list("pk", flat=True)
     )
@@ -112,6 +145,7 @@ def _save(update: Update) -> None:
     for entry in update.entries:
         entry.snapshot = update.snapshot
     SnapshotEntry.objects.bulk_create(update.entries)
+    update.snapshot.profile.terms = update.terms
     Profile.objects.filter(pk=update.snapshot.profile_id).update(
-        waiting=0, counted_through=update.snapshot.seen_through
+        terms=update.terms, waiting=0, counted_through=update.snapshot.seen_through
     )

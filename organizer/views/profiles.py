@@ -14,6 +14,7 @@ from organizer.reading.arrivals import latest_mark
 from organizer.reading.rows import Row
 from organizer.views.lists import render_rows
 from organizer.views.parameters import submitted
+from organizer.views.tracking import describe_verdicts
 
 State = SnapshotEntry.State
 
@@ -32,8 +33,12 @@ def profiles(request: SignedInRequest) -> HttpResponse:
 def profile(request: SignedInRequest, profile_id: int) -> HttpResponse:
     snapshot = own_profile(request.user, profile_id).snapshots.latest()
     pinned, hidden = placements_of(snapshot.profile)
-    context = {"hidden_clusters": Cluster.objects.filter(pk__in=hidden), "can_place": True}
-    return _render_snapshot(request, "profiles/profile.html", snapshot, current_entries(snapshot), pinned, context)
+    context: dict[str, object] = {"hidden_clusters": Cluster.objects.filter(pk__in=hidden), "can_place": True}
+    template = "profiles/profile.html"
+    if snapshot.profile.is_tracker:
+        template = "tracking/tracker.html"
+        context |= describe_verdicts(snapshot.profile)
+    return _render_snapshot(request, template, snapshot, current_entries(snapshot), pinned, context)
 
 
 def past_update(request: SignedInRequest, profile_id: int, snapshot_id: int) -> HttpResponse:

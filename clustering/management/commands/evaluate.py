@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from clustering.management.story_options import add_story_options, open_story_file
+from clustering.management.tracking_options import add_tracking_task
 
 DETECTION_REPORT = """\
 {stories:,} stories, of which {labelled:,} are labelled with {events:,} events
@@ -32,6 +33,7 @@ class Command(BaseCommand):
         detection.add_argument("--threshold", type=float, help="the score needed to join, between 0 and 1")
         detection.add_argument("--plot", type=Path, metavar="IMAGE", help="draw the DET curve, as .png, .svg or .pdf")
         add_story_options(detection)
+        add_tracking_task(tasks.add_parser("tracking", help="follow each event from one of its stories"), self.stdout)
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.stdout.write(json.dumps(options["evaluate"](options)))

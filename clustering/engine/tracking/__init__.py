@@ -1,0 +1,1 @@
+"""Following one topic through a stream of stories, from a few examples. docs/tracking.md describes it."""

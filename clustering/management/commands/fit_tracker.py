@@ -1,0 +1,39 @@
+from collections.abc import Sequence
+from importlib.util import find_spec
+from statistics import mean
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from clustering.management.commands import fit_scorer
+from clustering.management.story_options import open_story_file
+
+
+class Command(fit_scorer.Command):
+    help = (
+        "Fit the tracker's scorer on files of stories labelled with `event`, and print costs in place of F1."
+        " The tracker reads its weights from clustering/engine/tracking/weights.json."
+    )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not (find_spec("sklearn") and options["output"].parent.is_dir()):
+            raise CommandError("Fitting needs scikit-learn, and an --output in a folder that exists")
+        from clustering.engine.tracking import protocol, thresholds, training
+        from clustering.evaluation.tracking import read_stream
+
+        def write_costs(label: str, runs: Sequence[Sequence[protocol.Run]]) -> None:
+            costs = [protocol.errors_at(each, thresholds.REPORT).cost for each in runs]
+            self.write_row(label, [f"{cost:.3f}" for cost in (*costs, mean(costs))])
+
+        streams = [read_stream(open_story_file(path, options)) for path in options["files"]]
+        if min(len(stream.tasks) for stream in streams) < training.FEWEST_TOPICS:
+            raise CommandError(f"Each file needs {training.FEWEST_TOPICS} events of five or more stories")
+        scorer = training.train(streams)
+        options["output"].write_text(scorer.to_json(), encoding="utf-8")
+
+        self.write_row("Tracking cost", [*(stream.name for stream in streams), "mean"])
+        write_costs("fitted", [training.run_tasks(stream, stream.tasks, scorer) for stream in streams])
+        if options["validate"]:
+            write_costs("topics held out", training.cross_validate(streams))
+            if len(streams) > 1:
+                write_costs("file held out", training.leave_each_set_out(streams))

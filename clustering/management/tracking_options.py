@@ -1,0 +1,61 @@
+"""The `tracking` task of the `evaluate` command."""
+
+import json
+from argparse import ArgumentParser
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, OutputWrapper
+
+from clustering.management.story_options import add_story_options, open_story_file
+
+REPORT = """\
+{topics:,} topics in {stories:,} stories, each followed from one seed
+Cost           {cost:.3f} at the default threshold, {threshold:g}: {miss:.1%} missed, {false_alarm:.2%} false alarms
+Best cost      {best_cost:.3f} at {best_threshold:g}
+With feedback  {feedback_cost:.3f} when each topic's first {verdicts} reports are judged"""
+
+
+def add_tracking_task(parser: ArgumentParser, output: OutputWrapper) -> None:
+    parser.set_defaults(evaluate=partial(_evaluate, output))
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--method",
+        choices=["learned", "okapi"],
+        default="learned",
+        help="learned is this product's tracker; okapi is the TDT-2 study's formula, for comparison",
+    )
+    parser.add_argument(
+        "--decisions", type=Path, metavar="OUT", help="write each seed's reported stories as JSON Lines"
+    )
+    parser.add_argument("--plot", type=Path, metavar="IMAGE", help="draw four diagnostic plots, as .png, .svg or .pdf")
+    add_story_options(parser)
+
+
+def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float]:
+    from clustering.evaluation import tracking
+    from clustering.evaluation.files import read_records
+
+    stream = tracking.read_stream(open_story_file(options["file"], options))
+    method = tracking.choose_method(options["method"], stream)
+    runs = tracking.track_all(stream, method, method.merge_threshold)
+    figures = tracking.measure(stream, method, runs)
+    output.write(REPORT.format(verdicts=tracking.VERDICTS_A_TOPIC, **figures))
+    if options["decisions"]:
+        records = read_records(open_story_file(options["file"], options))
+        ids = [record.id or str(number) for number, record in enumerate(records, 1)]
+        _write_decisions(options["decisions"], tracking.reported_places(stream, method, runs), ids)
+    if options["plot"]:
+        from clustering.evaluation.tracking_plots import save_tracking_plots
+
+        save_tracking_plots(options["plot"], f"{stream.name}, {options['method']}", stream, method, runs)
+    return figures
+
+
+def _write_decisions(path: Path, reported: dict[int, list[int]], ids: list[str]) -> None:
+    lines = [{"seed": ids[seed], "reported": [ids[place] for place in places]} for seed, places in reported.items()]
+    try:
+        path.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+    except OSError as error:
+        raise CommandError(f"{path}: {error.strerror}") from error

@@ -1,0 +1,87 @@
+"""Follows a topic through the archive and up to the newest story.
+
+Nothing is kept from one run to the next, so feedback, merges and corrections all take effect at once.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+
+from clustering.engine.tracking import thresholds
+from clustering.engine.tracking.following import follow
+from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
+from clustering.engine.tracking.words import telling_words
+from clustering.models import Cluster
+from clustering.search.keys import EPOCH
+from clustering.tracking import candidates
+from clustering.tracking.stored import Stored, join, read_clusters, read_lone_stories
+
+# Story ids by the id of their main cluster, in the order that they were given.
+Examples = Mapping[int, Sequence[int]]
+
+_LONE_STORIES_A_CLUSTER = 3
+_MOST_LONE_STORIES = 30
+
+
+@dataclass(frozen=True)
+class Tracked:
+    scores: dict[int, float]  # by cluster, for every candidate
+    words: list[str]  # weightiest first
+
+
+def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] = ()) -> Tracked:
+    examples, refused = _read_examples(relevant), _read_examples(rejected)
+    if not examples.cluster_ids:
+        return Tracked({}, [])
+    first_day = float(examples.centroids["first_day"].min())
+    background = candidates.just_before(first_day, BACKGROUND_STORIES)
+    words = telling_words(examples.centroids, np.ones(len(examples.centroids)))
+    wanted = {*background, *also_scored} | candidates.in_same_topics(relevant)
+    wanted |= candidates.search_recent(words)
+    wanted |= candidates.search_around(words, EPOCH + timedelta(days=first_day))
+
+    def read_more(known: Stored, cluster_ids: set[int]) -> Stored:
+        return join(known, read_clusters(cluster_ids.difference(known.cluster_ids), set(examples.languages)))
+
+    counts = len(examples.cluster_ids), len(refused.cluster_ids)
+    stream = read_more(join(examples, refused), wanted)
+    tracked = _follow_stream(stream, *counts, background)
+    # What was merged may have brought new names, which can find what the examples' own words could not.
+    if set(tracked.words[:7]) != set(words[:7]):
+        longer = read_more(stream, candidates.search_recent(tracked.words))
+        if len(longer.cluster_ids) > len(stream.cluster_ids):
+            return _follow_stream(longer, *counts, background)
+    return tracked
+
+
+def _read_examples(examples: Examples) -> Stored:
+    """A cluster's centroid stands in for examples that make up most of it. Others are read from their text."""
+    sizes = Cluster.objects.filter(pk__in=examples, centroid__isnull=False).values_list("pk", "story_count")
+    whole = {pk for pk, size in sizes if 2 * len(examples[pk]) > size}
+    lone = [story for pk in examples if pk not in whole for story in examples[pk][:_LONE_STORIES_A_CLUSTER]]
+    # Reading text is slow, so only the seeds and the latest feedback are read.
+    del lone[_MOST_LONE_STORIES // 2 : -_MOST_LONE_STORIES // 2]
+    return join(read_clusters(whole), read_lone_stories(lone))
+
+
+def _follow_stream(stream: Stored, example_count: int, rejected_count: int, background: Sequence[int]) -> Tracked:
+    """The stream has the examples, then the rejected, then the candidates."""
+    cluster_ids, days = np.array(stream.cluster_ids), stream.items["day"]
+    judged = example_count + rejected_count
+    places = judged + np.lexsort((cluster_ids[judged:], days[judged:]))
+    tracker = LearnedTracker(
+        stream.items,
+        examples=range(example_count),
+        background=places[np.isin(cluster_ids[places], background)],
+        rejected=range(example_count, judged),
+    )
+    earlier = days[places] < days[:example_count].min()
+    order = np.concatenate([places[earlier][::-1], places[~earlier]])
+    scores = follow(tracker, order, thresholds.MERGE)
+    members = stream.centroids[[*tracker.examples, *tracker.merged]]
+    return Tracked(
+        dict(zip(cluster_ids[order].tolist(), scores.tolist(), strict=True)),
+        telling_words(members, tracker.description.shares),
+    )

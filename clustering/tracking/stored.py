@@ -1,0 +1,55 @@
+"""Reads clusters and stories as the tracker's items."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.engine.analysis import Analyser
+from clustering.engine.arrays import Records
+from clustering.engine.centroids import CENTROID, from_stories
+from clustering.engine.frequencies import Frequencies
+from clustering.engine.preparation import with_languages
+from clustering.engine.tracking.items import make_items
+from clustering.models import Centroid
+from clustering.writer.reading import read_stories
+
+
+class Stored(NamedTuple):
+    """Each field has one entry an item. A story that stands alone has the cluster id 0."""
+
+    cluster_ids: list[int]
+    languages: list[str]
+    centroids: Records
+    items: Records
+
+
+def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Stored:
+    """Those that have a centroid, in order of id. A merged or emptied cluster has none."""
+    found = Centroid.objects.filter(pk__in=cluster_ids).values_list("pk", "cluster__language", "record")
+    rows = sorted(row for row in found if languages is None or row[1] in languages)
+    centroids = np.frombuffer(b"".join(record for _, _, record in rows), dtype=CENTROID)
+    return _stored([pk for pk, _, _ in rows], [language for _, language, _ in rows], centroids)
+
+
+def read_lone_stories(story_ids: Sequence[int]) -> Stored:
+    """Words are weighed by general usage, since the archive's counts are too large to load for a few stories."""
+    if not story_ids:
+        return read_clusters([])
+    articles = with_languages(read_stories(story_ids).articles)
+    analysis = Analyser().analyse(articles)
+    centroids = from_stories(analysis, Frequencies().weigh(analysis))
+    return _stored([0] * len(articles), [article.language for article in articles], centroids)
+
+
+def join(*parts: Stored) -> Stored:
+    return Stored(
+        [pk for part in parts for pk in part.cluster_ids],
+        [language for part in parts for language in part.languages],
+        np.concatenate([part.centroids for part in parts]),
+        np.concatenate([part.items for part in parts]),
+    )
+
+
+def _stored(cluster_ids: list[int], languages: list[str], centroids: Records) -> Stored:
+    return Stored(cluster_ids, languages, centroids, make_items(centroids, languages))
