@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from clustering.engine.headlines import present
+from clustering.ids import among
 from clustering.models import Cluster, Membership
 from scraper.models import Story
 
@@ -38,7 +39,7 @@ class Tally(NamedTuple):
 
 def read_members(cluster_ids: Collection[int]) -> dict[int, list[Member]]:
     members = defaultdict(list)
-    rows = Membership.objects.filter(cluster__in=cluster_ids).values_list(
+    rows = Membership.objects.filter(cluster__in=among(cluster_ids)).values_list(
         "cluster_id", "story_id", "published", "story__outlet", "main", "reprint_of"
     )
     for row in rows:

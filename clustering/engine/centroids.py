@@ -9,9 +9,6 @@ from clustering.engine.analysis import BODY, LEAD, NAMES, TITLE, VIEWS, Analysis
 from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_starts
 from clustering.engine.lexicon import TERM_BITS
 
-# Raise this whenever tokens, hashes, weights or records change meaning. Stored state is then rebuilt from the stories.
-FORMAT = 2
-
 WIDTH = 128
 SPELT_TERMS = 32
 # After the views comes the share of the cluster's stories that have the term.

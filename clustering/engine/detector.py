@@ -10,7 +10,7 @@ import numpy as np
 
 from clustering.engine import centroids
 from clustering.engine.analysis import BODY, Analysis
-from clustering.engine.arrays import Floats
+from clustering.engine.arrays import Flags, Floats
 from clustering.engine.candidates import Candidates, find_candidates
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.outcome import Merge, Outcome, Placement
@@ -19,7 +19,11 @@ from clustering.engine.rounds import Rounds
 from clustering.engine.second_homes import find_second_homes
 
 BAR = 0.5
-LEAST_COSINE = 0.1
+# Labelled sets have few events, so in them one rare word in common is often enough. In a day's feeds it is not.
+LEAST_COSINE = 0.11
+MORE_FOR_LONE_STORIES = 0.1
+MORE_FOR_ONE_OUTLET = 0.1
+FEW_AND_MANY_TERMS = (8, 24)  # in common; the extra fades out between them
 DEFAULT_CAP = 150
 MOST_ROUNDS = 12
 _SECOND_HOME_HINT = 0.18
@@ -77,10 +81,17 @@ class Detector:
             if first_neighbours is None:
                 first_neighbours = candidates.neighbours
                 rounds.fold_reprints(candidates, newcomers)
-            # Clusters that share next to no words are never one event, whatever the scorer makes of the rest.
-            scores = np.where(candidates.overlap.cosine(BODY) >= LEAST_COSINE, self.score(candidates.features), 0)
+            scores = np.where(_share_enough(candidates), self.score(candidates.features), 0)
             unsettled = rounds.join_surest(candidates, scores)
         return first_neighbours
+
+
+def _share_enough(candidates: Candidates) -> Flags:
+    """Clusters with few words in common are never one event, whatever the scorer makes of the rest."""
+    lone = 1 / np.maximum(candidates.own_sizes, candidates.other_sizes)
+    doubt = MORE_FOR_LONE_STORIES * lone + MORE_FOR_ONE_OUTLET * candidates.features["one outlet"]
+    least = LEAST_COSINE + doubt * np.interp(np.expm1(candidates.features["shared terms"]), FEW_AND_MANY_TERMS, (1, 0))
+    return candidates.overlap.cosine(BODY) >= least
 
 
 def _second_home_options(

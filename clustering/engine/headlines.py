@@ -21,7 +21,7 @@ _ABBREVIATION = re.compile(
 )
 # "LONDON (Reuters) - ", "Louisville, Kentucky (CNN) " and "PARIS — "
 _DATELINE = re.compile(
-    r"^(?:[^.!?()]{0,50}\([A-Z][\w .-]{1,24}\)\s*(?:[-–—:]+\s*|(?<=CNN\))\s*)"
+    r"^(?:[^.!?()]{0,50}\([A-Z][\w .-]{1,24}\)\s*(?:[-–—:|]+\s*|(?<=CNN\))\s*)"
     r"|[^a-z]{0,30}[A-Z]{3}[^-–—]{0,20}\s?(?:[–—]|--|\s-)\s*)"
     r"(?=['\"“]?[A-Z])"
 )
@@ -70,7 +70,7 @@ def _opening_sentences(text: str, title: str) -> Iterator[str]:
     echoes = [start for start in _WORD_START.findall(title[:_LONGEST_HEADLINE].lower()) if start in lowered]
     begun = False
     for paragraph in filter(None, text.splitlines()):
-        for sentence in _split_sentences(paragraph if begun else _DATELINE.sub("", paragraph.strip())):
+        for sentence in _split_sentences(paragraph if begun else _DATELINE.sub("", paragraph.strip(" \t-•*"))):
             if _FURNITURE.search(sentence.lower()) or sentence.rstrip(".") == title.rstrip("."):
                 continue
             if not begun and len(sentence.encode()) >= _SHORTEST_SENTENCE:

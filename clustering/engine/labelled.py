@@ -1,7 +1,7 @@
 """Stories whose events are known, and the harder forms of them that training also uses."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +13,8 @@ from clustering.engine.replay import analyse_in_batches
 _SAMPLE_STORIES = 1200
 _YOUNG_STORIES = 100
 _NEWBORN_STORIES = 16
+# Words of text that are kept.
+_WHOLE, _SUMMARY, _HEADLINE = None, 35, 0
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[tuple[LabelledSet,
     dated = _with_dates(whole, chance)
     yield _mix_lengths(_sample(dated, _SAMPLE_STORIES, chance), chance, batch_size=25), 0.35
     yield _sample(whole, _SAMPLE_STORIES // 2, chance, batch_size=12, most_in_event=60), 0.3
+    # Feeds bring short items on many events at once, most of which nobody else reports.
+    for count in (_YOUNG_STORIES * 2, _SAMPLE_STORIES):
+        crowded = _squeeze(_sample(dated, count, chance, most_in_event=3), chance)
+        yield _mix_lengths(crowded, chance, batch_size=50, lengths=(_SUMMARY, _SUMMARY, _HEADLINE)), 0.5
     for _ in range(2):
         yield _sample(dated, _YOUNG_STORIES, chance, batch_size=6, most_in_event=6), 0.1
     for number in range(12):
@@ -59,6 +65,18 @@ def _one_day(whole: LabelledSet, chance: random.Random, one_outlet: bool) -> Lab
         article._replace(
             day=starts.setdefault(whole.events[article.id], chance.random() / 4) + chance.random() / 8,
             outlet="only" if one_outlet else article.outlet,
+        )
+        for article in whole.articles
+    ]
+    return replace(whole, articles=sorted(articles, key=lambda article: article.day))
+
+
+def _squeeze(whole: LabelledSet, chance: random.Random) -> LabelledSet:
+    """Move every event, with its stories as far apart as they were, to begin within the same few days."""
+    shifts: dict[str, float] = {}
+    articles = [
+        article._replace(
+            day=article.day + shifts.setdefault(whole.events[article.id], chance.uniform(0, 3) - article.day)
         )
         for article in whole.articles
     ]
@@ -94,11 +112,17 @@ def _sample(
     return replace(whole, articles=sorted(chosen, key=lambda article: article.day), batch_size=batch_size)
 
 
-def _mix_lengths(whole: LabelledSet, chance: random.Random, batch_size: int) -> LabelledSet:
-    """Cut a third of the stories to a feed's summary, and a third to a headline."""
+def _mix_lengths(
+    whole: LabelledSet,
+    chance: random.Random,
+    batch_size: int,
+    lengths: Sequence[int | None] = (_WHOLE, _SUMMARY, _HEADLINE),
+) -> LabelledSet:
+    """Cut each story to one of these lengths. One without a title keeps its opening words instead."""
     articles = []
     for article in whole.articles:
-        kept_words = chance.choice([None, 40, 0 if article.title else 16])
-        text = article.text if kept_words is None else " ".join(article.text.split()[:kept_words])
-        articles.append(article._replace(text=text))
+        length = chance.choice(lengths)
+        if length is not None:
+            article = article._replace(text=" ".join(article.text.split()[: length + (0 if article.title else 16)]))
+        articles.append(article)
     return replace(whole, articles=articles, batch_size=batch_size)

@@ -21,22 +21,34 @@ _RARITY_BY_DIGITS = {1: 350, 2: 430, 3: 520}
 _MOST_CHUNKS = 300_000
 
 
-class _Chunks(dict[str, bytes]):
-    """The packed tokens of each run of non-space characters in one language."""
+class _Chunks(dict[bytes, bytes]):
+    """The packed tokens of each run of non-space characters in one language. UTF-8 is quicker to split than `str`."""
 
     def __init__(self, language: str, words: list[str], terms: list[str]) -> None:
         self._language, self._words, self._terms = language, words, terms
         self._rarities = word_rarities(language)
+        self._other_words: dict[str, bytes] = {}
         self._seed = zlib.crc32(language.encode())
 
-    def __missing__(self, chunk: str) -> bytes:
-        words = split_words(chunk)
-        tokens = b"".join([self.get(word) or self._add_word(word) for word in words])
-        if tokens and chunk[-1] in _PAUSES and chunk != words[0]:
-            tokens = tokens[:-1] + _PAUSES[chunk[-1]]
-        if len(chunk) <= LONGEST_WORD:
+    def __missing__(self, chunk: bytes) -> bytes:
+        if chunk.isalnum():
+            tokens = self._add_word(chunk[:LONGEST_WORD].decode())
+        elif (plain := chunk.strip(b'",.()')).isalnum():
+            tokens = self[plain]
+        else:
+            tokens = b"".join([self._token_of(word) for word in split_words(chunk.decode())])
+        if tokens and (pause := _PAUSES.get(chunk.decode()[-1])):
+            tokens = tokens[:-1] + pause
+        if len(chunk) <= 2 * LONGEST_WORD:
             self[chunk] = tokens
         return tokens
+
+    def _token_of(self, word: str) -> bytes:
+        if word.isascii() and word.isalnum():
+            return self[word.encode()]
+        if word not in self._other_words:
+            self._other_words[word] = self._add_word(word)
+        return self._other_words[word]
 
     def _add_word(self, word: str) -> bytes:
         term = term_of(word, self._language)
@@ -47,7 +59,7 @@ class _Chunks(dict[str, bytes]):
         else:
             shape = CAPITALISED if word[0].isupper() else LOWER_CASE
             rarity = self._rarities.get(word.lower(), RAREST)
-        token = self[word] = _TOKEN_WITHOUT_PAUSE.pack(term_hash, len(self._words), rarity, shape) + _NO_PAUSE
+        token = _TOKEN_WITHOUT_PAUSE.pack(term_hash, len(self._words), rarity, shape) + _NO_PAUSE
         self._words.append(word)
         self._terms.append(term)
         return token
@@ -65,11 +77,11 @@ class Lexicon:
         """Packed `TOKEN`s, whose `word` is a place in `words` and `terms`."""
         if language not in self._languages:
             self._languages[language] = _Chunks(language, self.words, self.terms)
-        return b"".join(map(self._languages[language].__getitem__, text.split()))
+        return b"".join(map(self._languages[language].__getitem__, text.encode(errors="replace").split()))
 
     def join_terms(self, tokens: bytes) -> str:
         """The same as joining `text.split_terms` with spaces."""
         return " ".join(map(self.terms.__getitem__, np.frombuffer(tokens, dtype=TOKEN)["word"].tolist()))
 
     def is_full(self) -> bool:
-        return sum(map(len, self._languages.values())) > _MOST_CHUNKS
+        return max(sum(map(len, self._languages.values())), len(self.words)) > _MOST_CHUNKS

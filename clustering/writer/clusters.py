@@ -8,6 +8,7 @@ from django.db.models import F
 
 from clustering.engine.centroids import CENTROID, readable_terms
 from clustering.engine.outcome import Outcome
+from clustering.ids import among
 from clustering.models import Centroid, Cluster
 from clustering.summaries import read_members, tally
 from clustering.topics.assignment import ClusterUpdate
@@ -84,7 +85,7 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
 
 
 def _read_stored(cluster_ids: list[int]) -> dict[int, _Stored]:
-    rows = Cluster.objects.filter(pk__in=cluster_ids).values_list(
+    rows = Cluster.objects.filter(pk__in=among(cluster_ids)).values_list(
         *("pk", "topic_id", F("story_count") - F("reprint_count"), "renamed", "headline_story_id"),
         *("headline", "extract", "extract_outlet", "language"),
     )

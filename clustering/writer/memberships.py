@@ -7,6 +7,7 @@ import orjson
 from django.db.models import F
 
 from clustering.engine.outcome import Merge, Outcome, Placement
+from clustering.ids import among
 from clustering.models import Centroid, Cluster, Membership
 from scraper.rows import insert_rows, stored_time
 
@@ -48,6 +49,8 @@ def _absorb(merge: Merge) -> None:
     members = Membership.objects.filter(cluster=merge.absorbed)
     members.filter(score=None).update(score=merge.reason.score, terms=merge.reason.terms)
     members.update(cluster=merge.survivor)
+    for name in Cluster.objects.filter(pk=merge.absorbed, renamed=True).values_list("headline", flat=True):
+        Cluster.objects.filter(pk=merge.survivor, renamed=False).update(headline=name, renamed=True)
     Cluster.objects.filter(merged_into=merge.absorbed).update(merged_into=merge.survivor)
     Cluster.objects.filter(pk=merge.absorbed).update(merged_into=merge.survivor, continues=None)
     continuations = Cluster.objects.filter(continues=merge.absorbed)
@@ -58,6 +61,6 @@ def _absorb(merge: Merge) -> None:
 
 def _drop_doubles(cluster_ids: set[int]) -> None:
     """A second membership ends when it comes to be in a cluster that holds the story already."""
-    seconds = Membership.objects.filter(cluster__in=cluster_ids, main=False)
+    seconds = Membership.objects.filter(cluster__in=among(cluster_ids), main=False)
     doubled = seconds.filter(story__memberships__main=True, story__memberships__cluster=F("cluster"))
     Membership.objects.filter(pk__in=list(doubled.values_list("pk", flat=True))).delete()

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from clustering.engine.batches import BATCH_SIZE, batch_length
+from clustering.ids import among
 from clustering.models import StaleCluster
 from clustering.writer.lease import OvertakenError
 from scraper.models import Arrival
@@ -61,7 +62,8 @@ def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
     for arrival in arrivals:
         by_revision[arrival.revision].append(arrival.story_id)
     finished = sum(
-        Arrival.objects.filter(pk__in=ids, revision=revision).delete()[0] for revision, ids in by_revision.items()
+        Arrival.objects.filter(pk__in=among(ids), revision=revision).delete()[0]
+        for revision, ids in by_revision.items()
     )
     if finished < len(arrivals):
         changed = Arrival.objects.filter(pk__in=[arrival.story_id for arrival in arrivals]).count()

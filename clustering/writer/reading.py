@@ -10,6 +10,7 @@ from typing import NamedTuple
 from clustering.engine.analysis import Article
 from clustering.engine.preparation import Prepared, prepare, start_helper
 from clustering.engine.text import LONGEST_TEXT
+from clustering.ids import among
 from clustering.models import Cluster
 from clustering.writer.lease import OvertakenError
 from clustering.writer.queue import Batch, day_of
@@ -24,7 +25,9 @@ class Stories(NamedTuple):
 
 
 def read_stories(story_ids: Sequence[int]) -> Stories:
-    rows = Story.objects.filter(pk__in=story_ids).values_list("pk", "title", "text", "outlet", "language", "published")
+    rows = Story.objects.filter(pk__in=among(story_ids)).values_list(
+        "pk", "title", "text", "outlet", "language", "published"
+    )
     found = {
         pk: (Article(pk, title[:LONGEST_TEXT], text[:LONGEST_TEXT], outlet, language, day_of(published)), published)
         for pk, title, text, outlet, language, published in rows.iterator(chunk_size=50)

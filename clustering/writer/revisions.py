@@ -7,6 +7,7 @@ from typing import NamedTuple
 from clustering.engine.analysis import Analysis
 from clustering.engine.detector import Detector
 from clustering.engine.preparation import analyser, with_languages
+from clustering.ids import among
 from clustering.models import KeepTogether, Membership
 from clustering.writer.reading import read_stories
 
@@ -22,7 +23,7 @@ class Revisions(NamedTuple):
 
 def plan_revisions(story_ids: Sequence[int]) -> Revisions:
     """A changed story is placed again, unless an editor placed it, reprints tie it, or its cluster would be empty."""
-    known = Membership.objects.filter(story__in=story_ids, main=True)
+    known = Membership.objects.filter(story__in=among(story_ids), main=True)
     rows = list(known.values_list("story_id", "cluster_id", "reprint_of"))
     if not rows:
         return Revisions({}, set(), {})

@@ -9,7 +9,7 @@ from django.db.models import Max
 
 from clustering.changes import writer_state
 from clustering.engine.analysis import Article
-from clustering.engine.centroids import FORMAT
+from clustering.engine.format import FORMAT
 from clustering.engine.preparation import Prepared, prepare
 from clustering.models import Cluster
 from clustering.search.index import Document, index_stories
@@ -74,6 +74,8 @@ class Writer:
         except (OvertakenError, OperationalError, InterfaceError, MemoryError, OSError):
             raise
         except Exception as error:
+            if self._memory.generation < writer_state().generation:
+                raise OvertakenError from error
             self._memory = Memory()
             _check_engine()
             if len(batch.arrivals) == 1:
@@ -100,8 +102,9 @@ class Writer:
         try:
             with transaction.atomic():
                 advance_generation(memory.generation, last_cluster_id + len(outcome.opened))
-                finish_arrivals(batch.arrivals)
+                # Stories before arrivals, the order in which the scraper locks them.
                 _fill_languages(stories, prepared)
+                finish_arrivals(batch.arrivals)
                 save_memberships(outcome, dict(zip(story_ids, stories.published, strict=True)), revisions.cluster_of)
                 save_clusters(memory, outcome, _faces(stories, prepared))
                 refresh_summaries(set(revisions.cluster_of.values()).difference(touched))

@@ -4,10 +4,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection, transaction
 
 from clustering.changes import changing_clusters, writer_state
-from clustering.engine.centroids import FORMAT
+from clustering.engine.format import FORMAT
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.outcome import Outcome
 from clustering.models import Centroid, Change, Checkpoint, Cluster, StaleCluster, TopicCentroid, WriterState
+from clustering.search.index import rebuild_index
 from clustering.writer.clusters import save_clusters
 from clustering.writer.lease import advance_generation
 from clustering.writer.memory import Memory
@@ -32,6 +33,8 @@ def adopt_format() -> None:
         for model in (Centroid, TopicCentroid, Change, Checkpoint):
             model.objects.all().delete()
         Checkpoint.objects.create(generation=state.generation, counts=Frequencies().to_bytes())
+        if state.format:
+            rebuild_index()
         WriterState.objects.update(format=FORMAT)
 
 

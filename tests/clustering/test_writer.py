@@ -13,8 +13,8 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from clustering.changes import changing_clusters
-from clustering.engine.centroids import FORMAT
 from clustering.engine.detector import Detector
+from clustering.engine.format import FORMAT
 from clustering.models import Centroid, Change, Checkpoint, Cluster, Membership, WriterState
 from clustering.writer import memory, queue, run
 from clustering.writer.run import cluster_waiting

@@ -163,10 +163,19 @@ def test_other_scripts_cluster(language, first, again, other):
     assert clusters([story("news", n, title=title, text="", language=language) for n, title in titles]) == [1, 1, 2]
 
 
+def test_feed_items_with_little_in_common_stay_apart_whatever_the_scorer_says():
+    items = [
+        ("Mayor opens the new harbour bridge", "Traffic crossed the estuary on Monday, the city council said."),
+        ("School meals face an audit", "Caterers overcharged parents, the mayor told the city council."),
+    ]
+    records = [story("news", number, title=title, text=text) for number, (title, text) in enumerate(items)]
+    assert clusters(records, detector=Detector(lambda features: np.ones_like(features["youth"]))) == [1, 2]
+
+
 def test_languages_stay_apart():
     assert clusters([story("fire", 0), story("fire", 1, language="de")]) == [1, 2]
 
 
 def test_a_stored_centroid_has_a_fixed_layout():
-    """If this fails, raise `centroids.FORMAT`."""
+    """If this fails, raise `format.FORMAT`."""
     assert np.dtype(CENTROID).itemsize == 2224
