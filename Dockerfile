@@ -1,10 +1,14 @@
 FROM python:3.12-slim
 
+COPY requirements.txt /source/
+RUN pip install --no-cache-dir -r /source/requirements.txt
 COPY . /source
 RUN pip install --no-cache-dir /source && rm -r /source \
-    && useradd --system organizer && install -d -o organizer -m 700 /data
+    && useradd --uid 10001 --create-home organizer && install -d -o organizer -g organizer -m 700 /data
 
 USER organizer
+WORKDIR /home/organizer
 ENV ORGANIZER_DATA_DIR=/data
+VOLUME /data
 EXPOSE 8000
 CMD ["event-organizer", "serve", "--host", "0.0.0.0"]

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run demo test check
+.PHONY: run demo test test-postgresql test-services drill check
 
 # Pass options as in: make run ARGS="--port 8080"
 run: $(VENV)/requirements.txt
@@ -13,6 +13,16 @@ demo: $(VENV)/requirements.txt
 
 test: $(VENV)/requirements-dev.txt
 	$(BIN)/python -m pytest $(ARGS)
+
+# These three start their own PostgreSQL and Redis, which must be installed.
+test-postgresql: $(VENV)/requirements-dev.txt
+	$(BIN)/python -m tests.services.servers $(BIN)/python -m pytest $(ARGS)
+
+test-services: $(VENV)/requirements-dev.txt
+	$(BIN)/python -m pytest -m services $(ARGS)
+
+drill: $(VENV)/requirements-dev.txt
+	$(BIN)/python -m pytest -m drill -v $(ARGS)
 
 check: $(VENV)/requirements-dev.txt
 	$(BIN)/ruff check .

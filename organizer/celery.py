@@ -7,7 +7,11 @@ from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "organizer.settings")
 
-app = Celery("organizer")
+app = Celery(
+    "organizer",
+    task_cls="organizer.operations.outages:PatientTask",
+    include=["organizer.operations.worker_signals"],
+)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
@@ -16,7 +20,13 @@ SECONDS_BETWEEN_RUNS = {
     "clustering.tasks.cluster_arrivals": 1.0,
     "organizer.tasks.count_waiting_changes": 2.0,
 }
-app.conf.beat_schedule = {task: {"task": task, "schedule": gap} for task, gap in SECONDS_BETWEEN_RUNS.items()}
+# Prompts that piled up while no worker ran are dropped rather than run one by one.
+app.conf.beat_schedule = {
+    task: {"task": task, "schedule": gap, "options": {"expires": gap + 10}}
+    for task, gap in SECONDS_BETWEEN_RUNS.items()
+}
+
+QUEUES = ["fetch", "clustering"]
+app.conf.task_queues = [Queue(name) for name in QUEUES]
+app.conf.task_default_queue = "fetch"
 app.conf.task_routes = {"clustering.tasks.*": {"queue": "clustering"}}
-# A worker takes both queues unless it is started with -Q.
-app.conf.task_queues = [Queue("celery"), Queue("clustering")]

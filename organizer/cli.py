@@ -4,26 +4,47 @@ import os
 import sys
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
+from django.db import DatabaseError, OperationalError, connection
+
+from organizer.logs import without_secrets
+
+# Django's own commands that can write, and do not ask for an up-to-date database.
+UNGUARDED_WRITERS = {"migrate", "flush", "loaddata", "clearsessions", "remove_stale_contenttypes"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "organizer.settings")
     try:
         django.setup()
-        if _needs_database(sys.argv[1:]):
-            from organizer.schema import migrate_if_needed
-
-            migrate_if_needed()
-    except ImproperlyConfigured as error:
+        if sys.argv[1:] and not {"-h", "--help"} & set(sys.argv):
+            _prepare_database(sys.argv[1])
+        execute_from_command_line()
+    except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
-    execute_from_command_line()
+    except DatabaseError as error:
+        # The other kinds are faults in the program, which deserve their traceback.
+        if type(error) not in (DatabaseError, OperationalError):
+            raise
+        sys.exit(_explain(error))
 
 
-def _needs_database(arguments: list[str]) -> bool:
+def _prepare_database(command: str) -> None:
     """A command asks for an up-to-date database by setting Django's `requires_migrations_checks`."""
-    if not arguments or {"-h", "--help"} & set(arguments):
-        return False
-    app = get_commands().get(arguments[0])
-    return app is not None and load_command_class(app, arguments[0]).requires_migrations_checks
+    from organizer.operations.versions import needs_migrating
+    from organizer.schema import migrate_if_needed
+
+    app = get_commands().get(command)
+    if command in UNGUARDED_WRITERS:
+        needs_migrating()
+    elif app and load_command_class(app, command).requires_migrations_checks:
+        migrate_if_needed()
+
+
+def _explain(error: DatabaseError) -> str:
+    cause = without_secrets(" ".join(str(error).split()))
+    if connection.vendor == "sqlite":
+        return f"Cannot use the database {settings.DATABASES['default']['NAME']}: {cause}."
+    return f"DATABASE_URL: cannot use the database: {cause}"

@@ -1,5 +1,6 @@
 """The folder that holds the database and the secrets of one installation."""
 
+import os
 import secrets
 import tempfile
 from pathlib import Path
@@ -25,8 +26,19 @@ def read_or_create_secret(path: Path) -> str:
     if not path.exists():
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
-                # A temporary file is private to its owner, and the rename never shows half a secret.
-                with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-                    draft.write(secrets.token_urlsafe(48))
-                Path(draft.name).replace(path)
+                write_secret(path, secrets.token_urlsafe(48))
     return path.read_text().strip()
+
+
+def write_secret(path: Path, secret: str) -> None:
+    # A temporary file is private to its owner, and the rename never shows half a secret.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(secret)
+    put_in_place(Path(draft.name), path)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Even after a power cut, `path` is what it was or the whole draft."""
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    draft.replace(path)

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).parent.parent
+NOT_INHERITED = {"DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"}
 
 
 def wait_for(condition, seconds=60):
@@ -44,7 +45,7 @@ class Installation:
     def __init__(self, folder, program=(sys.executable, ROOT / "manage.py")):
         self.folder, self.program, self.processes = folder, program, []
         self.data_dir = folder / "data"
-        inherited = {name: os.environ[name] for name in os.environ.keys() - {"DJANGO_SETTINGS_MODULE", "DATABASE_URL"}}
+        inherited = {name: os.environ[name] for name in os.environ.keys() - NOT_INHERITED}
         self.environment = inherited | {
             "ORGANIZER_DATA_DIR": str(self.data_dir),
             "PYTHONPATH": str(ROOT / "tests/offline"),

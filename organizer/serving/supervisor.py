@@ -10,6 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
+from django.db import connection
+
+from organizer.operations.heartbeat import forget_process
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +46,7 @@ def _supervise(stopping: threading.Event) -> None:
 
 def _run_worker(stopping: threading.Event) -> int:
     worker = subprocess.Popen(
-        [sys.executable, "-m", "organizer.serving.worker"],
+        [sys.executable, "-m", "organizer.serving.child"],
         stdin=subprocess.PIPE,
         # `-m` looks in the working directory first: make that this very copy of the code.
         cwd=settings.PACKAGE_DIR.parent,
@@ -57,4 +60,6 @@ def _run_worker(stopping: threading.Event) -> int:
         worker.communicate(timeout=SECONDS_TO_STOP)
     except subprocess.TimeoutExpired:
         worker.kill()
+    forget_process(worker.pid)
+    connection.close()
     return worker.wait()

@@ -43,13 +43,16 @@ def test_no_process_outlives_serve(installation, stop):
     assert "Traceback" not in server.output
 
 
-def test_a_dead_worker_is_restarted(installation):
+def test_healthz_fails_while_a_dead_worker_is_restarted(installation):
     server = installation.serve()
-    [worker] = wait_for(server.children)
+    wait_for(lambda: requests.get(f"{server.origin}/healthz").ok)
+    [worker] = server.children()
 
     worker.kill()
 
-    wait_for(lambda: [child for child in server.children() if child != worker])
+    wait_for(lambda: requests.get(f"{server.origin}/healthz").status_code == 503)
+    wait_for(lambda: requests.get(f"{server.origin}/healthz").ok)
+    assert server.children() != [worker]
     assert "Restarting" in server.output
 
 
@@ -65,10 +68,26 @@ def test_a_taken_port_is_named(installation):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("ORGANIZER_CLUSTER_CAP", "many"), ("ORGANIZER_ALLOW_NETWORKS", "home"), ("ORGANIZER_PUBLIC", "maybe")],
+    [
+        ("ORGANIZER_CLUSTER_CAP", "many"),
+        ("ORGANIZER_ALLOW_NETWORKS", "home"),
+        ("ORGANIZER_PUBLIC", "maybe"),
+        ("DATABASE_URL", "mysql://ann:hunter2@localhost/news"),
+        ("DATABASE_URL", "postgres://ann:hunter2#@localhost/news"),
+        ("REDIS_URL", "hunter2@localhost:6379"),
+        ("ORGANIZER_RETENTION_DAYS", "0"),
+    ],
 )
 def test_a_bad_setting_is_refused_by_name(installation, name, value):
     result = installation.run("serve", **{name: value})
 
     assert result.returncode != 0
     assert result.stderr.startswith(name)
+    assert "hunter2" not in result.stderr
+
+
+def test_a_separate_worker_asks_for_redis(installation):
+    result = installation.run("worker", "fetch")
+
+    assert result.returncode != 0
+    assert result.stderr.startswith("REDIS_URL")

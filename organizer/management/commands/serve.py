@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 from filelock import FileLock, Timeout
 
+from organizer.addresses import absolute_url
 from organizer.onboarding.first_run import issue_setup_token
 from organizer.schema import migrate_if_needed
 from organizer.serving.supervisor import supervised_worker
@@ -32,7 +33,8 @@ class Command(BaseCommand):
     def _announce(self, origin: str) -> None:
         self.stdout.write(f"Event Organizer is at {origin}/ with its data in {settings.DATA_DIR}. Ctrl-C stops it.")
         if token := issue_setup_token():
-            link = origin + reverse("setup", args=[token])
+            path = reverse("setup", args=[token])
+            link = absolute_url(path) if settings.ORGANIZER_BASE_URL else origin + path
             self.stdout.write(f"\nCreate the administrator with this one-time link:\n\n    {link}\n\n")
         self.stdout.flush()
 

@@ -1,0 +1,10 @@
+from django.contrib.auth.models import User
+
+from organizer.models import Profile
+from scraper.models import Source, Story
+
+
+def describe_holdings() -> str:
+    """So that a backup of the wrong installation, or an empty one, is noticed."""
+    counts = {"stories": Story, "sources": Source, "users": User, "profiles": Profile}
+    return ", ".join(f"{name}: {model._default_manager.count():,}" for name, model in counts.items())

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+
+from organizer.backups.saving import backups_folder, dated_name, save_backup
+from organizer.backups.summary import describe_holdings
+from organizer.operations.versions import has_tables, needs_migrating
+from organizer.schema import migrate_if_needed
+
+
+class Command(BaseCommand):
+    help = "Save the database and the secret key in one file, and print its path. The service may keep running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", nargs="?", type=Path, metavar="FILE", help="or a folder; by default, backups/ in the data folder"
+        )
+        parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
+
+    def handle(self, *args: Any, file: Path | None, replace: bool, **options: Any) -> None:
+        path = file or backups_folder()
+        if path.is_dir():
+            path /= dated_name("backup", "zip")
+        if path.exists() and not path.is_file():
+            raise CommandError(f"{path} is not an ordinary file. Name a file or a folder.")
+        if path.exists() and not replace:
+            raise CommandError(f"{path} already exists. Choose another name, or add --replace.")
+        if connection.vendor == "postgresql" and has_tables() and needs_migrating():
+            raise CommandError("An older version stored this database. Back it up with that version, or with pg_dump.")
+        migrate_if_needed()
+        save_backup(path)
+        self.stderr.write(f"Backed up ({describe_holdings()}).", style_func=str)
+        self.stdout.write(str(path))

@@ -1,0 +1,33 @@
+"""A database that is away or full fails every task, many times a second. One line a minute says so."""
+
+import logging
+import math
+import time
+from typing import Any
+
+from celery import Task
+from django.db import InterfaceError, OperationalError
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_REPORTS = 60
+_last_report = -math.inf
+
+
+def report_outage(error: Exception) -> None:
+    global _last_report
+    if time.monotonic() - _last_report > SECONDS_BETWEEN_REPORTS:
+        _last_report = time.monotonic()
+        logger.error("Background work is held up, and will resume by itself: %s", error)
+
+
+class PatientTask(Task):  # type: ignore[type-arg]
+    """Its work is rows in the database, so the next prompt takes up whatever this one had to leave."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().__call__(*args, **kwargs)
+        except (OperationalError, InterfaceError) as error:
+            if self.request.called_directly or self.request.is_eager:
+                raise
+            return report_outage(error)

@@ -1,0 +1,68 @@
+"""A small installation with something of everything, on the demo's invented news. Run these in its own process."""
+
+import json
+from datetime import UTC, datetime
+
+from django.contrib.auth.models import User
+from django.core import serializers
+
+from clustering.models import Membership
+from clustering.search import find_clusters, parse_query
+from clustering.writer.run import cluster_waiting
+from demo.stories import PROFILE_NAME, PROFILE_QUERY, load_stories
+from organizer.backups.tables import stored_models
+from organizer.folders.editing import create_folder
+from organizer.models import Placement, Preferences, Profile, Star
+from organizer.profiles.updates import create_profile, update_profile
+from scraper.items import StoryRecord
+from scraper.models import Source, Story
+from scraper.removal import delete_stories
+from scraper.store import store_imported
+
+PASSWORD = "a sample password"
+NOTE = "Tabs\tand \\N, “quotes”,\nnew lines and 港口 survive."
+RELEASED = datetime(2026, 3, 4, 9, 0, 0, 123456, tzinfo=UTC)
+
+
+def record_of(story):
+    return StoryRecord(
+        id=story.id,
+        url="",
+        title=story.title,
+        text=story.text,
+        published=RELEASED - story.age,
+        source=story.outlet.name,
+        language="en",
+    )
+
+
+def import_wave(wave):
+    store_imported(record_of(story) for story in load_stories() if story.wave == wave)
+    cluster_waiting()
+
+
+def fill():
+    User.objects.create_superuser("admin", password=PASSWORD)
+    owner = User.objects.create_user("ann", password=PASSWORD)
+    Preferences.objects.create(user=owner, time_zone="Europe/Lisbon")
+    Source.objects.create(url="https://courier.example/feed", name="Alder Courier", active=False)
+    import_wave(1)
+    profile = create_profile(Profile(owner=owner, name=PROFILE_NAME, query=PROFILE_QUERY))
+    import_wave(2)
+    update_profile(profile)
+    first = Membership.objects.earliest("pk")
+    Star.objects.create(user=owner, story=first.story)
+    Placement.objects.create(profile=profile, cluster=first.cluster, kind="pinned")
+    create_folder(owner, "Harbour", parent=create_folder(owner, "Dossiers"), note=NOTE)
+    # Its ids must not be given out again.
+    delete_stories(Story.objects.filter(pk=Story.objects.latest("pk").pk))
+    cluster_waiting()
+
+
+def print_holdings():
+    tables = {
+        model._meta.label: serializers.serialize("python", model._base_manager.order_by("pk"))
+        for model in stored_models()
+    }
+    found = [match.cluster_id for match in find_clusters(parse_query(PROFILE_QUERY)).clusters]
+    print(json.dumps({"tables": tables, "found": found}, default=str))
