@@ -81,6 +81,8 @@ class Cluster(models.Model):
         indexes = [
             _index_where_set("merged_into"),
             _index_where_set("continues"),
+            models.Index(fields=["language", "rank"], name="cluster_by_language"),
+            models.Index(fields=["outlet_count"], name="cluster_by_outlets"),
             models.Index(fields=["topic", "merged_into", "first_published", "last_published"], name="topic_thread"),
         ]
 

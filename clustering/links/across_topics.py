@@ -15,6 +15,7 @@ _STORIES_SEARCHED = 30
 _DAYS_BEFORE, _DAYS_AFTER = timedelta(days=90), timedelta(days=7)
 _LEADING_TERMS = 4
 _SIMILAR_TERMS = 3
+_COMMON_NAME_CLUSTERS = 4
 
 
 def links_across_topics(cluster: Cluster) -> Iterator[Found]:
@@ -36,8 +37,12 @@ def links_across_topics(cluster: Cluster) -> Iterator[Found]:
 
 
 def _also_about(cluster: Cluster, name: str) -> list[Sketch]:
-    telling = shared_terms(name.split(), cluster.terms)[-1]
-    return [other for other in _search(cluster, _phrase(name)) if telling in other.terms]
+    """A name that is all over the news links nothing by itself, so then another term must be shared too."""
+    in_name = shared_terms(name.split(), cluster.terms)
+    others = [other for other in _search(cluster, _phrase(name)) if in_name[-1] in other.terms]
+    if len(others) < _COMMON_NAME_CLUSTERS:
+        return others
+    return [other for other in others if set(shared_terms(cluster.terms, other.terms)) - set(in_name)]
 
 
 def _most_alike(cluster: Cluster, others: Sequence[Sketch]) -> Sketch | None:

@@ -11,6 +11,10 @@ from clustering.engine.places import known_places
 _CAPITALISED = r"\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+)*"
 _NAME = regex.compile(rf"(?:\b(?P<before>\p{{Ll}}+) )?\b(?P<name>{_CAPITALISED}(?: {_CAPITALISED})*)")
 _BEFORE_PLACES = frozenset(["in", "near", "outside", "off", "above", "across"])
+_LANDMARK = regex.compile(
+    r"^(?:Port|Mount|Lake|Cape|Fort) | (?:Bay|Beach|City|Coast|County|District|Harbou?r|Islands?|Park|Province|Region"
+    r"|Ridge|River|Road|Sea|Square|Street|Valley)$"
+)
 _SHORTEST_ACRONYM = 3
 # Every noun has a capital there, so a capital shows no name.
 _CAPITALISING_LANGUAGES = ("de", "lb")
@@ -36,7 +40,8 @@ def find_names(headline: str, extract: str, terms: list[str], language: str) -> 
         name = " ".join(run)
         if not weight or _is_region().get(name):
             continue
-        if match["before"] in _BEFORE_PLACES and (name in _is_region() or len(run) > 1):
+        located = match["before"] in _BEFORE_PLACES
+        if (located and (name in _is_region() or len(run) > 1)) or _LANDMARK.search(name):
             places[name] = weight
         elif name not in _is_region() and language not in _CAPITALISING_LANGUAGES and (short := _shorten(run, ranks)):
             people[short] = weight

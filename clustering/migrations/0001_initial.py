@@ -366,6 +366,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="cluster",
+            index=models.Index(fields=["language", "rank"], name="cluster_by_language"),
+        ),
+        migrations.AddIndex(
+            model_name="cluster",
+            index=models.Index(fields=["outlet_count"], name="cluster_by_outlets"),
+        ),
+        migrations.AddIndex(
+            model_name="cluster",
             index=models.Index(
                 fields=["topic", "merged_into", "first_published", "last_published"], name="topic_thread"
             ),

@@ -17,7 +17,8 @@ CUE = np.dtype(
     [("country", "u4"), ("state", "u4"), ("subject", "i1"), ("first", "u4"), ("second", "u4"), ("certain", "?")]
 )
 NO_SUBJECT = -1
-_SIEVE_CELLS = 1 << 20
+_LARGE_CITY_RARITY = 480
+_SIEVE_CELLS = 1 << 18
 
 
 class Cues(NamedTuple):
@@ -37,7 +38,9 @@ class CueTable:
         lexicon = Lexicon()
         cues = _place_cues(lexicon, language)
         for number, subject in enumerate(SUBJECTS.values()):
-            for term in np.frombuffer(lexicon.tokenise(subject.words, language), TOKEN)["term"].tolist():
+            for term in np.frombuffer(lexicon.tokenise(subject.words.get(language, ""), language), TOKEN)[
+                "term"
+            ].tolist():
                 cues[term] = (0, 0, number, 0, 0, False)
         self._terms = np.array([*sorted(cues), 1 << TERM_BITS], dtype=np.uint32)
         self._meanings = np.array([cues[term] for term in sorted(cues)], dtype=CUE)
@@ -58,7 +61,8 @@ def cue_table(language: str) -> CueTable:
 
 def _place_cues(lexicon: Lexicon, language: str) -> dict[int, tuple[int, ...]]:
     """A name of two words is known by its pair term. Longer ones have no term of their own."""
-    places = known_places()
+    # Cities and provinces are spelt in English, which other languages follow mostly for the large ones.
+    places = [place for place in known_places() if language == "en" or place.least_rarity <= _LARGE_CITY_RARITY]
     packed = [lexicon.tokenise(place.name, language) for place in places]
     tokens = np.frombuffer(b"".join(packed), TOKEN)
     terms, rarities = tokens["term"].tolist(), tokens["rarity"].tolist()

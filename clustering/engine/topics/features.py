@@ -26,6 +26,7 @@ def describe_pairs(
 
     features["smaller size"] = np.log(np.minimum(own["size"], other["size"]).clip(1, _LARGEST_SIZE))
     features["larger size"] = np.log(np.maximum(own["size"], other["size"]).clip(1, _LARGEST_SIZE))
+    features["stories in a cluster"] = (own["size"] + other["size"]) / (own["stories"] + other["stories"])
     features["looser"] = np.minimum(own["norms"][:, LEAD], other["norms"][:, LEAD])
     features["tighter"] = np.maximum(own["norms"][:, LEAD], other["norms"][:, LEAD])
     features["mean similarity"] = np.sqrt(features["looser"] * features["tighter"]) * features["lead cosine"]
@@ -47,7 +48,7 @@ def _wording(own: Records, other: Records, frequencies: Frequencies) -> dict[str
     is_word = stories > 0
     products = ours[BODY] * theirs[BODY]
     is_name = ours[NAMES] * theirs[NAMES] > 0
-    exclusive = is_word * np.minimum((own["size"] + other["size"])[pair] / np.maximum(stories, 1), 1)
+    exclusive = is_word * np.minimum((own["stories"] + other["stories"])[pair] / np.maximum(stories, 1), 1)
     return {
         "body cosine": np.sqrt(overlap.cosine(BODY)),
         "lead cosine": np.sqrt(overlap.cosine(LEAD)),

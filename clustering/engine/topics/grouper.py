@@ -21,7 +21,7 @@ from clustering.engine.topics.features import describe_pairs
 BAR = 0.5
 # Past this many clusters the bar rises, and it is out of reach at three times as many.
 SOFT_CAP = 300
-CANDIDATES = 4
+CANDIDATES = 8
 WEAKEST = 0.08
 ROUNDS = 4
 WINDOW_DAYS = 180
@@ -73,7 +73,8 @@ class Grouper:
             if topic not in self.pool:
                 replaced[topic] = row
             elif size.bit_length() > cluster.former_size.bit_length():
-                fresh["size"][row], fresh["mass"][row] = 0, size**0.5 - cluster.former_size**0.5
+                fresh["size"][row], fresh["stories"][row] = 0, size - cluster.former_size
+                fresh["mass"][row] = size**0.5 - cluster.former_size**0.5
                 grown[topic].append(row)
         self.pool.put(list(replaced), fresh[list(replaced.values())])
         if grown:

@@ -33,7 +33,7 @@ def name_topic(clusters: Sequence[Described]) -> str:
 
 def _root(word: str) -> str:
     """Enough of a word to tell that "Afghan" repeats "Afghanistan"."""
-    return word.lower().removesuffix("s")[:5]
+    return word.lower().removesuffix("ies").removesuffix("s").removesuffix("y")[:5] or word
 
 
 def _shared_words(clusters: Sequence[Described]) -> list[str]:

@@ -17,17 +17,19 @@ from clustering.engine.topics.subjects import OTHER, SUBJECTS
 WIDTH = 64
 VIEWS = (BODY, LEAD, NAMES)
 PLACES = 4
-PLACE_WEIGHT = 0.4
-# Older clusters together never outweigh this many new ones, so a topic follows its storyline as it moves on.
+PLACE_WEIGHT = 0.7
+# Older clusters fade, and together never outweigh so many new ones, so a topic follows its storyline as it moves on.
+HALF_LIFE = 45
 MOST_MASS = 12
-HALF_LIFE = 1e9
 
+# It is stored as it is, so a change needs a new format number.
 TOPIC = np.dtype(
     [
         ("first_day", "<f8"),
         ("mean_day", "<f8"),
         ("last_day", "<f8"),
         ("size", "<i4"),  # in clusters
+        ("stories", "<i4"),
         ("mass", "<f4"),
         ("language", "<u4"),
         ("terms", "<u4", WIDTH),  # weightiest first, padded with zeros
@@ -48,7 +50,7 @@ def from_clusters(centroids: Records, languages: Sequence[str]) -> Records:
     topics = np.zeros(len(centroids), dtype=TOPIC)
     for field in ("first_day", "mean_day", "last_day", "language"):
         topics[field] = centroids[field]
-    topics["size"], topics["mass"] = 1, np.sqrt(centroids["size"])
+    topics["size"], topics["stories"], topics["mass"] = 1, centroids["size"], np.sqrt(centroids["size"])
     for language in set(languages):
         rows = np.flatnonzero(np.array(languages) == language)
         _read_cues(topics, rows, centroids, language)
@@ -70,7 +72,8 @@ def combine(parts: Records, groups: Integers) -> Records:
     """One topic for each group. `groups` numbers the parts from zero, in order."""
     starts = run_starts(groups)
     topics = np.zeros(len(starts), dtype=TOPIC)
-    topics["size"] = np.add.reduceat(parts["size"], starts)
+    for field in ("size", "stories"):
+        topics[field] = np.add.reduceat(parts[field], starts)
     topics["first_day"] = np.minimum.reduceat(parts["first_day"], starts)
     topics["last_day"] = np.maximum.reduceat(parts["last_day"], starts)
     masses = parts["mass"] * 0.5 ** ((topics["last_day"][groups] - parts["last_day"]) / HALF_LIFE)

@@ -24,6 +24,7 @@ PRECISION_WEIGHT = 0.6
 _YOUNG_STORIES = 200
 _YOUNG_BATCH = 20
 _YOUNG_SAMPLES = 3
+_CROWDING = 30
 _USUAL_PAIRS = 1500
 
 
@@ -39,17 +40,21 @@ class Detected:
 
     labelled: LabelledSet
     steps: list[tuple[Outcome, Records]]
+    weight: float
 
     @classmethod
-    def of(cls, labelled: LabelledSet) -> "Detected":
+    def of(cls, labelled: LabelledSet, weight: float = 1) -> "Detected":
         detector = Detector(shipped_scorer())
-        return cls(labelled, [(each, detector.pool.get(each.changed)) for each in replay(detector, labelled.batches)])
+        return cls(
+            labelled, [(each, detector.pool.get(each.changed)) for each in replay(detector, labelled.batches)], weight
+        )
 
 
-def young_forms(whole: LabelledSet) -> Iterable[LabelledSet]:
-    """Short stretches of the set, as a new installation would meet them."""
+def other_forms(whole: LabelledSet) -> Iterable[LabelledSet]:
+    """A long set as other installations would meet it: in short stretches when new, and crowded when large."""
     articles = [article for article in whole.articles if article.id in whole.events]
     if len(articles) > _YOUNG_SAMPLES * _YOUNG_STORIES and articles[-1].day - articles[0].day > 1:
+        yield replace(whole, articles=[each._replace(day=each.day / _CROWDING) for each in whole.articles])
         for start in np.linspace(0, len(articles) - _YOUNG_STORIES, _YOUNG_SAMPLES, dtype=int):
             yield replace(whole, articles=articles[start : start + _YOUNG_STORIES], batch_size=_YOUNG_BATCH)
 
@@ -143,7 +148,7 @@ def _watch_run(detected: Detected, score: Score) -> Examples | None:
     if not gains:
         return None
     stakes = np.abs(gains).clip(0.05, 4)
-    weights = stakes / stakes.mean() * np.clip(_USUAL_PAIRS / len(gains), 1, 3)
+    weights = stakes / stakes.mean() * np.clip(_USUAL_PAIRS / len(gains), 1, 3) * detected.weight
     return Examples(detected.labelled.name, names, np.array(inputs), np.array(gains) > 0, weights, np.array(folds))
 
 

@@ -1,0 +1,22 @@
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.topics import read_demo
+from clustering.engine.scorer import shipped_scorer
+from clustering.engine.topics.training import Detected, gather_examples, score_set
+from clustering.engine.training import score_set as score_clusters
+
+
+@pytest.mark.parametrize("batch_size", [5, 500])
+def test_topics_follow_the_demos_storylines_better_than_clusters_do(batch_size):
+    demo = replace(read_demo(), batch_size=batch_size)
+    topics = score_set(Detected.of(demo), shipped_scorer("clustering.engine.topics"))
+    assert topics.precision > 0.8
+    assert topics.recall > score_clusters(demo, shipped_scorer()).recall
+
+
+def test_fitting_meets_both_kinds_of_pair_with_the_shipped_features():
+    examples = gather_examples([Detected.of(read_demo())])
+    assert examples[0].names == shipped_scorer("clustering.engine.topics").features
+    assert {bool(same) for each in examples for same in each.same} == {True, False}
