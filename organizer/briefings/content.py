@@ -35,7 +35,7 @@ class Point:
 
 @dataclass
 class Section:
-    """The first section of a briefing has no title: the briefing's own stands for it."""
+    """One with no title comes first: the briefing's own title stands for it."""
 
     title: str = ""
     notes: list[str] = field(default_factory=list)

@@ -51,12 +51,14 @@ def brief_folder(folder: Folder) -> Briefing:
     sections: list[Section] = []
     filed: list[Point] = []
     followed: list[Point] = []
+    filed_by_folder = []
     for node, folder_id in zip([top, *top.descendants], top.family_ids, strict=True):
         path = [above.name for above in node.path[len(top.path) :]]
         profiles = [entry for entry in entries_of[folder_id] if entry.item.kind == FolderItem.Kind.PROFILE]
         events = [entry for entry in entries_of[folder_id] if entry.item.kind != FolderItem.Kind.PROFILE]
         points = [_filed_point(entry, kept) for entry in events]
         filed += points
+        filed_by_folder.append(points)
         sections.append(Section(" › ".join(path), [notes[folder_id]] if notes.get(folder_id) else [], points))
         for entry in sorted(profiles, key=lambda entry: entry.title.casefold()):
             section = _profile_section(entry.profile, mutes) if entry.profile else Section(remark="Deleted profile")
@@ -66,10 +68,9 @@ def brief_folder(folder: Folder) -> Briefing:
     # Filing something is a stronger word than a mute.
     _cite(filed, frozenset())
     _cite(followed, mutes.outlets)
-    for section in sections:
-        if not section.remark:
-            section.points.sort(key=lambda point: point.stories[0].published if point.stories else timezone.now())
-    return Briefing(folder.name, [sections[0], *(each for each in sections[1:] if each != Section(each.title))])
+    for points in filed_by_folder:
+        points.sort(key=lambda point: point.stories[0].published if point.stories else timezone.now())
+    return Briefing(folder.name, [each for each in sections if each.points or each.notes or each.remark])
 
 
 def _check_size(points: int) -> None:

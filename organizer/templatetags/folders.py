@@ -41,4 +41,10 @@ def add_to_folder(context: template.RequestContext, thing: Profile | Cluster | S
     owned = Folder.objects.filter(owner=context.request.user.pk or 0).select_related("parent")
     holding = owned.annotate(holds=Exists(filings_of(thing).filter(folder=OuterRef("pk"))))
     offered = holding.only("name", "parent__name").order_by("-holds", "-used_at")[:FOLDERS_OFFERED]
-    return {"offered": offered, "query": f"{thing._meta.model_name}={thing.pk}", "outcome": context.get("outcome")}
+    return {
+        # By name, so that filing does not reorder the open menu.
+        "offered": sorted(offered, key=lambda folder: (folder.name.casefold(), folder.pk)),
+        "is_filed": any(folder.holds for folder in offered),
+        "query": f"{thing._meta.model_name}={thing.pk}",
+        "outcome": context.get("outcome"),
+    }

@@ -11,6 +11,7 @@ from organizer.folders.editing import remove
 from organizer.folders.limits import MOST_ITEMS, FolderError
 from organizer.folders.moving import copy, move
 from organizer.folders.selection import Selection, clear_clipboard, hold, paste, select, select_all
+from organizer.folders.tracking import track_selection
 from organizer.models import Folder
 from organizer.views.parameters import go_back, number, numbers
 
@@ -41,6 +42,8 @@ def _act(request: SignedInRequest, here: Folder | None, action: str) -> HttpResp
             transfer, done = (move, "Moved") if action == "move_to" else (copy, "Copied")
             transfer(user, target, folders=chosen.folders, items=chosen.items)
             messages.success(request, f"{done} {chosen} to {f'“{target}”' if target else 'the top level'}.")
+        case "track":
+            return redirect(track_selection(user, _ticked(request, here), here.name if here else ""))
         case "remove":
             return render(request, "folders/remove.html", {"folder": here, "chosen": _ticked(request, here)})
         case "remove_for_good":

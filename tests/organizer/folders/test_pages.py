@@ -100,6 +100,18 @@ def test_the_full_form_makes_a_folder_and_a_refusal_keeps_what_was_typed(client,
     assert contents(Folder.objects.get(name="Ports", parent=inbox)) == {"Docks": ["Line one\nLine two"]}
 
 
+def test_tracking_starts_from_ticked_items_and_what_is_in_ticked_folders(client, reader, inbox):
+    inner = inbox.children.get()
+    assert "Tick at least one" in press(client, inbox, "track", folders=inner.pk).text
+    file_items(inner, stories=[report(event("Flood"), "River rises")])
+
+    page = press(client, inbox, "track", folders=inner.pk, items=inbox.items.get(title="Fire").pk)
+
+    tracker = page.context["profile"]
+    assert (tracker.is_tracker, tracker.name) == (True, "Inbox")
+    assert sorted(example.story.title for example in tracker.examples.all()) == ["Fire", "River rises"]
+
+
 def test_a_mute_does_not_hide_what_is_filed(client, reader, inbox):
     Mute.objects.create(user=reader, kind="word", text="fire")
     assert ">Fire</a>" in client.get(inbox.get_absolute_url()).text

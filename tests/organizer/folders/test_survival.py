@@ -87,8 +87,6 @@ def test_removing_a_source_leaves_items_notes_and_citations(client, reader, fold
     merge(absorbed, fire)
 
     remove_source(source, with_stories=with_stories)
-    with changing_clusters() as changed:
-        changed.update([fire.pk, strike.pk])
     copy(reader, None, folders=[folder])
 
     assert Cluster.objects.exists() != with_stories
@@ -118,4 +116,4 @@ def test_the_note_on_a_deleted_profile_stays(client, reader, folder):
 
     assert contents(folder) == {"Docks": ["Weekly"]}
     assert "This profile has been deleted" in client.get(folder.get_absolute_url()).text
-    assert brief_folder(folder).sections[1].notes == ["Weekly"]
+    assert brief_folder(folder).sections[0].notes == ["Weekly"]
