@@ -19,6 +19,9 @@ SECONDS_BETWEEN_RUNS = {
     "scraper.tasks.sweep": 1.0,
     "clustering.tasks.cluster_arrivals": 1.0,
     "organizer.tasks.count_waiting_changes": 2.0,
+    "organizer.alerts.tasks.raise_alerts": 2.0,
+    "organizer.alerts.tasks.send_alerts": 3.0,
+    "organizer.alerts.tasks.queue_digests": 20.0,
 }
 # Prompts that piled up while no worker ran are dropped rather than run one by one.
 app.conf.beat_schedule = {

@@ -60,6 +60,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "organizer",
+    "organizer.alerts",
     "clustering",
     "clustering.corrections",
     "scraper",

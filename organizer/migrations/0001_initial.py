@@ -4,6 +4,7 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -19,6 +20,83 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Channel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("feed", "Feed"), ("mail", "Digest"), ("webhook", "Webhook")], max_length=10
+                    ),
+                ),
+                (
+                    "secret",
+                    models.CharField(
+                        help_text="In a feed's address, or signing a webhook.", max_length=64, unique=True
+                    ),
+                ),
+                ("url", models.CharField(blank=True, max_length=2000, verbose_name="address")),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[
+                            (None, "Every day"),
+                            (0, "Every Monday"),
+                            (1, "Every Tuesday"),
+                            (2, "Every Wednesday"),
+                            (3, "Every Thursday"),
+                            (4, "Every Friday"),
+                            (5, "Every Saturday"),
+                            (6, "Every Sunday"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                (
+                    "hour",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "00:00"),
+                            (1, "01:00"),
+                            (2, "02:00"),
+                            (3, "03:00"),
+                            (4, "04:00"),
+                            (5, "05:00"),
+                            (6, "06:00"),
+                            (7, "07:00"),
+                            (8, "08:00"),
+                            (9, "09:00"),
+                            (10, "10:00"),
+                            (11, "11:00"),
+                            (12, "12:00"),
+                            (13, "13:00"),
+                            (14, "14:00"),
+                            (15, "15:00"),
+                            (16, "16:00"),
+                            (17, "17:00"),
+                            (18, "18:00"),
+                            (19, "19:00"),
+                            (20, "20:00"),
+                            (21, "21:00"),
+                            (22, "22:00"),
+                            (23, "23:00"),
+                        ],
+                        default=7,
+                    ),
+                ),
+                ("due_at", models.DateTimeField(db_index=True, help_text="Of the next digest.", null=True)),
+                (
+                    "time_zone",
+                    models.CharField(blank=True, help_text="The owner's, when `due_at` was worked out.", max_length=64),
+                ),
+                (
+                    "queued_through",
+                    models.BigIntegerField(default=0, help_text="The last alert that went into a digest."),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Invitation",
             fields=[
@@ -64,6 +142,131 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(default=0, help_text="The last membership when all was marked read."),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Profile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("query", models.TextField()),
+                (
+                    "size",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="clusters shown",
+                    ),
+                ),
+                (
+                    "freshness",
+                    models.CharField(
+                        choices=[
+                            ("strong", "Latest first"),
+                            ("balanced", "Balanced"),
+                            ("none", "Best match, however old"),
+                        ],
+                        default="balanced",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "breadth",
+                    models.SmallIntegerField(
+                        choices=[(-2, "Narrowest"), (-1, "Narrow"), (0, "Balanced"), (1, "Broad"), (2, "Broadest")],
+                        default=0,
+                        help_text="Of a tracker.",
+                    ),
+                ),
+                (
+                    "terms",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The words that a tracker followed at its last update."
+                    ),
+                ),
+                ("waiting", models.PositiveIntegerField(default=0, help_text="How many rows an update would mark.")),
+                (
+                    "counted_through",
+                    models.BigIntegerField(default=0, help_text="The last membership when `waiting` was counted."),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="profiles",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": [django.db.models.functions.text.Lower("name"), "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, verbose_name="what it is for")),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("used_at", models.DateTimeField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("message_id", models.UUIDField(default=uuid.uuid4, help_text="The same in every attempt.")),
+                ("first_alert", models.BigIntegerField()),
+                ("last_alert", models.BigIntegerField()),
+                ("is_test", models.BooleanField(default=False)),
+                (
+                    "server",
+                    models.CharField(blank=True, help_text="The webhook's host; empty for mail.", max_length=300),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("sent", "Sent"),
+                            ("skipped", "Skipped"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("subject", models.CharField(blank=True, max_length=300)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tried_at", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(db_index=True, help_text="Empty unless it is waiting.", null=True)),
+                ("leased_until", models.DateTimeField(db_index=True, null=True)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="deliveries", to="organizer.channel"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+            },
         ),
         migrations.CreateModel(
             name="Folder",
@@ -145,6 +348,15 @@ class Migration(migrations.Migration):
                         to="scraper.story",
                     ),
                 ),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="filings",
+                        to="organizer.profile",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -186,72 +398,93 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Profile",
+            name="PostedBatch",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=100)),
-                ("query", models.TextField()),
+                ("story_ids", models.JSONField()),
+                ("posted_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 (
-                    "size",
-                    models.PositiveSmallIntegerField(
-                        default=10,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(100),
-                        ],
-                        verbose_name="clusters shown",
-                    ),
-                ),
-                (
-                    "freshness",
-                    models.CharField(
-                        choices=[
-                            ("strong", "Latest first"),
-                            ("balanced", "Balanced"),
-                            ("none", "Best match, however old"),
-                        ],
-                        default="balanced",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "breadth",
-                    models.SmallIntegerField(
-                        choices=[(-2, "Narrowest"), (-1, "Narrow"), (0, "Balanced"), (1, "Broad"), (2, "Broadest")],
-                        default=0,
-                        help_text="Of a tracker.",
-                    ),
-                ),
-                (
-                    "terms",
-                    models.JSONField(
-                        blank=True, default=list, help_text="The words that a tracker followed at its last update."
-                    ),
-                ),
-                ("waiting", models.PositiveIntegerField(default=0, help_text="How many rows an update would mark.")),
-                (
-                    "counted_through",
-                    models.BigIntegerField(default=0, help_text="The last membership when `waiting` was counted."),
-                ),
-                (
-                    "owner",
+                    "sender",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="profiles",
+                        related_name="posted_batches",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
             options={
-                "ordering": [django.db.models.functions.text.Lower("name"), "pk"],
+                "verbose_name_plural": "posted batches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Watch",
+            fields=[
+                (
+                    "profile",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="watch",
+                        serialize=False,
+                        to="organizer.profile",
+                    ),
+                ),
+                ("since", models.BigIntegerField(help_text="A cluster with no membership after this one is not news.")),
+                (
+                    "checked_through",
+                    models.BigIntegerField(db_index=True, help_text="The last membership at the last check."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "watches",
             },
         ),
         migrations.AddField(
-            model_name="folderitem",
+            model_name="channel",
             name="profile",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="filings", to="organizer.profile"
+                on_delete=django.db.models.deletion.CASCADE, related_name="channels", to="organizer.profile"
             ),
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("raised_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="clustering.cluster"
+                    ),
+                ),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="alerts", to="organizer.profile"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReadMark",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("through", models.BigIntegerField(help_text="The last membership seen; 0 when marked unread.")),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="clustering.cluster"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="read_marks",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Snapshot",
@@ -313,6 +546,25 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="Star",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starred_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "story",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="stars", to="scraper.story"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="stars", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Mute",
@@ -378,50 +630,20 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("profile", "story"), name="one_verdict")],
             },
         ),
-        migrations.CreateModel(
-            name="ReadMark",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("through", models.BigIntegerField(help_text="The last membership seen; 0 when marked unread.")),
-                (
-                    "cluster",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="clustering.cluster"
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="read_marks",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("user", "cluster"), name="one_read_mark")],
-            },
+        migrations.AddConstraint(
+            model_name="channel",
+            constraint=models.UniqueConstraint(fields=("profile", "kind"), name="one_channel"),
         ),
-        migrations.CreateModel(
-            name="Star",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starred_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "story",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="stars", to="scraper.story"
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="stars", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("user", "story"), name="one_star")],
-            },
+        migrations.AddConstraint(
+            model_name="alert",
+            constraint=models.UniqueConstraint(fields=("profile", "cluster"), name="one_alert"),
+        ),
+        migrations.AddConstraint(
+            model_name="readmark",
+            constraint=models.UniqueConstraint(fields=("user", "cluster"), name="one_read_mark"),
+        ),
+        migrations.AddConstraint(
+            model_name="star",
+            constraint=models.UniqueConstraint(fields=("user", "story"), name="one_star"),
         ),
     ]

@@ -1,0 +1,90 @@
+"""The queue of digests and webhook calls: rows with a due time, leased by conditional UPDATE."""
+
+from collections import Counter
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from organizer.models import Channel, Delivery, Profile
+from scraper.links import host_of
+
+State = Delivery.State
+
+LEASE = timedelta(minutes=3)
+RETRY_MINUTES = (1, 5, 30, 120, 360, 720, 1440)
+DELIVERIES_AT_ONCE_A_SERVER = 4
+# After a failure the channel's other deliveries wait this long, so that a dead receiver uses little of a sender.
+REST = timedelta(minutes=1)
+BETWEEN_TESTS = timedelta(seconds=30)
+FINISHED_KEPT = 100
+DELIVERIES_SHOWN = 20
+
+
+class DeliveryError(Exception):
+    """The message is for the profile's owner."""
+
+
+def queue_delivery(channel: Channel, first_alert: int, last_alert: int, is_test: bool = False) -> None:
+    server, now = host_of(channel.url), timezone.now()
+    channel.deliveries.create(
+        first_alert=first_alert, last_alert=last_alert, is_test=is_test, server=server, due_at=now
+    )
+
+
+def queue_test(channel: Channel) -> None:
+    if channel.kind == Channel.Kind.FEED:
+        raise ValidationError("A feed is not sent. Open its address to test it.")
+    if channel.deliveries.filter(is_test=True, queued_at__gt=timezone.now() - BETWEEN_TESTS).exists():
+        raise ValidationError("A test was sent a moment ago. Wait half a minute for the next.")
+    queue_delivery(channel, 0, 0, is_test=True)
+
+
+def retry_now(channel: Channel) -> None:
+    """Each that was given up gets one more attempt."""
+    unsent = channel.deliveries.filter(state__in=[State.WAITING, State.FAILED], is_test=False)
+    unsent.update(state=State.WAITING, due_at=timezone.now())
+
+
+def recent_deliveries(profile: Profile) -> list[Delivery]:
+    """Failures come first, however many have gone through since."""
+    deliveries = Delivery.objects.filter(channel__profile=profile).select_related("channel").order_by("-pk")
+    failing = ~Q(error="") & Q(is_test=False)
+    return [*deliveries.filter(failing)[:DELIVERIES_SHOWN], *deliveries.exclude(failing)[:DELIVERIES_SHOWN]]
+
+
+def claim_delivery() -> Delivery | None:
+    """Lease the one that has waited longest: one at a time for a channel, and a few for a server."""
+    while True:
+        now = timezone.now()
+        due = Delivery.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), due_at__lte=now)
+        busy = dict(Delivery.objects.filter(leased_until__gt=now).values_list("channel", "server"))
+        full = [server for server, count in Counter(busy.values()).items() if count >= DELIVERIES_AT_ONCE_A_SERVER]
+        free = due.exclude(channel__in=busy).exclude(server__in=full)
+        delivery = free.select_related("channel__profile__owner__preferences").order_by("due_at", "pk").first()
+        if delivery is None or due.filter(pk=delivery.pk).update(leased_until=now + LEASE):
+            return delivery
+
+
+@transaction.atomic
+def record_outcome(delivery: Delivery, state: State, error: str = "") -> None:
+    """A failure is tried again later, unless it is a test or has had all its attempts."""
+    now, due_at = timezone.now(), None
+    deliveries = delivery.channel.deliveries
+    if state == State.FAILED:
+        deliveries.filter(due_at__lt=now + REST).update(due_at=now + REST)
+        if not delivery.is_test and delivery.attempts < len(RETRY_MINUTES):
+            state, due_at = State.WAITING, now + timedelta(minutes=RETRY_MINUTES[delivery.attempts])
+    deliveries.filter(pk=delivery.pk).update(
+        state=state,
+        error=error,
+        subject=delivery.subject[:300],
+        attempts=delivery.attempts + 1,
+        tried_at=now,
+        due_at=due_at,
+        leased_until=None,
+    )
+    expired = deliveries.exclude(state=State.WAITING).order_by("-pk").values_list("pk", flat=True)[FINISHED_KEPT:]
+    Delivery.objects.filter(pk__in=list(expired)).delete()

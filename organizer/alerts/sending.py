@@ -1,0 +1,81 @@
+"""Sends what is due, on threads of its own, so that no slow receiver ever occupies a Celery worker."""
+
+import logging
+import threading
+
+from django.db import connection
+
+from organizer.alerts.deliveries import DeliveryError, claim_delivery, record_outcome
+from organizer.alerts.digest import send_digest
+from organizer.alerts.selection import latest_alerts, worth_telling
+from organizer.alerts.webhook import call_webhook
+from organizer.models import Alert, Channel, Delivery
+from organizer.reading.mutes import Mutes
+
+logger = logging.getLogger(__name__)
+
+SENDERS = 12
+ALERTS_IN_A_TEST = 5
+MOST_ALERTS_READ = 5000
+
+_free_senders = threading.BoundedSemaphore(SENDERS)
+
+
+def start_senders() -> list[threading.Thread]:
+    """One for each delivery that can start now. If the process dies, their leases lapse and others take over."""
+    senders = []
+    while _free_senders.acquire(blocking=False):
+        delivery = None
+        try:
+            delivery = claim_delivery()
+        finally:
+            if delivery is None:
+                _free_senders.release()
+        if delivery is None:
+            break
+        senders.append(threading.Thread(target=_send_until_idle, args=[delivery], name="sender", daemon=True))
+        senders[-1].start()
+    return senders
+
+
+def _send_until_idle(delivery: Delivery | None) -> None:
+    try:
+        while delivery:
+            _attempt(delivery)
+            delivery = claim_delivery()
+    except Exception:
+        logger.exception("A sender of alerts stopped. Its delivery will be tried again.")
+    finally:
+        _free_senders.release()
+        connection.close()
+
+
+def _attempt(delivery: Delivery) -> None:
+    state, reason = Delivery.State.FAILED, ""
+    try:
+        state = _send(delivery)
+    except DeliveryError as error:
+        reason = str(error)
+    except Exception:
+        logger.exception("Could not send delivery %s.", delivery.pk)
+        reason = "Something went wrong on this server. Its log says what."
+    record_outcome(delivery, state, reason)
+
+
+def _send(delivery: Delivery) -> Delivery.State:
+    owner = delivery.channel.profile.owner
+    mutes = Mutes.of(owner)
+    alerts = _alerts_in(delivery, mutes)
+    if not owner.is_active or not (alerts or delivery.is_test):
+        return Delivery.State.SKIPPED
+    send = send_digest if delivery.channel.kind == Channel.Kind.MAIL else call_webhook
+    send(delivery, alerts, mutes)
+    return Delivery.State.SENT
+
+
+def _alerts_in(delivery: Delivery, mutes: Mutes) -> list[Alert]:
+    profile = delivery.channel.profile
+    if delivery.is_test:
+        return latest_alerts(profile, ALERTS_IN_A_TEST, mutes)
+    alerts = profile.alerts.filter(pk__range=(delivery.first_alert, delivery.last_alert)).order_by("-pk")
+    return worth_telling(profile, alerts.select_related("cluster__merged_into")[:MOST_ALERTS_READ], mutes)

@@ -1,0 +1,71 @@
+"""Every refusal has one shape: a sentence in `detail`, and in `errors` each field that is at fault."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from django.conf import settings
+from django.core import exceptions
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+
+from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.search import QueryError
+from organizer.folders.limits import FolderError
+from organizer.profiles.trackers import TrackerError
+
+# The product's own exceptions whose message is written for the user.
+STATUSES: dict[type[Exception], int] = {
+    exceptions.PermissionDenied: 403,
+    ConflictError: 409,
+    CorrectionError: 422,
+    FolderError: 422,
+    QueryError: 422,
+    TrackerError: 422,
+}
+
+
+def explain_errors(api: NinjaAPI) -> None:
+    api.add_exception_handler(HttpError, _refused)  # type: ignore[arg-type]
+    api.add_exception_handler(Http404, _not_found)  # type: ignore[arg-type]
+    api.add_exception_handler(ValidationError, _malformed)  # type: ignore[arg-type]
+    api.add_exception_handler(exceptions.ValidationError, _invalid)  # type: ignore[arg-type]
+    api.add_exception_handler(exceptions.RequestDataTooBig, _too_large)  # type: ignore[arg-type]
+    for kind, status in STATUSES.items():
+        api.add_exception_handler(kind, partial(_with_status, status=status))
+
+
+def _with_status(request: HttpRequest, error: object, status: int) -> HttpResponse:
+    return JsonResponse({"detail": str(error)}, status=status)
+
+
+def _refused(request: HttpRequest, error: HttpError) -> HttpResponse:
+    cause = f": {error.__cause__}" if error.__cause__ else ""
+    headers = {"WWW-Authenticate": "Bearer"} if error.status_code == 401 else {}
+    return JsonResponse({"detail": f"{error}{cause}"}, status=error.status_code, headers=headers)
+
+
+def _not_found(request: HttpRequest, error: Http404) -> HttpResponse:
+    return _with_status(request, str(error) or "Not found.", 404)
+
+
+def _too_large(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _with_status(request, f"The body is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.", 413)
+
+
+def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    return _faults(
+        (".".join(str(part) for part in fault["loc"][1:] if part != "body") or "body", fault["msg"])
+        for fault in error.errors
+    )
+
+
+def _invalid(request: HttpRequest, error: exceptions.ValidationError) -> HttpResponse:
+    if not hasattr(error, "error_dict"):
+        return _with_status(request, " ".join(error.messages), 422)
+    return _faults((field, " ".join(messages)) for field, messages in error.message_dict.items())
+
+
+def _faults(faults: Iterable[tuple[str, str]]) -> HttpResponse:
+    errors = [{"field": field, "message": message} for field, message in faults]
+    return JsonResponse({"detail": "{field}: {message}".format(**errors[0]), "errors": errors}, status=422)
