@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
 from clustering.corrections.models import Correction
-from clustering.corrections.subjects import checked_name, live_cluster, read_members
+from clustering.corrections.subjects import checked_name, live_cluster
 from clustering.corrections.transfers import pin_stories, transfer
 from clustering.corrections.wording import quoted
 from clustering.engine.headlines import present
@@ -24,7 +24,7 @@ def merge_clusters(author: User, cluster_id: int, target_id: int) -> Correction:
             raise CorrectionError("Choose another cluster to merge with.")
         edit.correction.summary = f"Merged {quoted(absorbed)} into {quoted(target)}"
         edit.correction.cluster = target
-        transfer(edit, read_members(absorbed.memberships.all()), target)
+        transfer(edit, dict.fromkeys(absorbed.memberships.all(), target))
         pin_stories(edit.changed)
     return edit.correction
 

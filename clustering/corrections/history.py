@@ -33,9 +33,9 @@ def correcting(author: User, kind: Correction.Kind) -> Iterator[Edit]:
         correction.clusters.add(*changed)
 
 
-def family_of(cluster_id: int) -> QuerySet[Cluster]:
-    """A cluster and those that have been merged into it."""
-    return Cluster.objects.filter(Q(pk=cluster_id) | Q(merged_into=cluster_id))
+def families_of(cluster_ids: Collection[int]) -> QuerySet[Cluster]:
+    """The clusters, and those that have been merged into them."""
+    return Cluster.objects.filter(Q(pk__in=cluster_ids) | Q(merged_into__in=cluster_ids))
 
 
 def standing() -> QuerySet[Correction]:
@@ -64,7 +64,7 @@ def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
     corrections = Correction.objects.select_related("author", "undone_by")
     if cluster_id is None:
         return corrections
-    touching = Correction.clusters.through.objects.filter(cluster__in=family_of(cluster_id))
+    touching = Correction.clusters.through.objects.filter(cluster__in=families_of([cluster_id]))
     return corrections.filter(pk__in=touching.values("correction"))
 
 

@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from clustering.corrections.errors import ConflictError
-from clustering.corrections.history import Edit, family_of, require_latest, standing
+from clustering.corrections.history import Edit, families_of, require_latest, standing
 from clustering.corrections.models import Correction, Move
 from clustering.corrections.subjects import survivors
 from clustering.corrections.transfers import holding_stories, merge_emptied, pin_stories
@@ -37,10 +38,11 @@ def return_stories(edit: Edit) -> None:
     left = _move_back([move for move in returning if not move.dropped], homes)
     _rejoin_originals([move for move in returning if move.parted_from_id])
     _restore_seconds([move for move in returning if move.dropped], homes)
-    for emptied in left.keys() - holding_stories(left):
-        require_latest(correction, standing().filter(moves__source_id=emptied))
-        Membership.objects.filter(cluster=emptied).update(cluster=left[emptied])
-        merge_emptied(emptied, left[emptied])
+    emptied = left.keys() - holding_stories(left)
+    require_latest(correction, standing().filter(moves__source_id__in=emptied))
+    for second in Membership.objects.filter(cluster__in=emptied):
+        Membership.objects.filter(pk=second.pk).update(cluster=left[second.cluster_id])
+    merge_emptied({cluster: left[cluster] for cluster in emptied})
     edit.changed.update(left, homes.values())
     _drop_doubles(edit.changed)
 
@@ -112,10 +114,9 @@ def _drop_doubles(cluster_ids: Collection[int]) -> None:
 
 def _release_stories(cluster_ids: Collection[int]) -> None:
     """A cluster's stories stay pinned for as long as some rule mentions it."""
-    for cluster in cluster_ids:
-        family = family_of(cluster)
-        if KeepApart.objects.filter(Q(cluster__in=family) | Q(other__in=family)).exists():
-            pin_stories([cluster])
-        else:
-            own = Membership.objects.filter(cluster=cluster, main=True)
-            KeepTogether.objects.filter(story__in=own.values("story")).delete()
+    home_of = dict(families_of(cluster_ids).values_list("pk", Coalesce("merged_into", "pk")))
+    rules = KeepApart.objects.filter(Q(cluster__in=home_of) | Q(other__in=home_of)).values_list("cluster", "other")
+    ruled = {home_of[cluster] for rule in rules for cluster in rule if cluster in home_of}
+    pin_stories(ruled)
+    free = Membership.objects.filter(cluster__in=set(cluster_ids) - ruled, main=True)
+    KeepTogether.objects.filter(story__in=free.values("story")).delete()

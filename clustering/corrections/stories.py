@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from django.contrib.auth.models import User
 
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import correcting, require_unchanged, standing
+from clustering.corrections.history import Edit, correcting, require_unchanged, standing
 from clustering.corrections.models import Correction, Move
 from clustering.corrections.subjects import checked_name, live_cluster, members_with_reprints
 from clustering.corrections.transfers import drop_seconds, keep_apart, pin_stories, transfer
@@ -28,8 +28,7 @@ def remove_stories(author: User, cluster_id: int, story_ids: Collection[int]) ->
         drop_seconds(edit, seconds)
         homes = Membership.objects.filter(story__in=[member.story_id for member in seconds], main=True)
         keep_apart(edit, {(source.pk, home) for home in homes.values_list("cluster", flat=True)})
-        for family in _families([member for member in members if member.main]):
-            transfer(edit, family, _open_cluster(source, Topic.objects.create().pk))
+        transfer(edit, _own_clusters(source, [member for member in members if member.main]))
         pin_stories(edit.changed)
     return edit.correction
 
@@ -42,7 +41,7 @@ def move_stories(author: User, cluster_id: int, story_ids: Collection[int], targ
             raise CorrectionError("Choose another cluster to move to.")
         edit.correction.summary = f"Moved {member_names(members)} from {quoted(source)} to {quoted(target)}"
         edit.correction.cluster = target
-        transfer(edit, members, target)
+        transfer(edit, dict.fromkeys(members, target))
         pin_stories(edit.changed)
     return edit.correction
 
@@ -80,9 +79,7 @@ def split_cluster(author: User, cluster_id: int, story_ids: Collection[int], nam
         if not any(member.main for member in members):
             raise CorrectionError("These stories belong mainly to other clusters. Choose one of this cluster's too.")
         edit.correction.summary = f"Split {member_names(members)} off {quoted(source)}"
-        edit.correction.cluster = _open_cluster(source, source.topic_id, name)
-        transfer(edit, members, edit.correction.cluster)
-        pin_stories(edit.changed)
+        _gather(edit, members, source, name)
     return edit.correction
 
 
@@ -97,9 +94,7 @@ def create_cluster(author: User, story_ids: Collection[int], name: str = "", see
         if len(shares) == 1:
             _require_remainder(source, members)
         edit.correction.summary = f"Made a new cluster of {member_names(members)}"
-        edit.correction.cluster = _open_cluster(source, source.topic_id, name)
-        transfer(edit, members, edit.correction.cluster)
-        pin_stories(edit.changed)
+        _gather(edit, members, source, name)
     return edit.correction
 
 
@@ -110,20 +105,27 @@ def _require_remainder(source: Cluster, leaving: Sequence[Membership]) -> None:
         )
 
 
-def _families(members: Sequence[Membership]) -> list[list[Membership]]:
-    """Each story with its reprints."""
+def _gather(edit: Edit, members: Sequence[Membership], source: Cluster, name: str) -> None:
+    cluster = _blank_cluster(source, source.topic_id, checked_name(name))
+    cluster.save()
+    edit.correction.cluster = cluster
+    transfer(edit, dict.fromkeys(members, cluster))
+    pin_stories(edit.changed)
+
+
+def _own_clusters(source: Cluster, members: Sequence[Membership]) -> dict[Membership, Cluster]:
+    """A new cluster in a new topic for each story, shared with its reprints."""
     stories = {member.story_id for member in members}
-    families: dict[int | None, list[Membership]] = {}
-    for member in members:
-        original = member.reprint_of_id if member.reprint_of_id in stories else member.story_id
-        families.setdefault(original, []).append(member)
-    return list(families.values())
+    originals = [member.story_id for member in members if member.reprint_of_id not in stories]
+    topics = Topic.objects.bulk_create(Topic() for _ in originals)
+    clusters = Cluster.objects.bulk_create(_blank_cluster(source, topic.pk) for topic in topics)
+    own = dict(zip(originals, clusters, strict=True))
+    return {member: own.get(member.story_id) or own[member.reprint_of_id or 0] for member in members}
 
 
-def _open_cluster(source: Cluster, topic_id: int, name: str = "") -> Cluster:
+def _blank_cluster(source: Cluster, topic_id: int, name: str = "") -> Cluster:
     """Its summary is filled in when the correction ends."""
-    name = checked_name(name)
-    return Cluster.objects.create(
+    return Cluster(
         topic_id=topic_id,
         headline=name,
         renamed=bool(name),

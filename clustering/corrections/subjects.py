@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from clustering.corrections.errors import ConflictError, CorrectionError
@@ -32,7 +31,7 @@ def survivors(cluster_ids: Collection[int]) -> dict[int, int]:
     return dict(Cluster.objects.filter(pk__in=cluster_ids).values_list("pk", Coalesce("merged_into", "pk")))
 
 
-def checked_stories(story_ids: Collection[int]) -> set[int]:
+def _checked_stories(story_ids: Collection[int]) -> set[int]:
     if not story_ids:
         raise CorrectionError("Choose at least one story.")
     if len(story_ids) > MOST_STORIES:
@@ -44,9 +43,9 @@ def checked_stories(story_ids: Collection[int]) -> set[int]:
 
 def members_with_reprints(cluster: Cluster | None, story_ids: Collection[int]) -> list[Membership]:
     """The memberships of these stories and their reprints: in the cluster, or without one their main ones."""
-    chosen = checked_stories(story_ids)
+    chosen = _checked_stories(story_ids)
     reprints = Membership.objects.filter(reprint_of__in=chosen).values_list("story", flat=True)
-    everywhere = read_members(Membership.objects.filter(story__in=chosen.union(reprints)))
+    everywhere = sorted(Membership.objects.filter(story__in=chosen.union(reprints)), key=lambda member: member.pk)
     members = [each for each in everywhere if (each.cluster_id == cluster.pk if cluster else each.main)]
     if missing := chosen.difference(member.story_id for member in members):
         story = min(missing)
@@ -57,10 +56,6 @@ def members_with_reprints(cluster: Cluster | None, story_ids: Collection[int]) -
             standing().filter(moves__story=story).first(),
         )
     return members
-
-
-def read_members(memberships: QuerySet[Membership]) -> list[Membership]:
-    return sorted(memberships, key=lambda member: member.pk)
 
 
 def checked_name(name: str, what: str = "name") -> str:

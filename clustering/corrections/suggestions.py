@@ -6,12 +6,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from clustering.corrections.history import standing
+from clustering.corrections.models import Correction
 from clustering.engine.text import split_terms, split_words
 from clustering.models import Cluster, Topic
 from clustering.search import Query, find_clusters
 from clustering.search.query import Before, Not, Phrase, all_of, any_of
 from scraper.models import Story
 
+Kind = Correction.Kind
 SHOWN = 10
 _KEYWORDS = 6
 _STORIES_SEARCHED = 300
@@ -47,7 +49,8 @@ def clusters_for_stories(story_ids: Collection[int], leaving: int) -> list[Sugge
 
 def search_clusters(query: Query, other_than: int) -> list[Suggestion]:
     """By their stories, and by the names that editors gave them."""
-    named = Cluster.objects.filter(pk__in=standing().values("cluster"), renamed=True, headline__icontains=query.text)
+    naming = standing().filter(kind__in=[Kind.RENAME_CLUSTER, Kind.CREATE_CLUSTER, Kind.SPLIT_CLUSTER])
+    named = Cluster.objects.filter(pk__in=naming.values("cluster"), renamed=True, headline__icontains=query.text)
     ids = [*named.values_list("pk", flat=True)[:SHOWN], *_matching(query)[: 2 * SHOWN]]
     return [Suggestion(cluster) for cluster in _live(ids, other_than)]
 
@@ -78,9 +81,8 @@ def _most_alike(keywords: Sequence[str], text: str, period: tuple[datetime, date
     present = {language: set(split_terms(text, language)) for language in {each.language for each in clusters}}
     scored = []
     for cluster in clusters:
-        shared = [
-            term for term in cluster.terms if set(split_terms(term, cluster.language)) <= present[cluster.language]
-        ]
+        known = present[cluster.language]
+        shared = [term for term in cluster.terms if known.issuperset(split_terms(term, cluster.language))]
         weight = sum(1 / (3 + cluster.terms.index(term)) for term in shared)
         days_apart = max(cluster.first_published - period[1], period[0] - cluster.last_published, timedelta()).days
         if len(shared) >= _TERMS_SHARED or not cluster.terms:

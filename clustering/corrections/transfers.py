@@ -1,39 +1,42 @@
 """The steps from which every correction of memberships is made. Each notes what undo will need."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from clustering.corrections.history import Edit, family_of
+from django.db.models.functions import Coalesce
+
+from clustering.corrections.history import Edit, families_of
 from clustering.corrections.models import Move, Redirect
-from clustering.corrections.subjects import read_members
+from clustering.corrections.subjects import survivors
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 
 
-def transfer(edit: Edit, members: Sequence[Membership], target: Cluster) -> None:
+def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     """Memberships keep their ids, which are readers' marks. A cluster left without a story of its own is merged."""
-    sources = {member.cluster_id for member in members}
-    edit.changed.update(sources, [target.pk])
-    _carry(edit, members, target)
-    rules = {(source, target.pk) for source in {member.cluster_id for member in members if member.main}}
-    emptied = sources.difference(holding_stories(sources))
-    for source in sorted(emptied):
-        _carry(edit, read_members(Membership.objects.filter(cluster=source)), target)
-        family = merge_emptied(source, target.pk)
-        Redirect.objects.bulk_create(
-            Redirect(correction=edit.correction, cluster_id=cluster, emptied_id=source) for cluster in family
-        )
-    # The rules of an emptied cluster follow it. Stories that leave a live one take theirs along.
-    leaving = [member.story_id for member in members if member.main and member.cluster_id not in emptied]
-    earlier = Move.objects.filter(story__in=leaving, main=True, correction__undone_at=None).values("source_id")
-    rules.update((source, target.pk) for source in Cluster.objects.filter(pk__in=earlier).values_list("pk", flat=True))
-    keep_apart(edit, rules)
+    heirs = {member.cluster_id: target for member, target in targets.items()}
+    edit.changed.update(heirs, [target.pk for target in targets.values()])
+    _carry(edit, targets)
+    emptied = heirs.keys() - holding_stories(heirs)
+    _carry(edit, {member: heirs[member.cluster_id] for member in Membership.objects.filter(cluster__in=emptied)})
+    redirected = merge_emptied({source: heirs[source].pk for source in emptied})
+    Redirect.objects.bulk_create(
+        Redirect(correction=edit.correction, cluster_id=cluster, emptied_id=source) for cluster, source in redirected
+    )
+
+    rules = {(member.cluster_id, target.pk) for member, target in targets.items() if member.main}
+    # The rules of an emptied cluster follow it. A story that leaves a live one takes its own along.
+    leaving = {each.story_id: to.pk for each, to in targets.items() if each.main and each.cluster_id not in emptied}
+    moves = Move.objects.filter(story__in=leaving, main=True, correction__undone_at=None)
+    earlier = list(moves.values_list("source_id", "story"))
+    existing = survivors({source for source, _ in earlier})
+    keep_apart(edit, rules | {(source, leaving[story]) for source, story in earlier if source in existing})
 
 
 def drop_seconds(edit: Edit, members: Sequence[Membership]) -> None:
     edit.changed.update(member.cluster_id for member in members)
-    moves = [_move_of(edit, member) for member in members]
-    for move, member in zip(moves, members, strict=True):
-        move.dropped = {"score": member.score, "terms": member.terms}
-    Move.objects.bulk_create(moves)
+    Move.objects.bulk_create(
+        _move_of(edit, member, dropped={"score": member.score, "terms": member.terms}) for member in members
+    )
     Membership.objects.filter(pk__in=[member.pk for member in members]).delete()
 
 
@@ -55,38 +58,44 @@ def holding_stories(cluster_ids: Collection[int]) -> set[int]:
     return set(Membership.objects.filter(cluster__in=cluster_ids, main=True).values_list("cluster", flat=True))
 
 
-def merge_emptied(cluster_id: int, survivor_id: int) -> list[int]:
-    """Returns the clusters that now lead to the survivor: this one, and those that it had absorbed."""
-    family = list(family_of(cluster_id).values_list("pk", flat=True))
-    Cluster.objects.filter(pk__in=family).update(merged_into=survivor_id)
-    return family
+def merge_emptied(heirs: Mapping[int, int]) -> list[tuple[int, int]]:
+    """Returns each cluster that now leads to an heir, with the emptied one that it is or had been merged into."""
+    redirected = list(families_of(heirs).values_list("pk", Coalesce("merged_into", "pk")))
+    for heir in set(heirs.values()):
+        family = [cluster for cluster, emptied in redirected if heirs[emptied] == heir]
+        Cluster.objects.filter(pk__in=family).update(merged_into=heir)
+    return redirected
 
 
-def _carry(edit: Edit, members: Sequence[Membership], target: Cluster) -> None:
+def _carry(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     """A story is in a cluster once at most, so where two of its memberships would meet, a second one ends."""
-    present = {member.story_id: member for member in target.memberships.all()}
-    carried = [member for member in members if member.main or member.story_id not in present]
-    drop_seconds(
-        edit,
-        [present[member.story_id] if member.main else member for member in members if member.story_id in present],
-    )
-    stories = {member.story_id for member in carried if member.main}
-    moves = [_move_of(edit, member) for member in carried]
-    for move, member in zip(moves, carried, strict=True):
-        if member.main and member.reprint_of_id not in stories:
-            move.parted_from_id = member.reprint_of_id
+    everywhere = Membership.objects.filter(story__in=[member.story_id for member in targets])
+    present = {(each.story_id, each.cluster_id): each for each in everywhere}
+    with_them = {(member.story_id, target) for member, target in targets.items() if member.main}
+    dropped, moves, arriving = [], [], defaultdict(list)
+    for member, target in targets.items():
+        there = present.get((member.story_id, target.pk))
+        if there:
+            dropped.append(there if member.main else member)
+        if member.main or not there:
+            present[member.story_id, target.pk] = member
+            arriving[target].append(member.pk)
+            parted_from = None if (member.reprint_of_id, target) in with_them else member.reprint_of_id
+            moves.append(_move_of(edit, member, parted_from_id=parted_from))
+    drop_seconds(edit, dropped)
     Move.objects.bulk_create(moves)
-    Membership.objects.filter(pk__in=[member.pk for member in carried]).update(cluster=target)
-    Membership.objects.filter(pk__in=[move.membership_id for move in moves if move.parted_from_id]).update(
-        reprint_of=None
-    )
+    for target, membership_ids in arriving.items():
+        Membership.objects.filter(pk__in=membership_ids).update(cluster=target)
+    parted = [move.membership_id for move in moves if move.parted_from_id]
+    Membership.objects.filter(pk__in=parted).update(reprint_of=None)
 
 
-def _move_of(edit: Edit, member: Membership) -> Move:
+def _move_of(edit: Edit, member: Membership, **fields: object) -> Move:
     return Move(
         correction=edit.correction,
         story_id=member.story_id,
         membership_id=member.pk,
         main=member.main,
         source_id=member.cluster_id,
+        **fields,
     )

@@ -4,7 +4,7 @@ from django.urls import reverse
 from clustering.corrections.clusters import merge_clusters, rename_cluster
 from clustering.corrections.models import Correction
 from clustering.corrections.stories import move_stories
-from clustering.models import Cluster
+from clustering.models import Cluster, Membership
 from organizer.urls.corrections import urlpatterns
 from tests.clustering.corrections.desk import home, ids, make_editor
 from tests.clustering.news import cluster, groups, rare_words, stories, story
@@ -118,3 +118,9 @@ def test_topics_and_links_are_corrected_from_their_pages(client, editor, news):
     assert [link.label for link in client.get(url).context["links"]] == ["Cause"]
     client.post(url, link | {"remove": ""})
     assert client.get(url).context["links"] == []
+
+
+def test_the_weakest_matches_can_be_listed_first(client, editor, news):
+    Membership.objects.filter(story__imported_id="fire-1").update(score=0.01)
+    reports = client.get(f"/clusters/{news[0]}/stories/?doubtful").context["reports"]
+    assert reports[0].story.imported_id == "fire-1"

@@ -77,6 +77,8 @@ def create(request: SignedInRequest) -> HttpResponse:
 def _render_choice(request: SignedInRequest, cluster_id: int) -> HttpResponse:
     cluster = shown_cluster(cluster_id)
     reports = describe_cluster(cluster, request.user, Mutes(), None).reports
+    if "doubtful" in request.GET:
+        reports.sort(key=lambda report: report.membership.score or 1)
     context = {"cluster": cluster, "reports": reports, "chosen": numbers(given(request), "story")}
     return render_form(request, "stories", context)
 

@@ -15,6 +15,9 @@ from clustering.corrections.stories import add_stories, create_cluster, move_sto
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, KeepApart, Membership
+from clustering.writer.queue import has_work
+from clustering.writer.run import cluster_waiting, work_one_shift
+from scraper.store import store_imported
 from tests.clustering.corrections.desk import arrangement, reprint
 from tests.clustering.news import check_invariants, cluster, stories, story
 
@@ -109,7 +112,11 @@ def test_batches_respect_corrections_and_no_id_is_lost(editor, seed):
             check_memberships()
         before, apart = homes(), pairs_kept_apart()
 
-        cluster(*[story(event, number) for event in EVENTS], reprint(chance.choice(EVENTS), number - 1, number))
+        copy = reprint(chance.choice(EVENTS), number - 1, number)
+        store_imported([*(story(event, number) for event in EVENTS), copy], live=True)
+        while has_work():
+            # The worker's writer catches up with what it remembers. The other starts afresh, as after a restart.
+            chance.choice([work_one_shift, work_one_shift, cluster_waiting])()
 
         survivor = dict(Cluster.objects.values_list("pk", Coalesce("merged_into", "pk")))
         assert {pk: survivor[home] for pk, home in before.items()}.items() <= homes().items()

@@ -22,7 +22,7 @@ def test_a_removed_story_gets_a_cluster_of_its_own_with_its_reprints(editor, new
     correction = remove_stories(editor, fire, ids("fire-3"))
     assert ["fire-3", "fire-3-copy-0"] in groups()
     assert (home("fire-0"), membership("fire-0").cluster.story_count) == (fire, 3)
-    assert membership("fire-3").cluster.headline == story("fire", 3).title
+    assert membership("fire-3").cluster.headline == membership("fire-3").cluster.topic.name == story("fire", 3).title
     assert set(Membership.objects.values_list("pk", "story")) == marks
     assert (correction.author, correction.summary.count("and 1 reprint from")) == (editor, 1)
 
@@ -91,8 +91,8 @@ def test_a_split_holds_when_one_half_has_joined_a_third_cluster(editor, news):
 def test_a_split_holds_when_the_engine_merges_one_half_into_a_third_cluster(editor, db):
     cluster(*stories(["fire"], 6))
     oldest = home("fire-0")
-    healing = split_cluster(editor, oldest, ids("fire-2", "fire-3", "fire-4", "fire-5"))
-    split_cluster(editor, healing.cluster_id, ids("fire-4", "fire-5"))
+    part = split_cluster(editor, oldest, ids("fire-2", "fire-3", "fire-4", "fire-5"))
+    split_cluster(editor, part.cluster_id, ids("fire-4", "fire-5"))
     KeepApart.objects.filter(cluster=oldest).delete()
     for number in range(6, 14, 2):
         cluster(story("fire", number), story("fire", number + 1))
