@@ -69,7 +69,7 @@ class Move(models.Model):
         null=True, db_index=True, help_text="The cluster that it left. None if the correction made it."
     )
     parted_from_id = models.BigIntegerField(null=True, help_text="The original that this reprint left behind.")
-    dropped = models.JSONField(null=True, help_text="The score and terms of a second membership that was deleted.")
+    reason = models.JSONField(default=dict, help_text="A second membership's score and terms, in case it is deleted.")
 
     def __str__(self) -> str:
         return f"Story {self.story_id} in correction {self.correction_id}"

@@ -24,7 +24,7 @@ def return_stories(edit: Edit) -> None:
     if not moves:
         raise ConflictError("Its stories have been deleted.")
     sources = {move.source_id for move in moves if move.source_id}
-    stories = correction.moves.values("story")
+    stories = {story for move in moves for story in (move.story_id, move.parted_from_id) if story}
     require_latest(correction, standing().filter(moves__story__in=stories))
     require_latest(correction, standing().filter(redirects__cluster__in=sources))
 
@@ -35,13 +35,12 @@ def return_stories(edit: Edit) -> None:
     Membership.objects.filter(pk__in=[move.membership_id for move in moves if not move.source_id]).delete()
     edit.changed.update(survivors(correction.clusters.values_list("pk", flat=True)).values())
     returning = [move for move in moves if move.source_id in homes]
-    left = _move_back([move for move in returning if not move.dropped], homes)
+    left = _move_back(returning, homes)
     _rejoin_originals([move for move in returning if move.parted_from_id])
-    _restore_seconds([move for move in returning if move.dropped], homes)
+    _restore_seconds([move for move in returning if not move.main], homes)
     emptied = left.keys() - holding_stories(left)
     require_latest(correction, standing().filter(moves__source_id__in=emptied))
-    for second in Membership.objects.filter(cluster__in=emptied):
-        Membership.objects.filter(pk=second.pk).update(cluster=left[second.cluster_id])
+    _pass_on_seconds(emptied, left)
     merge_emptied({cluster: left[cluster] for cluster in emptied})
     edit.changed.update(left, homes.values())
     _drop_doubles(edit.changed)
@@ -87,6 +86,8 @@ def _rejoin_originals(moves: Sequence[Move]) -> None:
 
 
 def _restore_seconds(moves: Sequence[Move], homes: Mapping[int, int]) -> None:
+    """Those that the correction deleted, or that a merge has made double since."""
+    present = Membership.objects.in_bulk([move.membership_id for move in moves])
     published = dict(Story.objects.filter(pk__in=[move.story_id for move in moves]).values_list("pk", "published"))
     Membership.objects.bulk_create(
         Membership(
@@ -95,10 +96,20 @@ def _restore_seconds(moves: Sequence[Move], homes: Mapping[int, int]) -> None:
             story_id=move.story_id,
             main=False,
             published=published[move.story_id],
-            **move.dropped or {},
+            **move.reason,
         )
         for move in moves
+        if move.membership_id not in present
     )
+
+
+def _pass_on_seconds(emptied: Collection[int], heirs: Mapping[int, int]) -> None:
+    for second in Membership.objects.filter(cluster__in=emptied):
+        second.cluster_id = heirs[second.cluster_id]
+        if Membership.objects.filter(story=second.story_id, cluster=second.cluster_id).exists():
+            second.delete()
+        else:
+            second.save(update_fields=["cluster"])
 
 
 def _drop_doubles(cluster_ids: Collection[int]) -> None:

@@ -67,7 +67,13 @@ def undo_move_cluster(edit: Edit) -> None:
     former = correction.details["former"]
     require_latest(correction, _topic_moves([cluster_id for cluster_id, _, _ in former]))
     for cluster_id, topic_id, fixed in former:
-        cluster = live_cluster(cluster_id)
+        cluster = Cluster.objects.filter(pk=cluster_id).first()
+        if cluster is None:
+            continue  # deleted with its stories
+        heir = cluster.merged_into
+        # When the engine merges such a cluster, the survivor takes the choice over, and its own former topic is lost.
+        if heir and heir.topic_fixed and heir.topic_id == correction.topic_id and not _topic_moves([heir.pk]):
+            raise ConflictError(f"{quoted(cluster)} has meanwhile become part of {quoted(heir)}. Move that instead.")
         # The topic that it left is curated, so it still exists.
         Cluster.objects.filter(pk=cluster.pk).update(topic=topic_id, topic_fixed=fixed)
         refresh_topics([cluster.topic_id])

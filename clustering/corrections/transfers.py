@@ -28,15 +28,13 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     leaving = {each.story_id: to.pk for each, to in targets.items() if each.main and each.cluster_id not in emptied}
     moves = Move.objects.filter(story__in=leaving, main=True, correction__undone_at=None)
     earlier = list(moves.values_list("source_id", "story"))
-    existing = survivors({source for source, _ in earlier})
+    existing = survivors({source for source, _ in earlier if source})
     keep_apart(edit, rules | {(source, leaving[story]) for source, story in earlier if source in existing})
 
 
 def drop_seconds(edit: Edit, members: Sequence[Membership]) -> None:
     edit.changed.update(member.cluster_id for member in members)
-    Move.objects.bulk_create(
-        _move_of(edit, member, dropped={"score": member.score, "terms": member.terms}) for member in members
-    )
+    Move.objects.bulk_create(_move_of(edit, member) for member in members)
     Membership.objects.filter(pk__in=[member.pk for member in members]).delete()
 
 
@@ -81,7 +79,7 @@ def _carry(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
             present[member.story_id, target.pk] = member
             arriving[target].append(member.pk)
             parted_from = None if (member.reprint_of_id, target) in with_them else member.reprint_of_id
-            moves.append(_move_of(edit, member, parted_from_id=parted_from))
+            moves.append(_move_of(edit, member, parted_from))
     drop_seconds(edit, dropped)
     Move.objects.bulk_create(moves)
     for target, membership_ids in arriving.items():
@@ -90,12 +88,13 @@ def _carry(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     Membership.objects.filter(pk__in=parted).update(reprint_of=None)
 
 
-def _move_of(edit: Edit, member: Membership, **fields: object) -> Move:
+def _move_of(edit: Edit, member: Membership, parted_from_id: int | None = None) -> Move:
     return Move(
         correction=edit.correction,
         story_id=member.story_id,
         membership_id=member.pk,
         main=member.main,
         source_id=member.cluster_id,
-        **fields,
+        parted_from_id=parted_from_id,
+        reason={} if member.main else {"score": member.score, "terms": member.terms},
     )

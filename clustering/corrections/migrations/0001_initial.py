@@ -108,9 +108,9 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(help_text="The original that this reprint left behind.", null=True),
                 ),
                 (
-                    "dropped",
+                    "reason",
                     models.JSONField(
-                        help_text="The score and terms of a second membership that was deleted.", null=True
+                        default=dict, help_text="A second membership's score and terms, in case it is deleted."
                     ),
                 ),
                 (

@@ -7,9 +7,9 @@ from clustering.corrections.stories import split_cluster
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.corrections.undo import undo_correction
 from clustering.links import links_of
-from clustering.models import Cluster, Topic
-from tests.clustering.corrections.desk import arrangement, ids
-from tests.clustering.news import cluster, story
+from clustering.models import Cluster, KeepApart, Topic
+from tests.clustering.corrections.desk import arrangement, home, ids
+from tests.clustering.news import cluster, stories, story
 
 
 def stored(cluster_id):
@@ -31,6 +31,18 @@ def test_a_name_lasts_through_batches_until_it_is_undone(editor, news):
     assert stored(fire).headline == "Fire"
     undo_correction(editor, first.pk)
     assert stored(fire).headline == stored(fire).headline_story.title
+
+
+def test_a_name_outlasts_a_merge_by_the_engine(editor, db):
+    cluster(*stories(["fire"], 4))
+    fire = home("fire-0")
+    part = split_cluster(editor, fire, ids("fire-2", "fire-3")).cluster_id
+    rename = rename_cluster(editor, part, "The great fire")
+    KeepApart.objects.all().delete()
+    cluster(*[story("fire", number) for number in range(4, 8)])
+    assert (home("fire-2"), stored(fire).headline) == (fire, "The great fire")
+    undo_correction(editor, rename.pk)
+    assert not stored(fire).renamed
 
 
 def test_a_cluster_stays_in_the_topic_that_an_editor_chose(editor, news):

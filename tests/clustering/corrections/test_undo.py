@@ -4,6 +4,7 @@ from clustering.corrections.clusters import merge_clusters
 from clustering.corrections.errors import ConflictError
 from clustering.corrections.history import editors_placements, list_corrections
 from clustering.corrections.stories import add_stories, create_cluster, move_stories, remove_stories, split_cluster
+from clustering.corrections.topics import move_cluster
 from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, KeepApart, KeepTogether
 from scraper.models import Story
@@ -115,3 +116,23 @@ def test_the_history_outlasts_its_author(editor, news):
     merge_clusters(editor, news[2], news[1])
     editor.delete()
     assert list_corrections().get().author_name == "a former editor"
+
+
+def test_what_was_done_to_a_new_cluster_can_be_undone_after_the_cluster_itself(editor, news):
+    fire, vote, fair = news
+    add_stories(editor, ids("fire-0"), vote)
+    before = arrangement()
+    split = split_cluster(editor, fire, ids("fire-1"))
+    second_moved = move_stories(editor, vote, ids("fire-0"), split.cluster_id)
+    filed = move_cluster(editor, split.cluster_id, Cluster.objects.get(pk=fair).topic_id)
+    for correction in (split, second_moved, filed):
+        undo_correction(editor, correction.pk)
+    assert arrangement() == before
+
+
+def test_a_reprint_waits_for_its_original_before_it_goes_back(editor, news):
+    fire, vote, fair = news
+    parting = move_stories(editor, fire, ids("fire-3-copy-0"), vote)
+    move_stories(editor, fire, ids("fire-3"), fair)
+    with pytest.raises(ConflictError, match="Undo that first"):
+        undo_correction(editor, parting.pk)
