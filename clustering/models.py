@@ -32,10 +32,12 @@ class Topic(models.Model):
     cluster_count = models.PositiveIntegerField(default=0, help_text="Merged clusters do not count.")
     first_published = models.DateTimeField(default=timezone.now)
     last_published = models.DateTimeField(default=timezone.now)
+    rank = models.FloatField(default=0, db_default=0, help_text="Its best cluster's, raised by their number.")
 
     class Meta:
         indexes = [
             models.Index(fields=["subject", "last_published"], name="topic_by_subject"),
+            models.Index(fields=["rank"], condition=models.Q(cluster_count__gt=1), name="running_topics"),
             models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged_topics"),
             models.Index(fields=["id"], condition=models.Q(curated=True), name="curated_topics"),
         ]
@@ -83,7 +85,9 @@ class Cluster(models.Model):
             _index_where_set("continues"),
             models.Index(fields=["language", "rank"], name="cluster_by_language"),
             models.Index(fields=["outlet_count"], name="cluster_by_outlets"),
-            models.Index(fields=["topic", "merged_into", "first_published", "last_published"], name="topic_thread"),
+            models.Index(
+                fields=["topic", "merged_into", "first_published", "last_published", "rank"], name="topic_thread"
+            ),
         ]
 
     def __str__(self) -> str:

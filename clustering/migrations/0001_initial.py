@@ -141,6 +141,10 @@ class Migration(migrations.Migration):
                 ("first_published", models.DateTimeField(default=django.utils.timezone.now)),
                 ("last_published", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "rank",
+                    models.FloatField(db_default=0, default=0, help_text="Its best cluster's, raised by their number."),
+                ),
+                (
                     "merged_into",
                     models.ForeignKey(
                         db_index=False,
@@ -344,6 +348,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="topic",
+            index=models.Index(condition=models.Q(("cluster_count__gt", 1)), fields=["rank"], name="running_topics"),
+        ),
+        migrations.AddIndex(
+            model_name="topic",
             index=models.Index(
                 condition=models.Q(("merged_into__isnull", False)), fields=["merged_into"], name="merged_topics"
             ),
@@ -375,7 +383,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="cluster",
             index=models.Index(
-                fields=["topic", "merged_into", "first_published", "last_published"], name="topic_thread"
+                fields=["topic", "merged_into", "first_published", "last_published", "rank"], name="topic_thread"
             ),
         ),
     ]

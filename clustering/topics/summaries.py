@@ -4,13 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import connection
-from django.db.models import Count, Max, Min
+from django.db.models import Max
 
 from clustering.engine.topics.naming import Described, name_topic
 from clustering.models import Cluster, StaleCluster, Topic, TopicCentroid
-from scraper.rows import stored_time
 
 _CLUSTERS_NAMING = 24
+# One pass over the topic's part of an index. An emptied topic keeps its dates.
+_RECOUNT = """
+    UPDATE clustering_topic AS topic SET (cluster_count, first_published, last_published, rank) = (
+        SELECT count(*), coalesce(min(member.first_published), topic.first_published),
+               coalesce(max(member.last_published), topic.last_published),
+               coalesce(max(member.rank) + ln(nullif(count(*), 0)), 0)
+        FROM clustering_cluster AS member WHERE member.topic_id = topic.id AND member.merged_into_id IS NULL
+    ) WHERE topic.id = %s
+"""
 
 
 def refresh_topics(topic_ids: Collection[int]) -> None:
@@ -27,26 +35,19 @@ def refresh_topics(topic_ids: Collection[int]) -> None:
 
 def summarise_topics(topic_ids: Collection[int], rename_all: bool = False) -> None:
     """A growing topic is named again only each time that it doubles, so that readers can follow it."""
-    topics = Topic.objects.filter(pk__in=topic_ids).values_list("pk", "name", "renamed", "cluster_count")
-    members = Cluster.objects.filter(topic__in=topic_ids, merged_into=None).values_list("topic")
-    tallies = {
-        pk: (count, stored_time(first), stored_time(last))
-        for pk, count, first, last in members.annotate(Count("pk"), Min("first_published"), Max("last_published"))
-    }
-    names, outgrown = {}, []
-    for pk, name, renamed, former_count in topics:
-        names[pk] = name
-        count = tallies[pk][0] if pk in tallies else 0
-        if count and not renamed and (rename_all or count == 1 or count.bit_length() != former_count.bit_length()):
-            outgrown.append(pk)
-    names |= _choose_names(outgrown)
+    if not topic_ids:
+        return
+    automatic = Topic.objects.filter(pk__in=topic_ids, renamed=False).values_list("pk", "cluster_count")
+    former_counts = dict(automatic.all())
     with connection.cursor() as cursor:
-        cursor.executemany(
-            "UPDATE clustering_topic SET name = %s, cluster_count = %s, first_published = %s, last_published = %s"
-            " WHERE id = %s",
-            [(names[pk], *tally, pk) for pk, tally in tallies.items()],
-        )
-    Topic.objects.filter(pk__in=names.keys() - tallies.keys()).update(cluster_count=0)
+        cursor.executemany(_RECOUNT, [(pk,) for pk in topic_ids])
+        outgrown = [
+            pk
+            for pk, count in automatic
+            if rename_all or count == 1 or count.bit_length() != former_counts[pk].bit_length()
+        ]
+        names = [(name, pk) for pk, name in _choose_names(outgrown).items()]
+        cursor.executemany("UPDATE clustering_topic SET name = %s WHERE id = %s", names)
 
 
 def _choose_names(topic_ids: Collection[int]) -> dict[int, str]:

@@ -16,7 +16,7 @@ FIRST_READ = 60
 DEEPEST_READ = 10_000
 
 
-def walk(clusters: QuerySet[Cluster], unread_by: User | None = None) -> Iterator[Cluster]:
+def walk(clusters: QuerySet[Cluster] | list[Cluster], unread_by: User | None = None) -> Iterator[Cluster]:
     """The clusters in order, read in growing steps: most pages need only the first."""
     start, end = 0, FIRST_READ
     while start < DEEPEST_READ:

@@ -30,7 +30,7 @@ def latest(request: HttpRequest) -> HttpResponse:
     return render_filtered(request, "front/latest.html", form, map(Row, walk_for(request, form, clusters)))
 
 
-def walk_for(request: HttpRequest, form: FilterForm, clusters: QuerySet[Cluster]) -> Iterator[Cluster]:
+def walk_for(request: HttpRequest, form: FilterForm, clusters: QuerySet[Cluster] | list[Cluster]) -> Iterator[Cluster]:
     return walk(clusters, unread_by=request.user if form.filters.unread and request.user.is_authenticated else None)
 
 

@@ -1,17 +1,17 @@
-from collections.abc import Iterable, Iterator
-
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from clustering.breaking import breaking_now
 from clustering.engine.topics.subjects import SUBJECTS
-from clustering.models import Cluster, Topic
+from clustering.models import Topic
 from organizer.access import shared_news
 from organizer.forms.filters import FilterForm
 from organizer.reading.arrivals import latest_mark
 from organizer.reading.listing import take_page, walk
 from organizer.reading.rows import Row
+from organizer.reading.topics import newest_clusters
 from organizer.views.front import render_filtered, walk_for
 from organizer.views.lists import PAGE_SIZE, render_rows
 from organizer.views.parameters import page_links, page_number
@@ -19,9 +19,8 @@ from organizer.views.parameters import page_links, page_number
 
 @shared_news
 def topics(request: HttpRequest) -> HttpResponse:
-    form = FilterForm(request.GET)
-    clusters = form.filters.by_prominence().filter(topic__cluster_count__gt=1).select_related("topic")
-    return render_filtered(request, "topics/topics.html", form, _lead_rows(walk_for(request, form, clusters)))
+    running = Topic.objects.filter(cluster_count__gt=1).order_by("-rank", "-pk")
+    return _render_topics(request, "topics/topics.html", running)
 
 
 @shared_news
@@ -29,10 +28,8 @@ def subject(request: HttpRequest, key: str) -> HttpResponse:
     """Every topic of a subject, even one of a single cluster."""
     if key not in SUBJECTS:
         raise Http404
-    form = FilterForm(request.GET)
-    clusters = form.filters.clusters().filter(topic__subject=key).select_related("topic")
-    newest = clusters.order_by("-topic__last_published", "-topic__pk", "-last_published", "-pk")
-    return render_filtered(request, "topics/subject.html", form, _lead_rows(walk_for(request, form, newest)))
+    newest = Topic.objects.filter(subject=key, cluster_count__gt=0).order_by("-last_published", "-pk")
+    return _render_topics(request, "topics/subject.html", newest)
 
 
 @shared_news
@@ -57,10 +54,8 @@ def breaking(request: HttpRequest) -> HttpResponse:
     return render_filtered(request, "topics/breaking.html", form, map(Row, ordered))
 
 
-def _lead_rows(clusters: Iterable[Cluster]) -> Iterator[Row]:
-    """The first cluster of each topic."""
-    seen = set()
-    for cluster in clusters:
-        if cluster.topic_id not in seen:
-            seen.add(cluster.topic_id)
-            yield Row(cluster)
+def _render_topics(request: HttpRequest, template: str, topics: QuerySet[Topic]) -> HttpResponse:
+    form = FilterForm(request.GET)
+    steps = newest_clusters(topics, form.filters)
+    rows = (Row(cluster) for step in steps for cluster in walk_for(request, form, step))
+    return render_filtered(request, template, form, rows)

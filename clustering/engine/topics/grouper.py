@@ -70,9 +70,11 @@ class Grouper:
             topic = cluster.topic_id or first_id + row
             grouping.topics.append(topic)
             # One more story hardly moves a cluster, so its topic hears of it each time that it doubles.
-            if topic not in self.pool:
+            doubled = size.bit_length() > cluster.former_size.bit_length()
+            revised = size <= cluster.former_size
+            if topic not in self.pool or ((doubled or revised) and self._size(topic) == 1):
                 replaced[topic] = row
-            elif size.bit_length() > cluster.former_size.bit_length():
+            elif doubled:
                 fresh["size"][row], fresh["stories"][row] = 0, size - cluster.former_size
                 fresh["mass"][row] = size**0.5 - cluster.former_size**0.5
                 grown[topic].append(row)
@@ -89,7 +91,13 @@ class Grouper:
     def leave(self, grouping: Grouping, topic: int, other: int) -> None:
         """A cluster of `topic` has merged into one of `other`. If either was alone, their topics become one."""
         topic, other = grouping.home(topic), grouping.home(other)
-        if topic != other and self.pool.get([topic, other])["size"].min() == 1:
+        if topic != other and self._size(topic) == 1 and topic not in self.curated:
+            # All that it held is now part of the merged cluster.
+            self.pool.remove([topic])
+            grouping.survivors[topic] = other
+            grouping.changed.discard(topic)
+            return
+        if topic != other and self._size(other) == 1:
             self.join(grouping, topic, other)
         topic = grouping.home(topic)
         record = self.pool.get([topic])
@@ -112,6 +120,9 @@ class Grouper:
             if groups:
                 self._merge(grouping, groups)
             unsettled = sorted({grouping.home(topic) for topic in (*(group[0] for group in groups), *waiting)})
+
+    def _size(self, topic: int) -> int:
+        return int(self.pool.centroids["size"][self.pool.slots([topic])[0]])
 
     def _likely_pairs(self, grouping: Grouping, topics: list[int], frequencies: Frequencies) -> list[tuple[int, int]]:
         """Each as the larger topic and then the smaller; surest first."""
