@@ -12,7 +12,7 @@ import numpy as np
 from clustering.engine.tracking import thresholds
 from clustering.engine.tracking.following import follow
 from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
-from clustering.engine.tracking.words import telling_words
+from clustering.engine.tracking.clues import main_place_names, telling_words
 from clustering.models import Cluster
 from clustering.search.keys import EPOCH
 from clustering.tracking import candidates
@@ -21,6 +21,7 @@ from clustering.tracking.stored import Stored, join, read_clusters, read_lone_st
 # Story ids by the id of their main cluster, in the order that they were given.
 Examples = Mapping[int, Sequence[int]]
 
+_ROUNDS = 2
 _LONE_STORIES_A_CLUSTER = 3
 _MOST_LONE_STORIES = 30
 
@@ -37,23 +38,22 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
         return Tracked({}, [])
     first_day = float(examples.centroids["first_day"].min())
     background = candidates.just_before(first_day, BACKGROUND_STORIES)
-    words = telling_words(examples.centroids, np.ones(len(examples.centroids)))
-    wanted = {*background, *also_scored} | candidates.in_same_topics(relevant)
-    wanted |= candidates.search_recent(words)
-    wanted |= candidates.search_around(words, EPOCH + timedelta(days=first_day))
+    finder, languages = candidates.Finder(first_day), set(examples.languages)
+    example_count, rejected_count = len(examples.cluster_ids), len(refused.cluster_ids)
 
-    def read_more(known: Stored, cluster_ids: set[int]) -> Stored:
-        return join(known, read_clusters(cluster_ids.difference(known.cluster_ids), set(examples.languages)))
-
-    counts = len(examples.cluster_ids), len(refused.cluster_ids)
-    stream = read_more(join(examples, refused), wanted)
-    tracked = _follow_stream(stream, *counts, background)
-    # What was merged may have brought new names, which can find what the examples' own words could not.
-    if set(tracked.words[:7]) != set(words[:7]):
-        longer = read_more(stream, candidates.search_recent(tracked.words))
-        if len(longer.cluster_ids) > len(stream.cluster_ids):
-            return _follow_stream(longer, *counts, background)
-    return tracked
+    stream, wanted = join(examples, refused), {*background, *also_scored, *candidates.first_and_latest(first_day)}
+    members, shares = list(range(example_count)), np.ones(example_count)
+    # What is merged in the first round may bring new names, which find what the examples' own could not.
+    for _ in range(_ROUNDS):
+        words = telling_words(stream.centroids[members], shares)
+        wanted |= finder.search(words, main_place_names(stream.items[members], shares))
+        wanted |= candidates.in_same_topics({*relevant, *(stream.cluster_ids[place] for place in members)})
+        stream = join(stream, read_clusters(wanted.difference(stream.cluster_ids), languages))
+        tracker, scores = _follow_stream(stream, example_count, rejected_count, background)
+        members, shares = [*tracker.examples, *tracker.merged], tracker.description.shares
+        if not tracker.merged:
+            break
+    return Tracked(scores, telling_words(stream.centroids[members], shares))
 
 
 def _read_examples(examples: Examples) -> Stored:
@@ -66,7 +66,7 @@ def _read_examples(examples: Examples) -> Stored:
     return join(read_clusters(whole), read_lone_stories(lone))
 
 
-def _follow_stream(stream: Stored, example_count: int, rejected_count: int, background: Sequence[int]) -> Tracked:
+def _follow_stream(stream: Stored, example_count: int, rejected_count: int, background: Sequence[int]) -> tuple[LearnedTracker, dict[int, float]]:
     """The stream has the examples, then the rejected, then the candidates."""
     cluster_ids, days = np.array(stream.cluster_ids), stream.items["day"]
     judged = example_count + rejected_count
@@ -80,8 +80,4 @@ def _follow_stream(stream: Stored, example_count: int, rejected_count: int, back
     earlier = days[places] < days[:example_count].min()
     order = np.concatenate([places[earlier][::-1], places[~earlier]])
     scores = follow(tracker, order, thresholds.MERGE)
-    members = stream.centroids[[*tracker.examples, *tracker.merged]]
-    return Tracked(
-        dict(zip(cluster_ids[order].tolist(), scores.tolist(), strict=True)),
-        telling_words(members, tracker.description.shares),
-    )
+    return tracker, dict(zip(cluster_ids[order].tolist(), scores.tolist(), strict=True))

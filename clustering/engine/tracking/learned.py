@@ -12,9 +12,9 @@ from clustering.engine.tracking.features import Description
 from clustering.engine.tracking.items import BODY, TermTable, entries_of
 
 BACKGROUND_STORIES = 600
-# What a story loses, in log odds, for each unit of cosine by which it is nearer a rejected story than the topic.
-REJECTION = 20.0
-REJECTION_MARGIN = 1.0
+# A story may have this share of its cosine with the topic with a rejected story too. Each unit more costs it log odds.
+REJECTION_MARGIN = 0.7
+REJECTION = 10.0
 _REJECTED_COMPARED = 40
 
 Score = Callable[[dict[str, Floats]], Floats]

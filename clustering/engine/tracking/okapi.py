@@ -9,9 +9,9 @@ from clustering.engine.arrays import Floats, Integers, places_in_runs
 from clustering.engine.lexicon import TOKEN
 
 # The study leaves these three to be tuned.
-REPORT = 0.006
-MERGE = 0.03
-LAMBDA = 1.0
+REPORT = 0.0058
+MERGE = 0.05
+LAMBDA = 3.0
 
 
 class OkapiStream:
