@@ -17,8 +17,9 @@ AGE_EXPONENTS: dict[str, float] = {
     Profile.Freshness.BALANCED: 0.5,
     Profile.Freshness.NONE: 0.0,
 }
-# A tracker's scores take missing a story to be far worse than a false alarm. At this one, a match is as likely as not.
-EVEN_ODDS = 4.0
+# A tracker's relevance rises steeply around this score. So freshness orders its sure matches, and doubtful ones trail.
+HALF_RELEVANT = 2.0
+STEEPNESS = 1.5
 
 
 class Matches(NamedTuple):
@@ -41,7 +42,11 @@ def find_matches(profile: Profile, verdicts: Verdicts, shown: Collection[int]) -
         return Matches({match.cluster_id: match.relevance for match in find_clusters(query_of(profile)).clusters}, [])
     scores, terms = score_clusters(verdicts, shown)
     threshold = BY_BREADTH[profile.breadth]
-    return Matches({pk: 1 / (1 + math.exp(EVEN_ODDS - each)) for pk, each in scores.items() if each > threshold}, terms)
+    return Matches({pk: _relevance(each) for pk, each in scores.items() if each > threshold}, terms)
+
+
+def _relevance(tracker_score: float) -> float:
+    return 1 / (1 + math.exp(STEEPNESS * (HALF_RELEVANT - tracker_score)))
 
 
 def score_clusters(verdicts: Verdicts, shown: Collection[int]) -> tuple[dict[int, float], list[str]]:
@@ -56,6 +61,9 @@ def score_clusters(verdicts: Verdicts, shown: Collection[int]) -> tuple[dict[int
 def rank_clusters(profile: Profile, relevance: Mapping[int, float], now: datetime) -> list[int]:
     """The ids of the matching clusters, best first."""
     clusters = Cluster.objects.filter(pk__in=relevance).values_list("pk", "outlet_count", "last_published")
+    if profile.is_tracker:
+        # A storyline has its own clock: its latest turn leads, however long ago that was.
+        now = max((published for pk, _, published in clusters if relevance[pk] > 0.5), default=now)
     scores = {
         pk: score(relevance[pk], outlets, (now - last_published).total_seconds() / 86400, profile.freshness)
         for pk, outlets, last_published in clusters
