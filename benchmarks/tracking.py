@@ -58,7 +58,9 @@ def main() -> None:
         owner.delete()
     for name, times in timings.items():
         wall, cpu = ([seconds * 1000 for seconds in column] for column in zip(*times, strict=True))
-        print(f"{name:25} median {median(wall):.0f} ms (CPU {median(cpu):.0f}), slowest {max(wall):.0f} ({max(cpu):.0f})")
+        print(
+            f"{name:25} median {median(wall):.0f} ms (CPU {median(cpu):.0f}), slowest {max(wall):.0f} ({max(cpu):.0f})"
+        )
 
 
 if __name__ == "__main__":

@@ -5,16 +5,14 @@ Nothing is kept from one run to the next, so feedback, merges and corrections al
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 
 import numpy as np
 
 from clustering.engine.tracking import thresholds
+from clustering.engine.tracking.clues import main_place_names, telling_words
 from clustering.engine.tracking.following import follow
 from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
-from clustering.engine.tracking.clues import main_place_names, telling_words
 from clustering.models import Cluster
-from clustering.search.keys import EPOCH
 from clustering.tracking import candidates
 from clustering.tracking.stored import Stored, join, read_clusters, read_lone_stories
 
@@ -66,7 +64,9 @@ def _read_examples(examples: Examples) -> Stored:
     return join(read_clusters(whole), read_lone_stories(lone))
 
 
-def _follow_stream(stream: Stored, example_count: int, rejected_count: int, background: Sequence[int]) -> tuple[LearnedTracker, dict[int, float]]:
+def _follow_stream(
+    stream: Stored, example_count: int, rejected_count: int, background: Sequence[int]
+) -> tuple[LearnedTracker, dict[int, float]]:
     """The stream has the examples, then the rejected, then the candidates."""
     cluster_ids, days = np.array(stream.cluster_ids), stream.items["day"]
     judged = example_count + rejected_count

@@ -25,9 +25,15 @@ class Stored(NamedTuple):
 
 
 def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Stored:
-    """Those that have a centroid, in order of id. A merged or emptied cluster has none."""
-    found = Centroid.objects.filter(pk__in=cluster_ids).values_list("pk", "cluster__language", "record")
-    rows = sorted(row for row in found if languages is None or row[1] in languages)
+    """Those that have a centroid, in order of id. One that an editor just merged away may still have it."""
+    found = Centroid.objects.filter(pk__in=cluster_ids)
+    rows = sorted(
+        (pk, language, record)
+        for pk, language, record, survivor in found.values_list(
+            "pk", "cluster__language", "record", "cluster__merged_into"
+        )
+        if survivor is None and (languages is None or language in languages)
+    )
     centroids = np.frombuffer(b"".join(record for _, _, record in rows), dtype=CENTROID)
     return _stored([pk for pk, _, _ in rows], [language for _, language, _ in rows], centroids)
 

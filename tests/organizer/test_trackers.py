@@ -1,4 +1,9 @@
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from clustering.changes import changing_clusters
 from clustering.engine.tracking.thresholds import BY_BREADTH
@@ -226,3 +231,19 @@ def test_nobody_reaches_the_tracker_of_another(admin_client, tracker, events):
         assert tracker.name not in admin_client.get(page).text
 
     assert (Profile.objects.get().breadth, Example.objects.count(), tracker.snapshots.count()) == (0, 1, 1)
+
+
+def test_queries_do_not_grow_with_the_number_of_matches(client, tracker):
+    def count_rows_and_queries():
+        with CaptureQueriesContext(connection) as queries:
+            rows = client.get(f"{tracker.get_absolute_url()}matches/").context["rows"]
+        # The number of searches depends on the topic's words, and has a fixed limit.
+        return len(rows), sum("search_" not in query["sql"] for query in queries)
+
+    few_rows, few_queries = count_rows_and_queries()
+    crack = report("crack")
+    cluster(*(replace(crack, id=f"old {n}", published=crack.published - timedelta(days=30 * n)) for n in range(1, 13)))
+
+    rows, queries = count_rows_and_queries()
+    assert rows > few_rows + 6
+    assert queries <= few_queries + 3
