@@ -57,4 +57,5 @@ def find_second_homes(pool: Pool, stories: Records, options: Mapping[int, list[i
             int(records["headline_story"][own[pair]]), clusters[pair], Reason(round(float(cosines[pair]), 3), terms)
         )
         for pair, terms in zip(chosen, words, strict=True)
+        if len(terms) > 1
     ]
