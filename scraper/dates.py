@@ -53,10 +53,12 @@ class AmbiguousDateError(DateError):
     """The text is one date with the day first, and another with the month first."""
 
 
-def parse_date(text: str | None, zone: tzinfo = UTC, language: str = "") -> datetime | None:
-    """A date from the web, or None if it cannot be told. A language tag such as `en-US` settles 03/04/2025."""
+def parse_date(
+    text: str | None, zone: tzinfo = UTC, language: str = "", order: DateOrder | None = None
+) -> datetime | None:
+    """A date from the web, or None if it cannot be told. `order`, else a tag such as `en-US`, settles 03/04/2025."""
     try:
-        moment = read_date(text or "", zone, _customary_order(language), language)
+        moment = read_date(text or "", zone, order or _customary_order(language), language)
     except DateError:
         return None
     # Sites print a missing date as Unix time zero, in their own zone.

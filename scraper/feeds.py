@@ -3,22 +3,24 @@
 import codecs
 import contextlib
 import html
-import json
 import re
 from dataclasses import asdict
 from datetime import UTC, tzinfo
-from typing import Any
 
 from lxml import etree
 
-from scraper.dates import parse_date
+from scraper.dates import DateOrder, evident_order, parse_date
 from scraper.documents import Element
 from scraper.feed_xml import parse_feed_xml
 from scraper.items import Item, ReadError, language_code
+from scraper.json_feeds import read_json_feed
 from scraper.links import clean_link
-from scraper.listings import MAX_ITEMS, CreditedItem, Listing
+from scraper.listings import CreditedItem, Listing, check_count
 from scraper.markup import plain_text, plain_title, tidy
+from scraper.xml_documents import unpack
 
+MAX_BYTES = 20_000_000
+ATOM_TITLE = "{http://www.w3.org/2005/Atom}title"
 XML = "{http://www.w3.org/XML/1998/namespace}"
 RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 PREFIXES = {
@@ -37,26 +39,32 @@ WINDOWS_PUNCTUATION = re.compile("[\x80-\x9f]+")
 MAIL_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 
 
-def read_feed(body: bytes, url: str, *, content_type: str = "", zone: tzinfo = UTC) -> Listing | None:
-    """None if the document is not a feed. Raises ReadError if it is one but cannot be read."""
+def read_feed(
+    body: bytes, url: str, *, content_type: str = "", zone: tzinfo = UTC, language: str = ""
+) -> Listing | None:
+    """None if the document is not a feed. Raises ReadError if it is one but cannot be read.
+
+    `zone` and `language` are the source's, for dates that the feed itself leaves open.
+    """
+    body = unpack(body, MAX_BYTES + 1)
+    if len(body) > MAX_BYTES:
+        raise ReadError(f"The file unpacks to more than the limit of {MAX_BYTES // 1_000_000} MB.")
     start = body.removeprefix(codecs.BOM_UTF8).lstrip()
     if start.startswith(b"{"):
-        return _read_json_feed(start, url, zone)
+        return read_json_feed(start, url, zone)
     root = parse_feed_xml(body, content_type)
     if root is None:
         return None
     channel = Fields(next(root.iter("{*}channel"), root))
-    language = channel.text("language", "dc:language") or root.get(f"{XML}lang", "")
-    entries = list(root.iter("{*}item", "{*}entry"))
-    _check_count(entries)
-    items = [_read_entry(Fields(entry), url, zone, language) for entry in entries]
+    language = channel.text("language", "dc:language") or root.get(f"{XML}lang") or language
+    elements = list(root.iter("{*}item", "{*}entry"))
+    check_count(elements, "feed")
+    entries = [Fields(element) for element in elements]
+    # One 25/03/2025 shows how the feed's 03/04/2025 is meant.
+    order = next(filter(None, (evident_order(entry.text(*DATE_FIELDS)) for entry in entries)), None)
+    items = [_read_entry(entry, url, zone, language, order) for entry in entries]
     title, home_url = plain_title(channel.markup("title")), _read_link(channel, url)
     return Listing(kind="feed", title=title, home_url=home_url, language=language_code(language), items=items)
-
-
-def _check_count(entries: list[Any]) -> None:
-    if len(entries) > MAX_ITEMS:
-        raise ReadError(f"The feed has {len(entries):,} items, more than the limit of {MAX_ITEMS:,}.")
 
 
 class Fields:
@@ -84,7 +92,9 @@ class Fields:
 
 def _inner_markup(element: Element) -> str:
     if not len(element):
-        return _as_meant(element.text or "")
+        text = _as_meant(element.text or "")
+        # Atom's way to say that a title's angle brackets are typed ones.
+        return text.replace("<", "&lt;") if element.get("type") == "text" and element.tag == ATOM_TITLE else text
     for node in element.iterdescendants("*"):
         node.tag = node.tag.rpartition("}")[2].rpartition(":")[2]
     inner = (etree.tostring(child, encoding="unicode", method="html") for child in element)
@@ -93,15 +103,14 @@ def _inner_markup(element: Element) -> str:
 
 def _as_meant(text: str) -> str:
     """Publishers encode UTF-8 twice, and call Windows text Latin-1. Real Latin-1 is next to never valid UTF-8."""
-    for mistaken_for in ("latin-1", "cp1252"):
-        with contextlib.suppress(UnicodeError):
-            return text.encode(mistaken_for).decode()
+    with contextlib.suppress(UnicodeError):
+        return text.encode("latin-1").decode()
     return WINDOWS_PUNCTUATION.sub(lambda run: run[0].encode("latin-1").decode("cp1252", "ignore"), text)
 
 
-def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str) -> Item:
+def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str, order: DateOrder | None) -> Item:
     language = entry.text("dc:language") or entry.element.get(f"{XML}lang") or feed_language
-    dates = (parse_date(child.text, zone, language) for child in entry.all(*DATE_FIELDS))
+    dates = (parse_date(child.text, zone, language, order) for child in entry.all(*DATE_FIELDS))
     longest = max(map(_inner_markup, entry.all(*TEXT_FIELDS) or entry.all(*SPARE_TEXT_FIELDS)), key=len, default="")
     item = Item(
         url=_read_link(entry, url),
@@ -122,7 +131,9 @@ def _read_link(entry: Fields, url: str) -> str:
         if link.get("rel", "alternate").lower() in ("alternate", "")
     ]
     for link in sorted(links, key=lambda link: "html" not in link.get("type", "html")):
-        if address := clean_link(link.get("href") or link.text or "", _base_of(link, url)):
+        # Inside CDATA, an escaped ampersand arrives still escaped.
+        written = (link.get("href") or link.text or "").replace("&amp;", "&")
+        if address := clean_link(written, _base_of(link, url)):
             return address
     permalinks = [guid for guid in entry.all("guid", "id") if guid.get("isPermaLink", "").lower() != "false"]
     for guid in permalinks:
@@ -134,7 +145,8 @@ def _read_link(entry: Fields, url: str) -> str:
 
 def _base_of(element: Element, url: str) -> str:
     for node in reversed([element, *element.iterancestors()]):
-        url = clean_link(node.get(f"{XML}base", ""), url) or url
+        if base := node.get(f"{XML}base"):
+            url = clean_link(base, url) or url
     return url
 
 
@@ -152,40 +164,3 @@ def _credit(item: Item, entry: Fields) -> Item:
             outlet_url = clean_link(source.get("url", "")) or _read_link(Fields(source), "")
             return CreditedItem(**asdict(item), outlet=outlet, outlet_url=outlet_url)
     return item
-
-
-def _read_json_feed(body: bytes, url: str, zone: tzinfo) -> Listing | None:
-    try:
-        feed = json.loads(body, strict=False)
-    except RecursionError as error:
-        raise ReadError("The JSON is nested too deeply to be a feed.") from error
-    except ValueError as error:
-        raise ReadError(f"The answer is damaged JSON: {error}.") from error
-    if not isinstance(feed.get("items"), list):
-        return None
-    _check_count(feed["items"])
-    language = _string(feed, "language")
-    items = [_read_json_item(entry, url, zone, language) for entry in feed["items"] if isinstance(entry, dict)]
-    return Listing(
-        kind="feed", title=plain_title(_string(feed, "title")), language=language_code(language), items=items
-    )
-
-
-def _read_json_item(entry: dict[str, Any], url: str, zone: tzinfo, feed_language: str) -> Item:
-    language = _string(entry, "language") or feed_language
-    authors = entry["authors"] if isinstance(entry.get("authors"), list) else [entry.get("author")]
-    names = (tidy(_string(author, "name")) for author in authors if isinstance(author, dict))
-    markup = _string(entry, "content_html") or html.escape(_string(entry, "content_text", "summary"))
-    return Item(
-        url=clean_link(_string(entry, "url", "external_url"), url) or clean_link(_string(entry, "id")),
-        title=plain_title(_string(entry, "title")),
-        summary=plain_text(markup),
-        guid=_string(entry, "id"),
-        author=", ".join(filter(None, names)),
-        language=language_code(language),
-        published=parse_date(_string(entry, "date_published", "date_modified"), zone, language),
-    )
-
-
-def _string(record: dict[str, Any], *names: str) -> str:
-    return next((str(record[name]) for name in names if isinstance(record.get(name), str | int) and record[name]), "")

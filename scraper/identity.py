@@ -78,10 +78,18 @@ def without_repeats(items: Sequence[Item]) -> list[Item]:
     for item in items:
         marks = Marks.of(item)
         twins = kept[marks.key, marks.title]
-        if all(_agreement(marks, twin) < 0 for twin in twins[-MAX_RIVALS:]):
+        if not any(_is_repeat(item, marks, twin) for twin in twins[-MAX_RIVALS:]):
             twins.append(marks)
             distinct.append(item)
     return distinct
+
+
+def _is_repeat(item: Item, new: Marks, old: Marks) -> bool:
+    """Of two items in one listing with the same link and title. Two notices there differ in what they say."""
+    says_otherwise = bool(new.summary and old.summary and new.summary != old.summary)
+    if ARTICLE_ADDRESS.search(item.url):
+        return not says_otherwise or _agreement(new, old) >= 0
+    return _agreement(new, old) >= (1 if says_otherwise else 0)
 
 
 class Matcher:
@@ -93,8 +101,14 @@ class Matcher:
         self.listed = [Marks.of(item) for item in items]
         self._known = known
         self._pairs: dict[int, int] = {}
-        self._shared_keys = _repeated([m.key for m in self.listed]) | _repeated([m.key for m in known])
-        self._shared_guids = _repeated([m.guid for m in self.listed]) | _repeated([m.guid for m in known]) | {""}
+        self._shared_keys = self._shared(lambda marks: marks.key)
+        self._shared_guids = self._shared(lambda marks: marks.guid) | {""}
+        self._shared_summaries = self._shared(lambda marks: marks.summary)
+
+    def _shared(self, mark: Callable[[Marks], str]) -> set[str]:
+        """The values that several listed items have, or several known ones."""
+        counts = (Counter(map(mark, group)) for group in (self.listed, self._known))
+        return {value for counted in counts for value, count in counted.items() if count > 1}
 
     def has_own_page(self, index: int) -> bool:
         """Whether the page behind an item's link is about that item alone."""
@@ -103,6 +117,8 @@ class Matcher:
 
     def pair(self) -> dict[int, int]:
         """Maps the position of each recognised item to the position of its known marks."""
+        if not self._known:
+            return {}
         self._pair_by(lambda marks: marks)
         self._pair_by(lambda marks: (marks.key, marks.title, marks.published, marks.summary))
         self._pair_by(lambda marks: (marks.key, marks.title), self._is_relisted)
@@ -153,9 +169,12 @@ class Matcher:
         if not item.url:
             return False
         if new.key in self._shared_keys:
-            return _is_correction(new, old) and _agreement(new, old) >= 1
+            # "Mill Lane closed" and "Bell Lane closed" are alike too, so here likeness is not enough.
+            same_words = _same(new.summary, old.summary) and new.summary not in self._shared_summaries
+            return _is_correction(new, old) and _agreement(new, old) >= 1 and (same_words or _is_typing_slip(new, old))
         if is_home_page(item.url):
-            return _is_correction(new, old) and _agreement(new, old) >= 0
+            is_mended = _is_typing_slip(new, old) or _same(new.summary, old.summary)
+            return is_mended and _is_correction(new, old) and _agreement(new, old) >= 0
         agreement = _agreement(new, old)
         if agreement >= 0 or _same(new.published, old.published) or _same(new.summary, old.summary):
             return True
@@ -172,5 +191,7 @@ def _is_correction(new: Marks, old: Marks, likeness: float = 0.8) -> bool:
     return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _likeness(new.title, old.title) > likeness
 
 
-def _repeated(values: list[str]) -> set[str]:
-    return {value for value, count in Counter(values).items() if count > 1}
+def _is_typing_slip(new: Marks, old: Marks) -> bool:
+    """The titles differ in case, punctuation or the order of letters, and by one letter more or less."""
+    letters, old_letters = (Counter(filter(str.isalnum, marks.title.casefold())) for marks in (new, old))
+    return (letters - old_letters).total() + (old_letters - letters).total() <= 1

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 MAX_URL_LENGTH = 4000
@@ -10,10 +10,13 @@ MAX_SOURCE_URL_LENGTH = 2000
 MAX_HOST_LENGTH = 253
 
 TRACKING_PARAMETER = re.compile(
-    r"(utm|at|mc|pk|mtm|ns|hsa|itm|wt)[_.].*|.*clid|_hs.*|_ga|_gl|igshid|mkt_tok|xtor|ocid|cmp|cmpid|ncid|icid|ito"
-    r"|smid|smtyp|mbid|ftag|ref_src|sr_share|guccounter|guce_referrer.*|phpsessid|jsessionid|maca|feed(type|name)|traffic_source",
+    r"(utm|at|mc|pk|mtm|ns|hsa|itm|wt|oly|vero|piwik|matomo|gad)[_.].*|.*clid|_+hs.*|_ga|_gl|[gw]braid|srsltid|igsh(id)?"
+    r"|mkt_tok|xtor|ocid|cmp|ncid|icid|ito|(int|s_|ex)?cmp_?id|intcmp|s_cid|spm|smid|smtyp|mbid|ftag|ref_src|ref_url"
+    r"|sr_share|guccounter|guce_referrer.*|phpsessid|jsessionid|maca|feed(type|name)|traffic_source|__twitter_impression"
+    r"|_openstat|mibextid|echobox|taid|wtrid|ck_subscriber_id|_",
     re.IGNORECASE,
 )
+PATH_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
 # These names can also select content, so they count as tracking only with such a value.
 REFERRAL_PARAMETER = re.compile(
     r"(ref|referr?er|src|source|from|via|mod|partner|emc|origin|cid|campaign|feed|rss)"
@@ -21,7 +24,12 @@ REFERRAL_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 TRACKING_FRAGMENT = re.compile(r"(xtor|utm_\w+|ref|ns_\w+|wt_\w+|ftag|at_\w+)=.*|rss\b.*", re.IGNORECASE)
-TARGET_PARAMETERS = {"url", "u", "q", "to", "target", "dest", "destination", "redirect", "redirect_url", "link", "r"}
+# These names say that the link redirects. The looser ones count only on a redirector's host or path.
+REDIRECT_PARAMETER = re.compile(r"(redir(ect)?|dest(ination)?|target|goto)([_-]?(ur[il]|to))?", re.IGNORECASE)
+TARGET_PARAMETERS = {"url", "u", "q", "to", "link", "r"}
+REDIRECTING_HOST = re.compile(r"(l|r|go|out|links?|click\w*|track\w*|redir\w*)\.")
+# As in /redirect/*https://… and /?https://…
+APPENDED_TARGET = re.compile(r"[/*?](https?(://|%3A%2F%2F).+)", re.IGNORECASE)
 REDIRECTING_PATH = re.compile(
     r"/|.*/(url|l|r|go|goto|out|outbound|away|link|track\w*|\w*click\w*|\w*redir\w*)(\.\w+|/.*)?", re.IGNORECASE
 )
@@ -37,28 +45,35 @@ def clean_link(link: str, base: str = "") -> str:
     if not link or len(link) > MAX_URL_LENGTH:
         return ""
     try:
-        parts = urlsplit(urljoin(base, link))
+        parts = urlsplit(urljoin(base, f"//{link}" if link.startswith("www.") else link))
         if parts.scheme not in DEFAULT_PORTS or not 0 < len(parts.hostname or "") <= MAX_HOST_LENGTH or parts.port == 0:
             return ""
     except ValueError:
         return ""
-    parameters = [parameter for parameter in parts.query.split("&") if parameter and not _is_tracking(parameter)]
-    if parameters and REDIRECTING_PATH.fullmatch(parts.path or "/") and (target := _carried_target(parameters)):
+    if target := _carried_target(parts):
         return target
+    query = "&".join(parameter for parameter in parts.query.split("&") if parameter and not _is_tracking(parameter))
     fragment = "" if TRACKING_FRAGMENT.fullmatch(parts.fragment) else parts.fragment
     server = parts.netloc.rpartition("@")[2].lower()
-    return urlunsplit((parts.scheme, server, parts.path, "&".join(parameters), fragment)).replace(" ", "%20")
+    return urlunsplit((parts.scheme, server, PATH_SESSION.sub("", parts.path), query, fragment)).replace(" ", "%20")
 
 
 def _is_tracking(parameter: str) -> bool:
     return bool(TRACKING_PARAMETER.fullmatch(parameter.partition("=")[0]) or REFERRAL_PARAMETER.fullmatch(parameter))
 
 
-def _carried_target(parameters: list[str]) -> str:
-    for parameter in parameters:
+def _carried_target(link: SplitResult) -> str:
+    rest = f"{link.path}?{link.query}".removesuffix("?")
+    if "http" not in rest.lower():
+        return ""
+    is_redirector = REDIRECTING_HOST.match(link.netloc) or REDIRECTING_PATH.fullmatch(link.path or "/")
+    for parameter in link.query.split("&"):
         name, _, value = parameter.partition("=")
-        if name.lower() in TARGET_PARAMETERS and (target := clean_link(unquote(value))):
+        leads_on = REDIRECT_PARAMETER.fullmatch(name) or (is_redirector and name.lower() in TARGET_PARAMETERS)
+        if leads_on and (target := clean_link(unquote(value))):
             return target
+    if is_redirector and (appended := APPENDED_TARGET.search(rest)):
+        return clean_link(appended[1] if appended[2] == "://" else unquote(appended[1]))
     return ""
 
 
@@ -87,6 +102,7 @@ def host_of(url: str) -> str:
     return name if parts.port in (None, DEFAULT_PORTS.get(parts.scheme)) else f"{name}:{parts.port}"
 
 
+@lru_cache(maxsize=2048)
 def site_of(url: str) -> str:
     return SITE_PREFIX.sub("", host_of(url))
 

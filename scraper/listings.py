@@ -1,8 +1,9 @@
 """What a source lists, whatever its format."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field
 
-from scraper.items import Item
+from scraper.items import Item, ReadError
 
 MAX_ITEMS = 10_000
 
@@ -23,3 +24,8 @@ class Listing:
     language: str = ""
     items: list[Item] = field(default_factory=list)
     from_several_files: bool = False
+
+
+def check_count(items: Sized, kind: str) -> None:
+    if len(items) > MAX_ITEMS:
+        raise ReadError(f"The {kind} has {len(items):,} items, more than the limit of {MAX_ITEMS:,}.")

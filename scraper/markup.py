@@ -19,6 +19,8 @@ CELL_TAGS = frozenset({"td", "th"})
 UNREAD_TAGS = ("script", "style", "template", "noscript", "svg", "iframe", "object", "video", "audio", "rt")
 # Real markup often leaves these open. Any other lone tag, as in "the <dialog> element", is what the author typed.
 OFTEN_UNCLOSED_TAGS = frozenset({"br", "hr", "p", "li", "wbr"})
+# A title that was cut to length loses these tags' ends. Typed ones are followed by a space, not by a word.
+EMPHASIS_BEFORE_WORD = re.compile(r"<(b|i|u|em|strong|span)>\w", re.IGNORECASE)
 
 BARE_TAG = re.compile(r"<([A-Za-z][^\s<>/=]*+)[^<>=/]*+>")
 UNFINISHED_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*(?:<|$)|/[^A-Za-z])")
@@ -78,7 +80,8 @@ def tidy(text: str) -> str:
 
 
 def _escape_typed_tags(markup: str) -> str:
-    real_tags = OFTEN_UNCLOSED_TAGS | {name.lower() for name in CLOSING_TAG.findall(markup)}
+    names = CLOSING_TAG.findall(markup) + EMPHASIS_BEFORE_WORD.findall(markup)
+    real_tags = OFTEN_UNCLOSED_TAGS | {name.lower() for name in names}
     if "table" in real_tags or "dl" in real_tags:
         real_tags |= {"tbody", "tr", "td", "th", "dt", "dd"}
 

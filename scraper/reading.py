@@ -10,7 +10,7 @@ from scraper.feeds import read_feed
 from scraper.fetch import Response
 from scraper.items import ReadError
 from scraper.links import clean_link, host_of, is_home_page
-from scraper.listings import MAX_ITEMS, Listing
+from scraper.listings import Listing, check_count
 from scraper.manners import Visit
 from scraper.models import Host, Source
 from scraper.pages import matches_pattern, read_front_page
@@ -49,7 +49,9 @@ def read_source(source: Source, response: Response, visit: Visit, *, explore: bo
 def _read_document(source: Source, response: Response, visit: Visit) -> Listing | None:
     if is_sitemap(response.body):
         return read_sitemaps(source, response, visit)
-    return read_feed(response.body, response.url, content_type=response.content_type, zone=source.zone)
+    return read_feed(
+        response.body, response.url, content_type=response.content_type, zone=source.zone, language=source.language
+    )
 
 
 def _read_page(source: Source, response: Response) -> Listing:
@@ -109,8 +111,7 @@ def _explain_empty_page(source: Source, response: Response) -> str:
 
 
 def _keep_wanted(source: Source, listing: Listing) -> None:
-    if len(listing.items) > MAX_ITEMS:
-        raise ScrapeError(f"The {listing.kind} has {len(listing.items):,} items, more than the limit of {MAX_ITEMS:,}.")
+    check_count(listing.items, listing.kind)
     for item in listing.items:
         item.url, item.title = clean_link(item.url), item.title[:MAX_TITLE_LENGTH]
     if source.include_pattern:

@@ -1,9 +1,6 @@
 """Read news sitemaps, plain sitemaps and sitemap indexes, gzipped or not."""
 
-import gzip
-import io
 import re
-import zlib
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from urllib.parse import urlsplit
@@ -16,13 +13,13 @@ from scraper.discover import is_news_sitemap_url
 from scraper.documents import Element, absolute_url
 from scraper.items import Item, ReadError, language_code
 from scraper.markup import plain_title
-from scraper.xml_documents import decode_xml, local_name, parse_xml
+from scraper.xml_documents import COMMENT, decode_xml, local_name, parse_xml, unpack
 
 # The sitemap protocol allows 50 MiB and 50,000 entries, and some sites overstep the second.
 MAX_BYTES = 50 * 2**20
 MAX_ENTRIES = 100_000
+MAX_TAGS = 3_000_000
 ROOT_TAG = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
-COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 LIST_SITEMAP = re.compile(
     r"tag|categor|author|user|topic|taxonom|section|image|video|(?<![a-z])pages?[-_.](?!\d)", re.I
 )
@@ -41,24 +38,23 @@ class Sitemap:
 
 def is_sitemap(body: bytes) -> bool:
     try:
-        opening = decode_xml(_unpacked(body, 8192))
+        opening = decode_xml(unpack(body, 8192))
     except ReadError:
         return False
-    root_tag = ROOT_TAG.search(COMMENT.sub("", opening))
+    root_tag = ROOT_TAG.search(re.sub(COMMENT, "", opening, flags=re.DOTALL))
     return root_tag is not None and root_tag[1].lower() in ("urlset", "sitemapindex")
 
 
 def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
     """Raises ReadError. Entries of a plain sitemap have no title, and their date is that of the last change."""
-    body = _unpacked(body, MAX_BYTES + 1)
+    body = unpack(body, MAX_BYTES + 1)
     if len(body) > MAX_BYTES:
         raise ReadError(f"The sitemap is larger than {MAX_BYTES // 2**20} MiB.")
     if not is_sitemap(body):
         raise ReadError("This is not a sitemap.")
-    if (
-        body.count(b"<") > MAX_ENTRIES * 30
-    ):  # Checked before parsing, because a tree takes far more memory than its text.
-        raise ReadError(f"The sitemap has more than {MAX_ENTRIES * 30:,} tags.")
+    # Checked before parsing, because a tree takes far more memory than its text.
+    if body.count(b"<") > MAX_TAGS:
+        raise ReadError(f"The sitemap has more than {MAX_TAGS:,} tags.")
     root = parse_xml(decode_xml(body))
     if len(root) > MAX_ENTRIES:
         raise ReadError(f"The sitemap has more than {MAX_ENTRIES:,} entries.")
@@ -70,15 +66,6 @@ def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
         name = plain_title(next((fields["name"] for _, fields in news if "name" in fields), ""))
         return Sitemap(items=_newest_first([item for item, _ in news]), name=name, is_news=True)
     return Sitemap(items=_newest_first(_articles([item for item, _ in entries])))
-
-
-def _unpacked(body: bytes, limit: int) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body[:limit]
-    try:
-        return gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit)
-    except (OSError, EOFError, zlib.error) as error:
-        raise ReadError(f"The gzipped sitemap is damaged: {error}") from error
 
 
 def _fields(entry: Element) -> dict[str, str]:

@@ -1,7 +1,10 @@
 """Parse untrusted XML, forgiving the slips that generators commonly make."""
 
+import gzip
 import html
+import io
 import re
+import zlib
 from html.entities import html5
 
 from lxml import etree
@@ -10,15 +13,34 @@ from w3lib.encoding import html_to_unicode
 from scraper.documents import Element
 from scraper.items import ReadError
 
+MAX_DEPTH = 256  # libxml2's own limit
+
+CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+COMMENT = r"<!--.*?(?:-->|\Z)"
 # Sections that are taken literally come first, so that nothing inside them is touched.
-SLIP = re.compile(
-    r"(?P<literal><!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z))|(?P<declaration><!ENTITY)"
-    r"|&(?!(?:amp|lt|gt|quot|apos);)(?:(?P<entity>#?\w{1,32});)?|<(?![\w/!?])|<(?=\d)",
-    re.DOTALL,
+LOOSE_CHARACTER = re.compile(
+    rf"(?P<literal>{CDATA}|{COMMENT})|&(?P<entity>#?\w{{1,32}};)?|<(?![^\W\d]|[/!?])|\]\]>", re.DOTALL
 )
-CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+ENTITY_DECLARATION = re.compile(rf"{CDATA}|{COMMENT}|(<!ENTITY)", re.DOTALL)
+# Even &amp; becomes a number, because libxml2 drops named references once it has met an error.
+NUMERIC_REFERENCES = {ord(character): f"&#{ord(character)};" for character in "&<>\"'"}
+FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 HARMLESS_FAULTS = ("ERR_DOCUMENT_END",)  # Caching plug-ins print their timings after the root element.
+
+
+class BrokenXmlError(ReadError):
+    """The document's structure is damaged."""
+
+
+def unpack(body: bytes, limit: int) -> bytes:
+    """The first `limit` bytes of a file that may be gzipped."""
+    if not body.startswith(b"\x1f\x8b"):
+        return body[:limit]
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ReadError(f"The gzipped file is damaged: {error}") from error
 
 
 def decode_xml(body: bytes) -> str:
@@ -26,20 +48,30 @@ def decode_xml(body: bytes) -> str:
 
 
 def parse_xml(text: str) -> Element:
-    """The root element. Raises ReadError for entity declarations, nesting past 256 levels and broken structure."""
-    text = CONTROL_CHARACTER.sub("", SLIP.sub(_mend, XML_DECLARATION.sub("", text)))
-    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, remove_comments=True)
+    """The root element. Raises ReadError for entity declarations, deep nesting and broken structure."""
+    if "<!ENTITY" in text and any(match[1] for match in ENTITY_DECLARATION.finditer(text)):
+        raise ReadError("The XML declares entities, which are refused because they can expand without limit.")
+    return build_tree(escape_loose_characters(XML_DECLARATION.sub("", text)))
+
+
+def escape_loose_characters(text: str) -> str:
+    """Make text of stray `&` and `<` and of HTML's entities, and drop the characters that XML forbids."""
+    return FORBIDDEN_CHARACTER.sub("", LOOSE_CHARACTER.sub(_escape, text))
+
+
+def build_tree(text: str, *, despite_damage: bool = False) -> Element:
+    parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError:
         root = None
     for fault in parser.error_log.filter_from_fatals():
         if "depth" in fault.message:
-            raise ReadError("The XML is nested more than 256 levels deep.")
-        if fault.type_name not in HARMLESS_FAULTS:
-            raise ReadError(f"The XML is broken at line {fault.line}: {fault.message.strip()}.")
+            raise ReadError(f"The XML is nested deeper than the limit of {MAX_DEPTH} levels.")
+        if not despite_damage and fault.type_name not in HARMLESS_FAULTS:
+            raise BrokenXmlError(f"The XML is broken at line {fault.line}: {fault.message.strip()}.")
     if root is None:
-        raise ReadError("The document is empty.")
+        raise BrokenXmlError("The XML is empty, or too damaged to read.")
     return root
 
 
@@ -48,12 +80,11 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
 
 
-def _mend(slip: re.Match[str]) -> str:
-    if slip["literal"]:
-        return slip[0]
-    if slip["declaration"]:
-        raise ReadError("The XML declares entities, which are refused because they can expand without limit.")
-    entity = slip["entity"] or ""
-    if entity.startswith("#") or f"{entity};" in html5:
-        return html.escape(html.unescape(slip[0]))
-    return html.escape(slip[0])
+def _escape(loose: re.Match[str]) -> str:
+    if loose["literal"]:
+        return loose[0]
+    entity = loose["entity"] or ""
+    if entity.startswith("#") or entity in html5:
+        # A number that names no character is decoded as the replacement sign.
+        return html.unescape(loose[0]).replace("\ufffd", "").translate(NUMERIC_REFERENCES)
+    return loose[0].translate(NUMERIC_REFERENCES)

@@ -1,3 +1,4 @@
+import gzip
 import json
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -154,6 +155,32 @@ def test_a_date_without_a_zone_is_in_the_zone_of_the_source():
     body = rss(item("One", pubDate="2025-03-04 10:00")).encode()
 
     assert read_feed(body, URL, zone=ZoneInfo("Europe/Berlin")).items[0].published == FERRY.published
+
+
+def test_the_other_dates_or_the_language_of_the_source_settle_day_and_month():
+    unsettled = item("One", pubDate="04/03/2025 09:00")
+    beside_another = read_feed(rss(unsettled, item("Two", pubDate="25/02/2025")).encode(), URL)
+    in_french = read_feed(rss(unsettled).encode(), URL, language="fr")
+
+    assert beside_another.items[0].published == in_french.items[0].published == FERRY.published
+
+
+def test_an_atom_title_marked_as_text_keeps_its_tags():
+    entry = '<entry><title type="text">Use &lt;b>bold&lt;/b></title></entry>'
+
+    assert titles(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>') == ["Use <b>bold</b>"]
+
+
+def test_an_ampersand_escaped_inside_cdata_does_not_spoil_the_link():
+    body = rss("<item><link><![CDATA[/a?x=1&amp;y=2]]></link></item>").encode()
+
+    assert read_feed(body, URL).items[0].url == "https://news.example/a?x=1&y=2"
+
+
+def test_a_gzipped_feed_is_read_up_to_the_limit():
+    assert titles(gzip.compress(rss(item("One")).encode())) == ["One"]
+    with pytest.raises(ReadError, match="limit of 20 MB"):
+        titles(gzip.compress(b"<rss>" + b" " * 20_000_000, 1))
 
 
 @given(st.sampled_from(list(FORMATS.values())), st.integers(0, 600), st.integers(0, 20), st.text('<>&;/"![]#x0 \0é'))

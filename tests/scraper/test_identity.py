@@ -99,6 +99,26 @@ def test_items_behind_one_link_are_told_apart_edited_and_not_given_that_page_as_
     assert not ArticleJob.objects.exists()
 
 
+@pytest.mark.parametrize("path", ["/notices", "/"])
+@pytest.mark.parametrize("summary", ["", "See the notices page."])
+def test_a_like_notice_does_not_replace_one_that_has_left_the_feed(path, summary):
+    mill, hill, bell = (entry(f"Road closed: {name} Lane", path, "", 1, summary) for name in ("Mill", "Hill", "Bell"))
+    store(mill, hill)
+    store(bell, mill)
+
+    assert titles() == [bell.title, hill.title, mill.title]
+
+
+def test_notices_that_differ_only_in_their_text_are_both_kept():
+    notices = entry("Notice", "/notices", "", 1, "Water off"), entry("Notice", "/notices", "", 1, "Pool shut")
+
+    assert (store(*notices), store(*notices)) == (2, 0)
+
+
+def test_an_article_listed_again_with_a_new_guid_and_date_is_stored_once():
+    assert store(entry("Ferry", "/news/17", "2", 2), entry("Ferry", "/news/17", "1", 1)) == 1
+
+
 def test_an_item_listed_twice_is_stored_once():
     assert store(entry("Ferry", "/ferry", "1", 1), entry("Ferry", "/ferry", "2", 1)) == 1
 
@@ -217,6 +237,13 @@ def test_the_publisher_is_picked_out_of_a_title(title):
         ("//Other.example/a b", "https://other.example/a%20b"),
         ("https://go.example/url?sa=t&url=https%3A%2F%2Fb.example%2Fa%3Futm_term%3D1", "https://b.example/a"),
         ("https://t.example/r/1?u=https://b.example/a", "https://b.example/a"),
+        ("https://t.example/ct/7?redirect_uri=https://b.example/a", "https://b.example/a"),
+        ("https://click.t.example/7?url=https://b.example/a", "https://b.example/a"),
+        ("https://redir.t.example/rss/*https://b.example/a?id=7", "https://b.example/a?id=7"),
+        ("https://t.example/?https%3A%2F%2Fb.example%2Fa", "https://b.example/a"),
+        ("https://old.example/web/2025/https://b.example/a", "https://old.example/web/2025/https://b.example/a"),
+        ("/a;jsessionid=AB12?spm=1&s_cid=2&_=17", "https://news.example/a"),
+        ("www.b.example/a", "https://www.b.example/a"),
         ("/review?url=https://b.example/", "https://news.example/review?url=https://b.example/"),
         *((unusable, "") for unusable in ("javascript:alert(1)", "mailto:a@b.example", "http://[", "http://a:b/", " ")),
     ],

@@ -16,6 +16,8 @@ from scraper.markup import plain_text, plain_title
         ("Why the <dialog> element matters", "Why the <dialog> element matters"),
         ("<em>Stop</em> using <script> like this", "Stop using <script> like this"),
         ("Rainfall < 5 mm, wind > 9 knots", "Rainfall < 5 mm, wind > 9 knots"),
+        ("<b>Cut to length", "Cut to length"),
+        ("Why <b> is back", "Why <b> is back"),
         ("When a<b holds", "When a<b holds"),
         ("<속보> 다리 폐쇄", "<속보> 다리 폐쇄"),
         ("Write to <desk@example.com>", "Write to <desk@example.com>"),
