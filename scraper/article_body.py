@@ -15,13 +15,15 @@ FREE_DISTANCE = 15
 HALVING_DISTANCE = 30
 TEXT_TAGS = frozenset({"p", "blockquote", "ul", "ol", "li", "table", "tr", "pre", "dl", "dd"})
 LABEL = re.compile(
-    r"\W*(?:advert(?:isement|ising)?|anzeige|publicidade?|publicité|loading|share this\w*|comments|don.t miss"
+    r"\W*(?:advert(?:isement|ising)?|anzeige|publicidade?|publicité|loading|share this\w*|comments|tags|don.t miss"
     r"|you may also like|image \d+ of \d+|(?:story|article) continues below[ a-z]*)\W*$"
     r"|(?:please enable javascript to|your browser does not support) .{0,40}(?:video|audio|comments).{0,25}$"
     r"|\W*(?:read (?:more|also|next)|also read|see also|related(?: \w+)?|more|watch|photo|image|filed under|tags"
     r"|lesen sie auch|lire aussi|leia (?:também|mais)|lee también)\s*[:|]",
     re.IGNORECASE,
 )
+# A link that shows its own address was typed by the author; menus and teasers have words.
+WRITTEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 SIGN_OFF = re.compile(
     r"(?:^\W*|[.?!] )(?:follow\b.{0,60}(?:twitter|facebook|instagram|@|https?:)"
     r"|(?:subscribe|sign up)\b.{0,60}newsletter|click here|(?:write to|reach|contact|email)\b.{0,60}@)"
@@ -140,6 +142,8 @@ def _paragraphs_within(container: Region) -> set[Paragraph]:
 
 
 def _is_content(paragraph: Paragraph) -> bool:
+    if WRITTEN_ADDRESS.fullmatch(paragraph.text):
+        return True
     return not (paragraph.is_link or paragraph.is_teaser or LABEL.match(paragraph.text) or _is_caption(paragraph))
 
 

@@ -45,10 +45,14 @@ def read_article(
     *,
     content_type: str = "",
     zone: tzinfo = UTC,
+    headline: str = "",
     body_selector: str = "",
     drop_selector: str = "",
 ) -> Article:
-    """Read a fetched page. Raises NotAnArticleError, or ReadError for a bad selector or a page past the limits."""
+    """Read a fetched page. Raises NotAnArticleError, or ReadError for a bad selector or a page past the limits.
+
+    `headline` is what the source called the article. It helps to tell the article from a page served in its place.
+    """
     if _is_file(body):
         raise NotAnArticleError("The address leads to a file, not a web page.")
     root = parse_page(body, content_type)
@@ -63,7 +67,10 @@ def read_article(
     for element in select(root, drop_selector) if drop_selector else []:
         element.text, element[:] = None, []
     etree.strip_elements(root, *NEVER_TEXT_TAGS, with_tail=False)
-    paragraphs = _selected_text(root, body_selector, metadata) if body_selector else _guessed_text(root, url, metadata)
+    if body_selector:
+        paragraphs = _selected_text(root, body_selector, metadata)
+    else:
+        paragraphs = _guessed_text(root, url, metadata, headline)
     article.text = "\n\n".join(paragraphs)
     return article
 
@@ -80,17 +87,17 @@ def _selected_text(root: Element, selector: str, metadata: PageMetadata) -> list
     paragraphs = [paragraph for text in texts if text for paragraph in text.split("\n\n")]
     if not paragraphs:
         raise NotAnArticleError(f"The body selector “{selector}” finds no text on the page.")
-    _refuse_notice(paragraphs, [], metadata)
+    _refuse_notice(paragraphs, [], metadata, headline="")
     return paragraphs
 
 
-def _guessed_text(root: Element, url: str, metadata: PageMetadata) -> list[str]:
+def _guessed_text(root: Element, url: str, metadata: PageMetadata, headline: str) -> list[str]:
     layout = Layout(root)
     body = find_body(layout, metadata.title)
     if body is None or not body.is_substantial:
         # A page that draws itself with scripts may still state its text for search engines.
         paragraphs = metadata.stated_body()
-        _refuse_notice(paragraphs or [each.text for each in layout.paragraphs[:20]], [], metadata)
+        _refuse_notice(paragraphs or [each.text for each in layout.paragraphs[:20]], [], metadata, headline="")
         if not paragraphs and is_bare_list(layout, metadata):
             raise ListingPageError
         if not paragraphs:
@@ -98,12 +105,12 @@ def _guessed_text(root: Element, url: str, metadata: PageMetadata) -> list[str]:
         return paragraphs
     paragraphs = [paragraph.text for paragraph in body.paragraphs]
     nearby = layout.paragraphs[body.container.start : body.container.end + LINES_CHECKED_AFTER_BODY]
-    _refuse_notice(paragraphs, [paragraph.text for paragraph in nearby], metadata)
-    if is_listing(layout, body, metadata, url):
+    _refuse_notice(paragraphs, [paragraph.text for paragraph in nearby], metadata, headline)
+    if is_listing(layout, body, metadata, url, headline):
         raise ListingPageError
     return paragraphs
 
 
-def _refuse_notice(paragraphs: list[str], nearby: list[str], metadata: PageMetadata) -> None:
-    if kind := notice_kind(paragraphs, nearby, metadata):
+def _refuse_notice(paragraphs: list[str], nearby: list[str], metadata: PageMetadata, headline: str) -> None:
+    if kind := notice_kind(paragraphs, nearby, metadata, headline):
         raise NotAnArticleError(f"The page is {kind}, not an article.")

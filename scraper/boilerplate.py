@@ -24,11 +24,14 @@ FURNITURE_NAME = re.compile(
     r"|shar(?:e|es|ing|edaddy)|social|follow|newsletters?|subscri(?:be|ption)|sign ?up|login|register|cta|donat\w+"
     r"|captions?|credits?|gallery|slideshow|carousel|byline|authors?|bio|meta|metadata|date|timestamp|tags|categories"
     r"|breadcrumbs?|nav|navbar|navigation|menu|pagination|pager|toolbar|sidebar|rail|footer|masthead|copyright"
-    r"|disclaimer|disclosure|modal|popup|overlay|tooltip|popover|hovercard|rating|print|sr only|screen reader"
-    r"|visually ?hidden|nocontent)\b"
+    r"|disclaimer|disclosure|modal|popup|overlay|tooltip|popover|hovercard|rollover|rating|print|sr only"
+    r"|screen reader|visually ?hidden|nocontent)\b"
 )
 # Names that describe an element's state, or the post's subjects, say nothing of what the element is.
-DESCRIPTIVE_NAME = re.compile(r"(?:^|\s)(?:tag|category|has|with|no|is|format|topic|show|enable)[-_]\S+")
+DESCRIPTIVE_NAME = re.compile(
+    r"(?:^|\s)(?:(?:tag|category|tone|type|has|with|no|is|format|topic|show|enable)[-_]\S+"
+    r"|comments?[-_](?:open|closed|enabled|disabled|on|off)\b)"
+)
 EMBED_NAME = re.compile(r"\b(?:tweet|twitter|instagram|embed)\b")
 WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_\d]+")
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")

@@ -1,7 +1,5 @@
 """Carries a changed item over to its story, if the source has the right to."""
 
-from dataclasses import asdict
-
 from django.utils import timezone
 
 from scraper.arrivals import announce
@@ -14,7 +12,7 @@ from scraper.outlets import Outlets
 
 def apply_edit(source: Source, sighting: Sighting, item: Item, marks: Marks, kind: str) -> None:
     """The story's date stays as it is: sites that re-date an item on every fetch would keep it fresh for ever."""
-    Sighting.objects.filter(pk=sighting.pk).update(**asdict(marks))
+    Sighting.objects.filter(pk=sighting.pk).update(**marks._asdict())
     moved = marks.key != sighting.key
     retitled = marks.title != sighting.title
     if not (moved or retitled or marks.summary != sighting.summary):

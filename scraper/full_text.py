@@ -24,7 +24,7 @@ def attempt_article(job: ArticleJob, visit: Visit) -> None:
     """Whatever goes wrong is recorded on the job, not raised."""
     started = time.monotonic()
     try:
-        article = fetch_article(job.source, job.url, visit)
+        article = fetch_article(job.source, job.url, job.sighting.title, visit)
         with writing():
             _store_article(job, article)
     except TurnSpentError:
@@ -35,7 +35,7 @@ def attempt_article(job: ArticleJob, visit: Visit) -> None:
             _record_failure(job, error, message, time.monotonic() - started)
 
 
-def fetch_article(source: Source, url: str, visit: Visit) -> Article:
+def fetch_article(source: Source, url: str, headline: str, visit: Visit) -> Article:
     response = visit.get(url, {"Accept": ACCEPT})
     response.raise_unless_ok()
     if is_home_page(response.url):
@@ -47,6 +47,7 @@ def fetch_article(source: Source, url: str, visit: Visit) -> Article:
         response.url,
         content_type=response.content_type,
         zone=source.zone,
+        headline=headline,
         body_selector=source.body_selector,
         drop_selector=source.drop_selector,
     )

@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from scraper.items import Item
 from scraper.links import clean_link, is_home_page, page_of
@@ -31,8 +31,7 @@ def story_identity(url: str, outlet: str, title: str, text: str, published: date
     return digest(page_of(url), title, moment) if url and title else digest(url, outlet, title, text, moment)
 
 
-@dataclass(frozen=True, slots=True)
-class Marks:
+class Marks(NamedTuple):
     """What an item is recognised by, as a Sighting stores it. Empty means unknown."""
 
     key: str
@@ -55,6 +54,9 @@ class Marks:
         )
 
 
+Marked = tuple[Item, Marks]
+
+
 def _agreement(one: Marks, other: Marks) -> int:
     """How many more of the GUID, summary and date agree than differ."""
     # A GUID that only repeats the link tells nothing more.
@@ -71,7 +73,7 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one[:MAX_COMPARED_CHARACTERS], other[:MAX_COMPARED_CHARACTERS], False).ratio()
 
 
-def without_repeats(items: Sequence[Item]) -> list[Item]:
+def without_repeats(items: Sequence[Item]) -> list[Marked]:
     """The items of one listing, less those that it lists twice."""
     kept: dict[tuple[str, str], list[Marks]] = defaultdict(list)
     distinct = []
@@ -80,7 +82,7 @@ def without_repeats(items: Sequence[Item]) -> list[Item]:
         twins = kept[marks.key, marks.title]
         if not any(_is_repeat(item, marks, twin) for twin in twins[-MAX_RIVALS:]):
             twins.append(marks)
-            distinct.append(item)
+            distinct.append((item, marks))
     return distinct
 
 
@@ -95,10 +97,10 @@ def _is_repeat(item: Item, new: Marks, old: Marks) -> bool:
 class Matcher:
     """Pairs listed items with known ones, oldest known first. The surest rules go first, and nothing pairs twice."""
 
-    def __init__(self, items: Sequence[Item], known: Sequence[Marks], trust_links: bool = False) -> None:
+    def __init__(self, marked: Sequence[Marked], known: Sequence[Marks], trust_links: bool = False) -> None:
         self._trust_links = trust_links
-        self._items = items
-        self.listed = [Marks.of(item) for item in items]
+        self._items = [item for item, _ in marked]
+        self.listed = [marks for _, marks in marked]
         self._known = known
         self._pairs: dict[int, int] = {}
         self._shared_keys = self._shared(lambda marks: marks.key)

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, replace
 
 from django.db.models import Q
 from django.utils import timezone
 
 from scraper.arrivals import ARTICLE_WAIT, announce, settle_date
 from scraper.edits import adopt_story, apply_edit
-from scraper.identity import Marks, Matcher, digest, story_identity, without_repeats
+from scraper.identity import Marked, Marks, Matcher, digest, story_identity, without_repeats
 from scraper.items import Item
 from scraper.links import host_of
 from scraper.listings import Listing
@@ -24,23 +23,23 @@ def store_listing(source: Source, listing: Listing) -> int:
     """Returns how many of its items were new."""
     outlets = Outlets(source, listing)
     new = 0
-    for items in _batches(usable_items(source, listing)):
+    for marked in _batches(usable_items(source, listing)):
         with writing():
-            new += _Batch(source, listing, outlets, items).store()
+            new += _Batch(source, listing, outlets, marked).store()
     return new
 
 
-def usable_items(source: Source, listing: Listing) -> list[Item]:
+def usable_items(source: Source, listing: Listing) -> list[Marked]:
     items = [item for item in listing.items if item.title or item.summary or (item.url and source.full_text)]
     return without_repeats(items)
 
 
-def _batches(items: list[Item]) -> Iterator[list[Item]]:
+def _batches(marked: list[Marked]) -> Iterator[list[Marked]]:
     """Oldest first, as listings put the newest on top. Items that share a link are judged together."""
     by_key = defaultdict(list)
-    for item in reversed(items):
-        by_key[Marks.of(item).key].append(item)
-    batch: list[Item] = []
+    for item, marks in reversed(marked):
+        by_key[marks.key].append((item, marks))
+    batch: list[Marked] = []
     for group in by_key.values():
         batch += group
         if len(batch) >= ITEMS_PER_TRANSACTION:
@@ -55,17 +54,19 @@ def marks_of(sighting: Sighting) -> Marks:
 
 
 class _Batch:
-    def __init__(self, source: Source, listing: Listing, outlets: Outlets, items: list[Item]) -> None:
-        self.source, self.listing, self.outlets, self.items = source, listing, outlets, items
+    def __init__(self, source: Source, listing: Listing, outlets: Outlets, marked: list[Marked]) -> None:
+        self.source, self.listing, self.outlets = source, listing, outlets
+        self.marked = marked
+        self.items = [item for item, _ in marked]
         self.now = timezone.now()
-        self.marks = [Marks.of(item) for item in items]
+        self.marks = [marks for _, marks in marked]
         keys, guids = {marks.key for marks in self.marks}, {marks.guid for marks in self.marks} - {""}
         # Told apart here, because a filter on the source would lead the database to read all of its sightings.
         related = sorted(Sighting.objects.filter(Q(key__in=keys) | Q(guid__in=guids)), key=lambda seen: seen.pk)
         self.own = [seen for seen in related if seen.source_id == source.pk]
         self.foreign = [seen for seen in related if seen.source_id != source.pk and seen.key in keys]
         self.matcher = Matcher(
-            items, [marks_of(seen) for seen in self.own], trust_links=listing.kind != Source.Kind.FEED
+            marked, [marks_of(seen) for seen in self.own], trust_links=listing.kind != Source.Kind.FEED
         )
 
     def store(self) -> int:
@@ -82,10 +83,7 @@ class _Batch:
             if story_id and self.listing.kind == Source.Kind.FEED:
                 adopt_story(self.source, story_id, self.items[index], self.outlets)
         created = self._create_stories([index for index in new if not self._needs_its_page(index)], story_ids)
-        sightings = {
-            index: Sighting(source=self.source, story_id=story_ids.get(index), **asdict(self.marks[index]))
-            for index in unknown
-        }
+        sightings = {index: self._build_sighting(self.marks[index], story_ids.get(index)) for index in unknown}
         Sighting.objects.bulk_create(sightings.values())
         self._queue(sightings, created, [index for index in new if self._needs_its_page(index)])
         return len(new)
@@ -100,7 +98,7 @@ class _Batch:
         usable = [seen for seen in self.foreign if seen.pk not in passed_over and seen.story_id not in own_stories]
         others = list({(seen.key, seen.story_id): seen for seen in usable}.values())
         # A GUID means something only within its own feed.
-        pairs = Matcher(self.items, [replace(marks_of(seen), guid="") for seen in others], trust_links=True).pair()
+        pairs = Matcher(self.marked, [marks_of(seen)._replace(guid="") for seen in others], trust_links=True).pair()
         return {index: others[pairs[index]].story_id for index in unknown if index in pairs and self.items[index].url}
 
     def _needs_its_page(self, index: int) -> bool:
@@ -143,6 +141,9 @@ class _Batch:
             title=item.title,
             text=item.summary,
         )
+
+    def _build_sighting(self, marks: Marks, story_id: int | None) -> Sighting:
+        return Sighting(source_id=self.source.pk, story_id=story_id, **marks._asdict())
 
     def _queue(self, sightings: dict[int, Sighting], created: dict[int, Story], unread: list[int]) -> None:
         waiting = {index for index in created if self.source.full_text and self.matcher.has_own_page(index)}

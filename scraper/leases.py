@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from scraper.manners import delay_of, hold_host
 from scraper.models import ArticleJob, Host, Lease, Source
-from scraper.rows import stored_time
+from scraper.rows import run_sql, stored_time
 from scraper.transactions import writing
 
 LEASE_TIME = timedelta(seconds=60)
@@ -18,7 +18,7 @@ LEASE_TIME = timedelta(seconds=60)
 LANES_WITHOUT_DELAY = 8
 JOBS_COUNTED = 5000
 
-# Written out because it runs under the lock for every job, and the ORM takes longer to build it than the database
+# Written out because they run under the lock for every job, and the ORM takes longer to build them than the database
 # takes to answer. A host whose robots.txt is unread may turn out to want a delay, so it gets one lane.
 CLAIMABLE = """
 WITH held AS (
@@ -40,10 +40,13 @@ WITH held AS (
     AND EXISTS (SELECT 1 FROM scraper_source WHERE id = job.source_id AND active AND full_text)
     ORDER BY due_at, id LIMIT %(limit)s
 )
-SELECT id AS source_id, NULL AS job_id, host, due_at FROM sources
-UNION ALL SELECT NULL, id, host, due_at FROM articles
-ORDER BY due_at
+SELECT source_id, job_id, host FROM (
+    SELECT id AS source_id, NULL AS job_id, host, due_at FROM sources
+    UNION ALL SELECT NULL, id, host, due_at FROM articles
+) AS jobs ORDER BY due_at
 """
+DROP_LAPSED = "DELETE FROM scraper_lease WHERE until <= %s"
+DROP_LEASE = "DELETE FROM scraper_lease WHERE id = %s"
 
 
 class Claimable(NamedTuple):
@@ -65,12 +68,12 @@ def claim() -> tuple[Lease, Host] | None:
         jobs = _claimable(now, 1)
         if not jobs:
             return None
-        Lease.objects.filter(until__lte=now).delete()
+        run_sql(DROP_LAPSED, stored_time(now))
         source_id, job_id, name = jobs[0]
         source = Source.objects.get(pk=source_id) if source_id else None
-        job = ArticleJob.objects.select_related("source").get(pk=job_id) if job_id else None
+        job = ArticleJob.objects.select_related("source", "sighting").get(pk=job_id) if job_id else None
         lease = Lease.objects.create(source=source, job=job, host=name, until=now + LEASE_TIME)
-        host, _ = Host.objects.get_or_create(name=name, defaults={"next_request_at": now})
+        host = Host.objects.filter(name=name).first() or Host.objects.create(name=name, next_request_at=now)
         if delay_of(host):
             hold_host(host.name, now + delay_of(host))
     return lease, host
@@ -78,7 +81,7 @@ def claim() -> tuple[Lease, Host] | None:
 
 def release(lease: Lease, host: Host) -> None:
     with writing():
-        Lease.objects.filter(pk=lease.pk).delete()
+        run_sql(DROP_LEASE, lease.pk)
         if delay_of(host):
             hold_host(host.name, timezone.now() + delay_of(host))
 
@@ -90,4 +93,4 @@ def _lanes() -> int:
 def _claimable(now: datetime, limit: int) -> list[Claimable]:
     with connection.cursor() as cursor:
         cursor.execute(CLAIMABLE, {"now": stored_time(now), "lanes": _lanes(), "limit": limit})
-        return [Claimable(*row[:3]) for row in cursor.fetchall()]
+        return [Claimable(*row) for row in cursor.fetchall()]

@@ -1,7 +1,7 @@
 """Recognise a front page, section page or other list of stories by its layout."""
 
 from scraper.article_body import Body
-from scraper.article_urls import cannot_be_article
+from scraper.article_urls import cannot_be_article, looks_like_article
 from scraper.boilerplate import Part
 from scraper.page_metadata import PageMetadata
 from scraper.text_blocks import LONGEST_TEASER, MIN_TEASERS, SHORTEST_HEADLINE, Layout, Paragraph
@@ -10,7 +10,7 @@ MANY_LINKS = 30
 LONGEST_INTRODUCTION = 1000
 
 
-def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str) -> bool:
+def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str, headline: str) -> bool:
     headline_links = [each for each in layout.paragraphs if each.opens_with_headline]
     if len(headline_links) < MIN_TEASERS:
         return False
@@ -18,6 +18,10 @@ def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str) -> 
     # Some sites give every page their home page as its canonical address, so that counts only against little text.
     if body.length <= LONGEST_TEASER and (canonical_url := metadata.canonical_url(url)):
         at_list_address = at_list_address or cannot_be_article(canonical_url)
+    is_at_article_address = looks_like_article(url) and not at_list_address
+    # A front page also links to sections by their names, so the expected title alone is not enough.
+    if is_at_article_address and metadata.has_title(headline) and _has_introduction(layout, body):
+        return False
     if _has_own_headline(body, metadata):
         # Many sites call every page an article, so their word counts only together with a headline.
         if metadata.declares_article or (metadata.tags.get("og:type") == "article" and not at_list_address):
@@ -31,6 +35,8 @@ def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str) -> 
         return False
     if at_list_address or _is_run_of_posts(layout, body):
         return True
+    if is_at_article_address and _stands_apart(layout, body):
+        return False
     linked_length = sum(link.length for link in headline_links if not _in_furniture(link, body))
     return body.length < min(linked_length, LONGEST_INTRODUCTION)
 
@@ -48,6 +54,12 @@ def _has_own_headline(body: Body, metadata: PageMetadata) -> bool:
     if metadata.declares_article:
         return True
     return headline.length >= SHORTEST_HEADLINE and (not metadata.window_title or headline.text == metadata.title)
+
+
+def _stands_apart(layout: Layout, body: Body) -> bool:
+    """Whether the text is several paragraphs with no linked headline among them, unlike a section's blurb."""
+    has_links = any(each.opens_with_headline for each in layout.within(body.container))
+    return not has_links and sum(each.is_prose for each in body.paragraphs) > 1
 
 
 def _has_introduction(layout: Layout, body: Body) -> bool:

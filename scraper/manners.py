@@ -15,6 +15,7 @@ from scraper.errors import RedirectLoopError, RefusedError, ScrapeError
 from scraper.fetch import AGENT_NAME, Response, fetch
 from scraper.links import host_of
 from scraper.models import Host
+from scraper.rows import run_sql, stored_time
 from scraper.transactions import writing
 
 ROBOTS_LIFETIME = timedelta(hours=24)
@@ -35,7 +36,10 @@ def delay_of(host: Host) -> timedelta:
 
 
 def hold_host(name: str, until: datetime) -> None:
-    Host.objects.filter(name=name, next_request_at__lt=until).update(next_request_at=until)
+    moment = stored_time(until)
+    run_sql(
+        "UPDATE scraper_host SET next_request_at = %s WHERE name = %s AND next_request_at < %s", moment, name, moment
+    )
 
 
 class Visit:

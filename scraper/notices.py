@@ -2,105 +2,69 @@
 
 import re
 
+from scraper.notice_phrases import (
+    CONSENT_SUBJECT,
+    CONSENT_TITLE,
+    CONSENT_VOICE,
+    ERROR,
+    ERROR_TITLE,
+    OFFER,
+    PAYWALL,
+    QUOTATION,
+)
 from scraper.page_metadata import TITLE_SEPARATOR, PageMetadata
 
 # Longer text than this is an article, even if a notice follows it.
 LONGEST_STUB = 1500
 LONGEST_LOCKED_TEASER = 800
+LONGEST_STRAY_MESSAGE = 200
 NOTICE_SHARE = 0.4
+# Pieces of words, so that an inflected or unspaced language matches too.
+WORD_PIECE = re.compile(r"(?=(\w{4}))")
 
 
-def _phrases(*alternatives: str) -> re.Pattern[str]:
-    """Patterns are in lower case, and so must the text be: ignoring case is several times slower."""
-    return re.compile("|".join(alternatives))
+def notice_kind(paragraphs: list[str], nearby: list[str], metadata: PageMetadata, headline: str) -> str:
+    """What kind of notice the text is, or an empty string.
 
-
-# An article may quote such a notice.
-QUOTATION = re.compile(r'"[^"]{0,400}"|“[^”]{0,400}”|„[^“]{0,400}“|«[^»]{0,400}»')
-CONSENT_SUBJECT = _phrases(
-    r"cookie|ciasteczk|piškot|çerez|eväste|куки|クッキー|쿠키|tracking|personali[sz]ed (?:ads|advertising|content)",
-    r"privacy (?:settings|choices|policy|preferences)|legitimate interest|personal data|your consent|your privacy",
-    r"einwilligung|consentement|consentimiento|consenso|toestemming|samtycke",
-)
-CONSENT_VOICE = _phrases(
-    r"\b(?:we|our partners|this (?:web)?site)\b.{0,60}\b(?:uses?|store|process|value|need|care|respect)\b",
-    r"\bby (?:clicking|continuing|using)|\b(?:accept|reject) (?:all|cookies)|\byou (?:can|may|agree|consent|choose)\b",
-    r"\b(?:wir|unsere partner|nous|nos partenaires|utilizamos|usamos|nuestros socios|utilizziamo|nostri partner|wij)\b",
-    r"\b(?:we gebruiken|vi använder|vi bruger|vi bruker|używamy|uporabljamo|käytämme|kullanıyoruz|мы используем)\b",
-    r"当サイト|本网站|我们使用|(?:este sit(?:io|e)|questo sito|ce site|diese (?:web)?seite|diese website)",
-)
-CONSENT_TITLE = _phrases(
-    r"before you continue(?: to \S+)?|we value your privacy|your privacy(?: choices)?",
-    r"(?:cookie|privacy) (?:consent|settings)|consent",
-    r"bevor sie (?:zu \S+ weitergehen|fortfahren)|avant de continuer|antes de continuar|privacy gate",
-)
-PAYWALL = _phrases(
-    r"\b(?:subscribe|sign in|sign up|log ?in|register|become a \w+|create (?:an?|your) (?:free )?account|upgrade)\b"
-    r"[^.]{0,50}\bto (?:continue|keep reading|unlock|(?:read|access|view|see) (?:on|this|the (?:full|rest|whole)))",
-    r"\bto (?:continue|keep|read (?:the (?:full|rest)|this))\b[^.]{0,50}\b(?:subscri|sign in|log ?in|register)",
-    r"\b(?:continue|keep) reading (?:with|by subscribing|for (?:just|only))|\bunlock this (?:article|story)",
-    r"\bthis (?:\w+ )?(?:article|story|content|post) is\b[^.]{0,40}\b(?:subscribers|members)\b",
-    r"\byou(?:.ve| have) (?:reached|used|read)\b[^.]{0,40}\b(?:limit|free (?:articles|stories))",
-    r"\bsubscription (?:is )?required|\byou (?:must be|need) a subscri|\bsubscriber.only (?:article|story|content)",
-    r"(?:jetzt|um) weiter(?:zu)?lesen|weiterlesen mit|nur für abonnenten|exklusiv für abonnenten",
-    r"réservée? aux abonnés|abonnez-vous pour|il vous reste [\d.,]+ ?% de",
-    r"exclusivo para (?:suscriptores|assinantes)|suscríbete para|para seguir leyendo|assine para|para continuar lendo",
-    r"riservato agli abbonati|abbonati per|alleen voor abonnees|только для подписчиков",
-    r"有料会員限定|会員限定記事|订阅后继续阅读",
-)
-OFFER = _phrases(
-    r"already (?:an? (?:\w+ )?(?:subscriber|member)|subscribed)\?", r"bereits abonnent\w*\?|déjà abonnée? ?\?"
-)
-ERROR_TITLE = _phrases(
-    r"(?:(?:oops|sorry|http|error|fehler|erreur|erro|errore|[45]\d\d)\W*)*"
-    r"(?:error|[45]\d\d|(?:(?:the |this )?(?:page|article|story|file|content) )?(?:was |is )?"
-    r"(?:not found|unavailable|not available|no longer available|(?:can.?t|cannot|could not) be found)"
-    r"|forbidden|access denied|unauthorized|bad gateway|gateway time-?out|too many requests|(?:internal )?server error"
-    r"|service (?:temporarily )?unavailable|something went wrong|(?:site )?(?:down for |under |scheduled )?maintenance"
-    r"|(?:we.ll )?be (?:right )?back(?: soon| shortly)?|back (?:soon|shortly)"
-    r"|just a moment|attention required|are you a (?:robot|human)"
-    r"|security check|pardon our interruption|sign in|log ?in|subscribe|seite nicht gefunden|zugriff verweigert"
-    r"|page (?:introuvable|non trouvée)|página no encontrada|página não encontrada|pagina non trovata"
-    r"|pagina niet gevonden|страница не найдена|ページが見つかりません|页面不存在|页面未找到)"
-)
-ERROR = _phrases(
-    r"\b(?:page|article|story|content) (?:that )?you(?:.re| are| were| have)? (?:looking for|requested|trying to)",
-    r"\b(?:requested (?:url|page|resource)|this (?:page|article|story))\b[^.]{0,40}\b(?:not (?:be )?found|not exist"
-    r"|doesn.t exist|no longer|been removed|expired)",
-    r"\bwe (?:can.?t|cannot|could ?n.t|could not) find (?:that|the|this) page",
-    r"\b(?:enable|turn on) (?:javascript|js|cookies)\b(?! to (?:watch|play|listen))",
-    r"\bjavascript is (?:disabled|required|not)",
-    r"\b(?:verify(?:ing)?|confirm|prove) (?:that )?you(?:.re| are) (?:a |not a )?(?:human|robot)",
-    r"\bchecking your browser",
-    r"\byou (?:don.t|do not) have permission|\byou have been blocked|\bunusual (?:traffic|activity) from your",
-    r"\b(?:not |un)available in (?:your (?:region|country|location)|most european)",
-    r"\b(?:disable|turn off) your ad.?block",
-    r"\bwe(?:.re| are) (?:currently )?(?:performing|undergoing|doing|down for)[^.]{0,20} maintenance",
-    r"(?:^|[.!] )please (?:try again|check back|come back) (?:later|soon|shortly|in )(?! for)",
-    r"seite[^.]{0,40} (?:nicht gefunden|existiert nicht)|page (?:que vous (?:re)?cherchez|demandée)",
-    r"página que (?:busca|procura)",
-)
-
-
-def notice_kind(paragraphs: list[str], nearby: list[str], metadata: PageMetadata) -> str:
-    """What kind of notice the text is, or an empty string. `nearby` is all text in and just after it."""
+    `nearby` is all text in and just after it. `headline` is what the source called the article, if anything.
+    """
     length = sum(map(len, paragraphs))
-    titles = [part.strip(" .!?…").lower() for part in (metadata.title, *TITLE_SEPARATOR.split(metadata.window_title))]
     is_short = length <= LONGEST_STUB
     if not is_short and metadata.declares_article:
         return ""
     statements = [_own_words(paragraph) for paragraph in paragraphs]
-    if CONSENT_TITLE.fullmatch(titles[0]) or _is_consent(statements):
+    is_expected = metadata.has_title(headline)
+    if not is_expected and CONSENT_TITLE.fullmatch(_titles(metadata)[0]):
+        return "a consent wall"
+    if _is_consent(statements) and not (is_expected and CONSENT_SUBJECT.search(headline.lower())):
         return "a consent wall"
     if not is_short:
         return ""
     if _is_paywalled(statements, nearby) or (metadata.is_locked and length <= LONGEST_LOCKED_TEASER):
         return "a paywall stub"
-    if any(map(ERROR_TITLE.fullmatch, titles[:2])) or _share(statements, ERROR) >= NOTICE_SHARE:
+    if (has_error_title(metadata) and not is_expected) or _share(statements, ERROR) >= NOTICE_SHARE:
         return "an error page"
-    if not metadata.declares_article and statements and ERROR.search(statements[0]):
+    if metadata.declares_article or not statements:
+        return ""
+    if ERROR.search(statements[0]):
         return "an error page"
+    if length <= LONGEST_STRAY_MESSAGE and _is_unrelated(headline, " ".join([metadata.title, *paragraphs])):
+        return "a short message about something else"
     return ""
+
+
+def has_error_title(metadata: PageMetadata) -> bool:
+    return any(map(ERROR_TITLE.fullmatch, _titles(metadata)[:2]))
+
+
+def _titles(metadata: PageMetadata) -> list[str]:
+    return [part.strip(" .!?…").lower() for part in (metadata.title, *TITLE_SEPARATOR.split(metadata.window_title))]
+
+
+def _is_unrelated(headline: str, text: str) -> bool:
+    """This catches notices in any language and wording."""
+    pieces = set(WORD_PIECE.findall(headline.lower()))
+    return bool(pieces) and pieces.isdisjoint(WORD_PIECE.findall(text.lower()))
 
 
 def _is_consent(statements: list[str]) -> bool:

@@ -64,6 +64,9 @@ class PageMetadata:
         is_free = str(self.article_data.get("isAccessibleForFree")).lower()
         return is_free == "false" or self.tags.get("article:content_tier") == "locked"
 
+    def has_title(self, headline: str) -> bool:
+        return bool(headline) and headline.casefold() == self.title.casefold()
+
     def stated_body(self) -> list[str]:
         """The paragraphs given in JSON-LD, unless they are meant for subscribers."""
         text = "" if self.is_locked else plain_text(_text(self.article_data.get("articleBody")))

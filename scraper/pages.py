@@ -18,6 +18,7 @@ from scraper.article_urls import (
 )
 from scraper.documents import parse_page
 from scraper.items import Item, ReadError, language_code
+from scraper.notices import has_error_title
 from scraper.page_links import Link, find_links
 from scraper.page_metadata import PageMetadata
 from scraper.soups import parse_soup, select_tags
@@ -45,6 +46,8 @@ def read_front_page(
         links = [link for link in links if matches_pattern(url_pattern, link.url)]
     elif not link_selector:
         links = _guess_articles(links, _own_domains(links, url, metadata.canonical_url(url)))
+    if has_error_title(metadata) and len(links) < MIN_LINKS_OF_A_SHAPE:
+        links = []  # A maintenance page may link to its own status report.
     return FrontPage(metadata.site_name or metadata.window_title, language_code(metadata.language_tag), _items(links))
 
 

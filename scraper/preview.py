@@ -34,12 +34,12 @@ def preview_source(source: Source) -> Preview:
         reading = read_source(source, response, visit, explore=True)
     except Exception as error:
         return Preview(error=explain_failure(error, source.url))
-    items = usable_items(source, reading.listing)
+    items = [item for item, _ in usable_items(source, reading.listing)]
     preview = Preview(kind=reading.listing.kind, found_url=reading.found_url, count=len(items))
     preview.items = items[:ITEMS_SHOWN]
-    if source.full_text and (url := next((item.url for item in items if item.url), "")):
+    if source.full_text and (first := next((item for item in items if item.url), None)):
         try:
-            preview.article = fetch_article(source, url, visit)
+            preview.article = fetch_article(source, first.url, first.title, visit)
         except Exception as error:
-            preview.article_error = explain_failure(error, url)
+            preview.article_error = explain_failure(error, first.url)
     return preview

@@ -1,4 +1,4 @@
-"""Writing many rows without building model instances, which would take most of an import's time."""
+"""Writing rows without the ORM, where it would take most of an import's or a poll's time."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -20,3 +20,8 @@ def insert_rows(
 
 def stored_time(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
+
+
+def run_sql(statement: str, *values: Any) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)

@@ -198,3 +198,46 @@ JSON_VALUES = st.recursive(
 @given(st.dictionaries(st.sampled_from(["author", "headline", "datePublished", "@graph", "inLanguage"]), JSON_VALUES))
 def test_odd_metadata_does_not_spoil_the_body(fields):
     assert read_article(story_page(head=json_ld(**fields)), URL).text == "\n\n".join(STORY)
+
+
+@pytest.mark.parametrize(
+    ("title", "texts"),
+    [
+        (HEADLINE, [STORY[0], "You need to be logged in to view this content."]),
+        (HEADLINE, [STORY[0], "Want to read more? Subscribe today."]),
+        (HEADLINE, [STORY[0], "Subscribe for £1 a week. Get unlimited access to every story."]),
+        (HEADLINE, [STORY[0], "Logga in för att läsa vidare."]),
+        ("Oops!", ["That page can’t be found. It looks like nothing was found at this location."]),
+        ("Courier", ["Our site is temporarily unavailable while we make some improvements."]),
+        ("Hoppsan", ["Sidan du söker verkar inte finnas längre, tyvärr."]),
+    ],
+)
+def test_a_page_served_in_place_of_the_expected_article_is_refused(title, texts):
+    with pytest.raises(NotAnArticleError):
+        read_article(story_page(texts, title=title), URL, headline=HEADLINE)
+
+
+@pytest.mark.parametrize(
+    ("title", "texts", "after"),
+    [
+        (HEADLINE, STORY, "<p>Log in to continue the discussion.</p><p>You must be a subscriber to comment.</p>"),
+        ("Paper builds paywall", ["Readers will have to subscribe to read the full paper from May."], ""),
+        ("Tax site fails", ["Users were told to enable cookies when the tax site failed.", STORY[0]], ""),
+        ("Best cookies in town", ["We use brown butter in our cookies, says the winning baker."], ""),
+        ("Storm on its way", ["We are tracking a storm off the coast, and you can expect rain by noon."], ""),
+        ("Maintenance", STORY, ""),
+    ],
+)
+def test_an_article_that_only_sounds_like_a_notice_is_kept(title, texts, after):
+    assert read_article(story_page(texts, after, title), URL, headline=title).text.startswith("\n\n".join(texts))
+
+
+@pytest.mark.parametrize("names", ["", "tone-comment", "post comments-open"])
+def test_a_short_article_beside_links_is_kept_though_its_heading_is_not_the_title(names):
+    content = f"<div><h2>Hourly boats</h2><div class='{names}'>{paragraphs(STORY)}</div></div><ul>{LINKS}</ul>"
+    assert read_article(page(content), URL).text.endswith("\n\n".join(STORY))
+
+
+def test_the_expected_round_up_is_not_taken_for_a_listing():
+    body = story_page([STORY[0], teasers("{link}</p><p>{text}</p><p>")])
+    assert read_article(body, URL, headline=HEADLINE).text.startswith(STORY[0])

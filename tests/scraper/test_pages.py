@@ -73,3 +73,8 @@ def test_a_bad_pattern_is_explained():
 def test_a_bad_selector_is_explained():
     with pytest.raises(ReadError, match="CSS selector"):
         found(FRONT, link_selector="a[")
+
+
+def test_a_maintenance_page_lists_nothing():
+    link = '<h2><a href="/2025/03/04/planned-work">Planned work on our servers this weekend</a></h2>'
+    assert read_front_page(f"<title>Down for maintenance</title>{link}".encode(), "https://news.example/").items == []
