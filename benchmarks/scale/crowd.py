@@ -1,0 +1,62 @@
+"""Fifty users who each open a page a second, while stories arrive."""
+
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+import requests
+
+from benchmarks.program import Program
+from benchmarks.scale.pages import reading_paths
+from benchmarks.scale.report import report, spread
+from benchmarks.scale.visitor import Visitor, new_visitors
+from demo.outlets import Outlets
+from demo.stories import load_stories
+
+USERS = 50
+STORIES_A_WAVE = 5
+SECONDS_BETWEEN_WAVES = 10
+
+
+def run(program: Program, seconds: int) -> None:
+    news = [replace(story, wave=1 + place // STORIES_A_WAVE) for place, story in enumerate(load_stories())]
+    with program.serving() as server, Outlets(news) as outlets:
+        publisher, *visitors = new_visitors(program, server, USERS + 1)
+        publisher.session.headers["Authorization"] = f"Bearer {program.output('create_token', publisher.name).strip()}"
+        paths = [reading_paths(visitor) for visitor in visitors]
+        end = time.monotonic() + seconds
+        threading.Thread(target=_publish, args=[publisher, outlets, end], daemon=True).start()
+        with ThreadPoolExecutor(USERS) as pool:
+            results = [result for visit in pool.map(partial(_browse, end), visitors, paths) for result in visit]
+    answered = [result for result in results if result is not None]
+    errors = len(results) - len(answered)
+    report(
+        f"{USERS} users for {seconds} s", f"{spread(answered)}, {len(answered) / seconds:.0f} pages/s, {errors} errors"
+    )
+
+
+def _publish(publisher: Visitor, outlets: Outlets, end: float) -> None:
+    sources = f"{publisher.origin}/api/v1/sources"
+    ids = [publisher.session.post(sources, json={"url": feed.url}).json()["id"] for feed in outlets.feeds]
+    while time.monotonic() < end - SECONDS_BETWEEN_WAVES and outlets.release_wave():
+        for source_id in ids:
+            publisher.session.post(f"{sources}/{source_id}/fetch").raise_for_status()
+        time.sleep(SECONDS_BETWEEN_WAVES)
+
+
+def _browse(end: float, visitor: Visitor, paths: dict[str, list[str]]) -> list[float | None]:
+    """Each page's seconds, or None for an error. Someone whose page is late opens the next as soon as it comes."""
+    choices = random.Random(visitor.name)
+    results: list[float | None] = []
+    due = time.monotonic() + choices.random()
+    while max(due, time.monotonic()) < end:
+        time.sleep(max(due - time.monotonic(), 0))
+        try:
+            results.append(visitor.time(choices.choice(choices.choice(list(paths.values())))))
+        except requests.RequestException:
+            results.append(None)
+        due += 1
+    return results
