@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "organizer.settings")
 app = Celery(
     "organizer",
     task_cls="organizer.operations.outages:PatientTask",
-    include=["organizer.operations.worker_signals"],
+    include=["organizer.operations.worker_signals", "organizer.operations.tasks"],
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
@@ -22,6 +22,7 @@ SECONDS_BETWEEN_RUNS = {
     "organizer.alerts.tasks.raise_alerts": 2.0,
     "organizer.alerts.tasks.send_alerts": 3.0,
     "organizer.alerts.tasks.queue_digests": 20.0,
+    "organizer.operations.tasks.apply_retention": 60.0,
 }
 # Prompts that piled up while no worker ran are dropped rather than run one by one.
 app.conf.beat_schedule = {

@@ -1,0 +1,57 @@
+"""What retention never removes: whatever is starred, filed, pinned, tracked or corrected."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from clustering.corrections.models import Correction, Move
+from clustering.models import Cluster, KeepApart, KeepTogether, Link, Membership
+from organizer.models import Example, FolderItem, Placement, SnapshotEntry, Star
+from scraper.models import Arrival
+
+# Rows, and their field that names what they keep.
+Keepers = list[tuple[QuerySet[Any], str]]
+
+STORY_KEEPERS: Keepers = [
+    (Star.objects.all(), "story"),
+    (FolderItem.objects.all(), "story"),
+    (FolderItem.objects.all(), "anchor"),
+    (Example.objects.all(), "story"),
+    (KeepTogether.objects.all(), "story"),
+    (Move.objects.all(), "story"),
+    # Still to be clustered again, or set aside.
+    (Arrival.objects.all(), "story"),
+]
+CLUSTER_KEEPERS: Keepers = [
+    (FolderItem.objects.all(), "cluster"),
+    (Placement.objects.filter(kind=Placement.Kind.PINNED), "cluster"),
+    # All that a tracker has shown. A tracker is a profile without a query.
+    (SnapshotEntry.objects.filter(snapshot__profile__query=""), "cluster"),
+    (Membership.objects.filter(story__examples__relevant=True), "cluster"),
+    # A filed cluster that was emptied is wherever its anchor is.
+    (Membership.objects.filter(story__in=FolderItem.objects.filter(cluster=None).values("anchor")), "cluster"),
+    (Correction.clusters.through.objects.all(), "cluster"),
+    (Cluster.objects.filter(Q(renamed=True) | Q(topic_fixed=True) | Q(topic__curated=True)), "pk"),
+    (KeepApart.objects.all(), "cluster"),
+    (KeepApart.objects.all(), "other"),
+    (Link.objects.all(), "origin"),
+    (Link.objects.all(), "target"),
+]
+
+
+def spared_stories(story_ids: Collection[int]) -> set[int]:
+    return _kept_by(STORY_KEEPERS, story_ids)
+
+
+def spared_clusters(cluster_ids: Collection[int]) -> set[int]:
+    """These keep all their stories. What keeps a cluster also keeps the one that it was merged into."""
+    survivor_of = dict(Cluster.objects.filter(merged_into__in=cluster_ids).values_list("pk", "merged_into"))
+    return {survivor_of.get(kept, kept) for kept in _kept_by(CLUSTER_KEEPERS, [*cluster_ids, *survivor_of])}
+
+
+def _kept_by(keepers: Keepers, ids: Collection[int]) -> set[int]:
+    kept: set[int] = set()
+    for rows, field in keepers:
+        kept.update(rows.filter(**{f"{field}__in": ids}).order_by().values_list(field, flat=True))
+    return kept
