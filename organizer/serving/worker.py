@@ -1,6 +1,7 @@
 """Celery's worker and beat, run the same way inside `serve` and on their own."""
 
 import warnings
+from typing import Any
 
 from celery.beat import Scheduler, Service
 from celery.exceptions import SecurityWarning
@@ -12,10 +13,16 @@ from organizer.celery import app
 SPARE_THREADS = 8
 
 
+class RestfulScheduler(Scheduler):
+    def adjust(self, n: Any, drift: float = 0) -> Any:
+        # Celery wakes 10 ms before each task and spins until it is due, which would be half of an idle worker's time.
+        return n
+
+
 def run_beat() -> None:
     app.loader.import_default_modules()
     # The schedule is kept in memory: it holds nothing that a restart would miss.
-    Service(app, scheduler_cls=Scheduler).start()
+    Service(app, scheduler_cls=RestfulScheduler).start()
 
 
 def run_worker(queues: list[str]) -> None:

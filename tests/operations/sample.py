@@ -6,13 +6,16 @@ from datetime import UTC, datetime
 from django.contrib.auth.models import User
 from django.core import serializers
 
-from clustering.models import Membership
+from clustering.models import Cluster, Membership
+from clustering.corrections.clusters import rename_cluster
+from clustering.corrections.stories import split_cluster
+from organizer.folders.filing import file_items
 from clustering.search import find_clusters, parse_query
 from clustering.writer.run import cluster_waiting
 from demo.stories import PROFILE_NAME, PROFILE_QUERY, load_stories
 from organizer.backups.tables import stored_models
 from organizer.folders.editing import create_folder
-from organizer.models import Placement, Preferences, Profile, Star
+from organizer.models import Example, Placement, Preferences, Profile, Star
 from organizer.profiles.updates import create_profile, update_profile
 from scraper.items import StoryRecord
 from scraper.models import Source, Story
@@ -21,6 +24,7 @@ from scraper.store import store_imported
 
 PASSWORD = "a sample password"
 NOTE = "Tabs\tand \\N, “quotes”,\nnew lines and 港口 survive."
+CHOSEN_NAME = "A name that an editor chose"
 RELEASED = datetime(2026, 3, 4, 9, 0, 0, 123456, tzinfo=UTC)
 
 
@@ -42,7 +46,7 @@ def import_wave(wave):
 
 
 def fill():
-    User.objects.create_superuser("admin", password=PASSWORD)
+    editor = User.objects.create_superuser("admin", password=PASSWORD)
     owner = User.objects.create_user("ann", password=PASSWORD)
     Preferences.objects.create(user=owner, time_zone="Europe/Lisbon")
     Source.objects.create(url="https://courier.example/feed", name="Alder Courier", active=False)
@@ -53,7 +57,13 @@ def fill():
     first = Membership.objects.earliest("pk")
     Star.objects.create(user=owner, story=first.story)
     Placement.objects.create(profile=profile, cluster=first.cluster, kind="pinned")
-    create_folder(owner, "Harbour", parent=create_folder(owner, "Dossiers"), note=NOTE)
+    folder = create_folder(owner, "Harbour", parent=create_folder(owner, "Dossiers"), note=NOTE)
+    file_items(folder, profiles=[profile], clusters=[first.cluster], stories=[first.story])
+    tracker = Profile.objects.create(owner=owner, name="Tracker")
+    Example.objects.create(profile=tracker, story=first.story, relevant=True)
+    largest = Cluster.objects.latest("story_count", "pk")
+    rename_cluster(editor, largest.pk, CHOSEN_NAME)
+    split_cluster(editor, largest.pk, [largest.memberships.filter(reprint_of=None).latest("pk").story_id])
     # Its ids must not be given out again.
     delete_stories(Story.objects.filter(pk=Story.objects.latest("pk").pk))
     cluster_waiting()
