@@ -6,16 +6,18 @@ from datetime import UTC, datetime
 from django.contrib.auth.models import User
 from django.core import serializers
 
-from clustering.models import Cluster, Membership
 from clustering.corrections.clusters import rename_cluster
 from clustering.corrections.stories import split_cluster
-from organizer.folders.filing import file_items
+from clustering.models import Cluster, Membership
 from clustering.search import find_clusters, parse_query
 from clustering.writer.run import cluster_waiting
 from demo.stories import PROFILE_NAME, PROFILE_QUERY, load_stories
+from organizer.api.tokens import issue_token
 from organizer.backups.tables import stored_models
 from organizer.folders.editing import create_folder
-from organizer.models import Example, Placement, Preferences, Profile, Star
+from organizer.folders.filing import file_items
+from organizer.models import Channel, Delivery, Placement, Preferences, Profile, Star
+from organizer.profiles.trackers import start_tracker
 from organizer.profiles.updates import create_profile, update_profile
 from scraper.items import StoryRecord
 from scraper.models import Source, Story
@@ -59,8 +61,10 @@ def fill():
     Placement.objects.create(profile=profile, cluster=first.cluster, kind="pinned")
     folder = create_folder(owner, "Harbour", parent=create_folder(owner, "Dossiers"), note=NOTE)
     file_items(folder, profiles=[profile], clusters=[first.cluster], stories=[first.story])
-    tracker = Profile.objects.create(owner=owner, name="Tracker")
-    Example.objects.create(profile=tracker, story=first.story, relevant=True)
+    start_tracker(owner, clusters=[first.cluster], name="Tracker")
+    channel = Channel.objects.create(profile=profile, kind="mail", secret="a sample secret")
+    Delivery.objects.create(channel=channel, first_alert=0, last_alert=0, state="sent")
+    issue_token(owner, "A sample token")
     largest = Cluster.objects.latest("story_count", "pk")
     rename_cluster(editor, largest.pk, CHOSEN_NAME)
     split_cluster(editor, largest.pk, [largest.memberships.filter(reprint_of=None).latest("pk").story_id])

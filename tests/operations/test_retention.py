@@ -55,7 +55,9 @@ def judge(user, relevant):
 
 
 def show(user, query):
-    snapshot = Snapshot.objects.create(profile=Profile.objects.create(owner=user, query=query), matched=1, seen_through=0)
+    snapshot = Snapshot.objects.create(
+        profile=Profile.objects.create(owner=user, query=query), matched=1, seen_through=0
+    )
     SnapshotEntry.objects.create(snapshot=snapshot, cluster=ferry().cluster, state="kept")
 
 
