@@ -14,6 +14,7 @@ from scraper.links import host_of
 from scraper.listings import Listing
 from scraper.models import ArticleJob, Sighting, Source, Story
 from scraper.outlets import Outlets
+from scraper.tombstones import find_tombstones
 from scraper.transactions import writing
 
 ITEMS_PER_TRANSACTION = 300
@@ -111,10 +112,11 @@ class _Batch:
         stories = {index: self._build_story(index) for index in indexes}
         same = Story.objects.filter(identity__in=[story.identity for story in stories.values()])
         existing = {identity: (pk, seen) for identity, pk, seen in same.values_list("identity", "pk", "sightings")}
+        purged = find_tombstones(story.identity for story in stories.values())
         used = set(existing)
         for index, story in list(stories.items()):
             imported_id, sighted = existing.pop(story.identity, (None, True))
-            if not sighted:
+            if not sighted or (story.identity in purged and not imported_id):
                 story_ids[index] = imported_id
                 del stories[index]
             elif story.identity in used:

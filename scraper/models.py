@@ -129,6 +129,16 @@ class Sighting(models.Model):
         return self.title
 
 
+class Tombstone(models.Model):
+    """What remains of a story that was deleted for good."""
+
+    identity = models.CharField(max_length=32, primary_key=True)
+    content = models.CharField(max_length=32, help_text="A digest of its title, or else of its text.")
+
+    def __str__(self) -> str:
+        return self.identity
+
+
 class ArticleJob(models.Model):
     """An article that is still to be fetched, or that could not be."""
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from scraper.models import Sighting, Source, Story
+from scraper.tombstones import bury
 from scraper.transactions import writing
 
 ROWS_PER_TRANSACTION = 500
@@ -15,11 +16,13 @@ ROWS_PER_TRANSACTION = 500
 deleting_stories = Signal()
 
 
-def delete_stories(stories: QuerySet[Story]) -> int:
-    """Their sightings stay, so a source that still lists them does not bring them back."""
+def delete_stories(stories: QuerySet[Story], *, for_good: bool = False) -> int:
+    """Their sightings stay, so a source that still lists them does not bring them back. `for_good` bars imports too."""
     deleted = 0
     for story_ids in _until_empty(stories):
         with writing():
+            if for_good:
+                bury(story_ids)
             deleting_stories.send(Story, story_ids=story_ids)
             Story.objects.filter(pk__in=story_ids).only("pk").delete()
         deleted += len(story_ids)

@@ -16,6 +16,7 @@ from scraper.links import clean_link, page_of, site_of
 from scraper.models import Story
 from scraper.rows import insert_rows, stored_time
 from scraper.sources import tidy_address
+from scraper.tombstones import find_tombstones, is_buried_story
 from scraper.transactions import writing
 
 STORIES_PER_TRANSACTION = 500
@@ -30,9 +31,12 @@ class Content(NamedTuple):
     text: str
 
 
-def store_imported(records: Iterable[StoryRecord], live: bool = False) -> list[int]:
-    """Returns the story id of each record, in order. A record that repeats an `id` with an edit updates its story."""
-    story_ids: list[int] = []
+def store_imported(records: Iterable[StoryRecord], live: bool = False) -> list[int | None]:
+    """Returns the story id of each record, in order, or None for one that was purged.
+
+    A record that repeats an `id` with an edit updates its story.
+    """
+    story_ids: list[int | None] = []
     remaining = iter(records)
     while batch := list(islice(remaining, STORIES_PER_TRANSACTION)):
         batch = [
@@ -58,18 +62,21 @@ def _identity(record: StoryRecord) -> str:
     return story_identity(record.url, record.source, record.title, record.text, record.published)
 
 
-def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) -> list[int]:
-    stored = _read_contents(identities)
+def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) -> list[int | None]:
+    stored, tombstones = _read_contents(identities), find_tombstones(identities)
     latest: dict[str, StoryRecord] = {}
     for position, record in enumerate(records):
         earlier = latest.get(identities[position]) or stored.get(identities[position])
-        if earlier and not _is_same_story(record, earlier):
+        tombstone = tombstones.get(identities[position])
+        is_same = _is_same_story(record, earlier) if earlier else not tombstone or is_buried_story(record, tombstone)
+        if not is_same:
             identities[position] = digest(identities[position], record.title, record.text)
         latest[identities[position]] = record
     known = _read_ids(latest)
+    unwanted = known.keys() | find_tombstones(latest).keys()
 
     now = timezone.now()
-    new = {identity: record for identity, record in latest.items() if identity not in known}
+    new = {identity: record for identity, record in latest.items() if identity not in unwanted}
     dates = {identity: settle_date(new[identity].published, now, order) for order, identity in enumerate(new)}
     _insert(new, dates, now)
     story_ids = known | _read_ids(new)
@@ -80,7 +87,7 @@ def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) 
             edited = Story.objects.filter(identity=identity)
             edited.update(title=record.title, text=record.text)
             announce(edited.values_list("pk", "published"), live=live)
-    return [story_ids[identity] for identity in identities]
+    return [story_ids.get(identity) for identity in identities]
 
 
 def _is_same_story(record: StoryRecord, earlier: StoryRecord | Content) -> bool:

@@ -12,6 +12,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("identity", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("content", models.CharField(help_text="A digest of its title, or else of its text.", max_length=32)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Story",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -27,13 +27,16 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.bad_lines = 0
         last_id = Story.objects.aggregate(last=Max("pk"))["last"] or 0
-        story_ids: set[int] = set()
+        results: list[int | None] = []
         for path in options["files"]:
-            story_ids.update(store_imported(self.good_records(open_story_file(path, options))))
+            results += store_imported(self.good_records(open_story_file(path, options)))
         set_aside = cluster_with_progress(self.stderr)
 
+        story_ids = set(filter(None, results))
         new = sum(story_id > last_id for story_id in story_ids)
         self.stdout.write(f"Stories imported: {new:,} new, {len(story_ids) - new:,} already stored.")
+        if purged := results.count(None):
+            self.stdout.write(f"Left out: {purged:,} that retention removed. `purge --allow-again` lets them back.")
         if self.bad_lines:
             raise CommandError(f"{self.bad_lines:,} of the lines or files could not be read. The rest were kept.")
         if set_aside:
