@@ -164,3 +164,15 @@ def test_purged_stories_are_not_scraped_again(transactional_db):
         scrape_now()
 
     assert list(Story.objects.values_list("title", flat=True)) == ["Fire spreads"]
+
+
+def test_a_purged_import_does_not_come_back_through_a_feed(transactional_db):
+    with Site() as site:
+        cluster(story("ferry", id="", url=site.url("/ferry"), title="Ferry returns"))
+        purge()
+
+        old = item("Ferry returns", site.url("/ferry"), pubDate="Mon, 04 Mar 2024 09:00:00 GMT")
+        add_source(site.serve("/feed", rss(old)))
+        assert scrape_now() == []
+
+    assert not Story.objects.exists()
