@@ -1,25 +1,28 @@
-from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.conf.locale import LANG_INFO
-from django.core.cache import cache
 
 from organizer.reading.filters import Filters
-from scraper.models import Source, Story
+from organizer.reading.outlets import current_coverage
+from scraper.models import Source
 
-STORIES_SAMPLED = 2000
-OUTLETS_OFFERED = 200
 PERIOD_NAMES = {"": "Now", "day": "Past 24 hours", "week": "Past week", "month": "Past month", "all": "All time"}
+
+
+class Menu(NamedTuple):
+    name: str
+    chosen: str
+    options: tuple[tuple[str, str], ...]
 
 
 class FilterForm(forms.Form):
     """The menus offer what is current, yet any value is taken, so that a bookmark keeps working."""
 
     period = forms.ChoiceField(required=False, choices=PERIOD_NAMES)
-    category = forms.CharField(required=False)
-    source = forms.CharField(required=False)
-    language = forms.CharField(required=False)
+    category = forms.CharField(required=False, max_length=200)
+    source = forms.CharField(required=False, max_length=200)
+    language = forms.CharField(required=False, max_length=200)
     unread = forms.BooleanField(required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -27,32 +30,29 @@ class FilterForm(forms.Form):
         self.is_valid()
         self.filters = Filters(**self.cleaned_data)
 
-    def menus(self) -> list[tuple[str, str, list[tuple[str, str]]]]:
-        """The name, chosen value and options of each menu that has more than one thing to offer."""
-        menus = [("period", self.filters.period, list(PERIOD_NAMES.items()))]
+    def menus(self) -> list[Menu]:
+        """Those that are set, or have more than one thing to offer."""
+        menus = [Menu("period", self.filters.period, tuple(PERIOD_NAMES.items()))]
         for name, (everything, options) in _current_options().items():
             chosen = getattr(self.filters, name)
             if chosen or len(options) > 1:
                 options = options | ({chosen: chosen} if chosen and chosen not in options else {})
-                menus.append((name, chosen, [("", everything), *sorted(options.items(), key=lambda o: o[1].lower())]))
+                by_label = sorted(options.items(), key=lambda option: option[1].casefold())
+                menus.append(Menu(name, chosen, (("", everything), *by_label)))
         return menus
 
 
 def _current_options() -> dict[str, tuple[str, dict[str, str]]]:
-    sample = cache.get("recent-stories")
-    if sample is None:
-        sample = Counter(Story.objects.order_by("-pk").values_list("outlet", "language")[:STORIES_SAMPLED])
-        # A young archive changes quickly, and costs little to read again.
-        if sample.total() == STORIES_SAMPLED:
-            cache.set("recent-stories", sample, 60)
-    outlets = list(dict.fromkeys(outlet for (outlet, _), _ in sample.most_common() if outlet))[:OUTLETS_OFFERED]
+    outlets, languages = current_coverage()
     categories = Source.objects.exclude(category="").values_list("category", flat=True).distinct()
     return {
         "category": ("All categories", {category: category[:1].upper() + category[1:] for category in categories}),
         "source": ("All sources", {outlet: outlet for outlet in outlets}),
-        "language": ("All languages", {code: _language_name(code) for _, code in sample if code}),
+        "language": ("All languages", {code: _language_name(code) for code in languages}),
     }
 
 
 def _language_name(code: str) -> str:
-    return str(LANG_INFO[code].get("name", code)) if code in LANG_INFO else code
+    name = str(LANG_INFO[code].get("name", code)) if code in LANG_INFO else code
+    # Django names Chinese only by its scripts.
+    return "Chinese" if code == "zh" else name

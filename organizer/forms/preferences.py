@@ -3,8 +3,8 @@ from django import forms
 from clustering.search import QueryError
 from organizer.models import Mute, Preferences
 from organizer.reading.mutes import as_phrase
+from organizer.reading.outlets import spell_outlet
 from organizer.reading.preferences import zone_names
-from scraper.models import Story
 
 MOST_MUTES = 500
 
@@ -37,9 +37,7 @@ class MuteForm(forms.ModelForm[Mute]):
             except QueryError:
                 self.add_error("text", "Type at least one letter or digit.")
         elif text and kind == Mute.Kind.OUTLET:
-            outlets = Story.objects.values_list("outlet", flat=True)
-            spelled = [*outlets.filter(outlet=text)[:1]] or [*outlets.filter(outlet__iexact=text)[:1]]
-            if spelled:
-                self.cleaned_data["text"] = spelled[0]
+            if spelled := spell_outlet(text):
+                self.cleaned_data["text"] = spelled
             else:
                 self.add_error("text", f"No story is from “{text}”. Type the name as it stands under a headline.")

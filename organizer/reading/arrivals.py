@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count, Max
+from django.db.models import Count
 
 from clustering.models import Membership
 
 
 def latest_mark() -> int:
-    return Membership.objects.aggregate(last=Max("pk", default=0))["last"]  # type: ignore[no-any-return]
+    return Membership.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
 def count_arrivals(cluster_ids: Iterable[int], after: int, through: int) -> dict[int, int]:

@@ -1,21 +1,41 @@
 """Everything that a cluster's page shows."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models.functions import Left
+from django.db.models import TextField, Value
+from django.db.models.functions import Coalesce, Left, NullIf
+from django.utils import timezone
 
+from clustering.ids import among
 from clustering.models import Cluster, Membership
-from organizer.models import Star
 from organizer.reading.mutes import Mutes
-from organizer.reading.rows import cluster_url
+from organizer.reading.paths import cluster_url
 from organizer.reading.text import shorten
-from organizer.reading.timeline import Timeline, build_timeline
+from organizer.reading.timeline import Seconds, Timeline, timeline_of_seconds
 from scraper.models import Story
 
 OPENING_LENGTH = 140
-REPORTS_IN_PANE = 6
+REPORTS_IN_PANE = 5
+
+_TITLE_OR_OPENING = Coalesce(
+    NullIf("story__title", Value("")), Left("story__text", OPENING_LENGTH + 1), output_field=TextField()
+)
+
+
+class Member(NamedTuple):
+    """Enough of a membership to count, mute and choose it. Only those that a page shows are loaded in full."""
+
+    pk: int
+    story_id: int
+    main: bool
+    reprint_of: int | None
+    outlet: str
+    second: int
+    opening: str
 
 
 @dataclass
@@ -41,71 +61,78 @@ class Report:
         return sum(reprint.is_new for reprint in self.reprints)
 
 
-@dataclass
 class ClusterDetail:
-    cluster: Cluster
-    since: int | None
-    reports: list[Report]
-    timeline: Timeline | None
-    muted_count: int
-    extract: str
-    # The last membership shown: reading the page marks the cluster read up to here.
-    through: int
+    def __init__(self, cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> None:
+        self.cluster, self._user, self._since = cluster, user, since
+        columns = ["pk", "story_id", "main", "reprint_of", "story__outlet", Seconds("published"), _TITLE_OR_OPENING]
+        newest_first = cluster.memberships.order_by("-published", "-story_id")
+        members = list(map(Member._make, newest_first.values_list(*columns)))  # type: ignore[arg-type]
+        shown = [each for each in members if not mutes.hides_story(each.outlet, each.opening, cluster.language)]
+        self._unfolded, self._reprints = _fold_reprints(shown)
+        originals = [member for member in members if member.main and not member.reprint_of]
+        self._first = originals[-1] if originals and len(members) > 1 else None
+        seconds = [member.second for member in members] if len(members) > 1 else []
+
+        self.url = cluster_url(cluster.pk, since)
+        self.timeline: Timeline | None = timeline_of_seconds(seconds, timezone.get_current_timezone())
+        self.muted_count = len(members) - len(shown)
+        self.overflows_pane = self.muted_count > 0 or len(self._unfolded) > REPORTS_IN_PANE
+        self.extract = "" if cluster.extract_outlet in mutes.outlets else cluster.extract
+        # The last membership shown: reading the page marks the cluster read up to here.
+        self.through = max((member.pk for member in members), default=0)
 
     @cached_property
-    def url(self) -> str:
-        return cluster_url(self.cluster, self.since)
-
-    @cached_property
-    def first_report(self) -> Report | None:
-        return next((report for report in self.reports if report.is_first), None)
+    def reports(self) -> list[Report]:
+        stars = self._user.stars.filter(story__memberships__cluster=self.cluster) if self._user.pk else None
+        return self._load(self._unfolded, set() if stars is None else set(stars.values_list("story", flat=True)))
 
     @cached_property
     def leading_reports(self) -> list[Report]:
         """What fits the pane: new stories before others, and always the first report."""
-        by_interest = sorted(self.reports, key=lambda report: (not report.is_first, not report.is_new))
-        chosen = {id(report) for report in by_interest[:REPORTS_IN_PANE]}
-        return [report for report in self.reports if id(report) in chosen]
+        by_interest = sorted(self._unfolded, key=lambda member: (member != self._first, not self._has_news(member)))
+        chosen = set(by_interest[:REPORTS_IN_PANE])
+        return self._load([member for member in self._unfolded if member in chosen], starred=set())
+
+    @property
+    def first_report(self) -> Report | None:
+        return next((report for report in self.reports if report.is_first), None)
+
+    def _is_new(self, member: Member) -> bool:
+        return self._since is not None and member.pk > self._since
+
+    def _has_news(self, member: Member) -> bool:
+        return any(map(self._is_new, [member, *self._reprints[member.story_id]]))
+
+    def _load(self, unfolded: list[Member], starred: set[int]) -> list[Report]:
+        ids = [member.pk for each in unfolded for member in (each, *self._reprints[each.story_id])]
+        memberships = Membership.objects.filter(pk__in=among(ids)).select_related("story")
+        loaded = memberships.defer("story__text", "story__first_seen").in_bulk()
+
+        def reports_of(members: list[Member]) -> list[Report]:
+            reports = []
+            for member in members:
+                # One may have been deleted since the members were read.
+                if membership := loaded.get(member.pk):
+                    membership.opening = member.opening  # type: ignore[attr-defined]
+                    marks = self._is_new(member), member == self._first, member.story_id in starred
+                    reports.append(Report(membership, *marks, reports_of(self._reprints[member.story_id])))
+            return reports
+
+        return reports_of(unfolded)
 
 
 def describe_cluster(cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> ClusterDetail:
-    memberships = list(
-        cluster.memberships.select_related("story")
-        .defer("story__text")
-        .annotate(opening=Left("story__text", OPENING_LENGTH + 1))
-        .order_by("-published", "-story_id")
-    )
-    stars = Star.objects.filter(user=user.pk, story__memberships__cluster=cluster) if user.pk else Star.objects.none()
-    starred = set(stars.values_list("story", flat=True))
-    reports = [
-        Report(member, is_new=since is not None and member.pk > since, starred=member.story_id in starred)
-        for member in memberships
-    ]
-    originals = [report for report in reports if report.membership.main and not report.membership.reprint_of_id]
-    if len(reports) > 1 and originals:
-        originals[-1].is_first = True
-    shown = [
-        report
-        for report in reports
-        if report.story.outlet not in mutes.outlets and not mutes.hides_text(report.headline, cluster.language)
-    ]
-    return ClusterDetail(
-        cluster=cluster,
-        since=since,
-        reports=_fold_reprints(shown),
-        timeline=build_timeline([member.published for member in memberships]),
-        muted_count=len(reports) - len(shown),
-        extract="" if cluster.extract_outlet in mutes.outlets else cluster.extract,
-        through=max((member.pk for member in memberships), default=0),
-    )
+    mutes.reword([cluster])
+    return ClusterDetail(cluster, user, mutes, since)
 
 
-def _fold_reprints(reports: list[Report]) -> list[Report]:
-    originals = {report.membership.story_id: report for report in reports if not report.membership.reprint_of_id}
-    unfolded = []
-    for report in reports:
-        if original := originals.get(report.membership.reprint_of_id or 0):
-            original.reprints.append(report)
+def _fold_reprints(members: list[Member]) -> tuple[list[Member], dict[int, list[Member]]]:
+    """Those that stand alone, and the reprints under each by its story's id."""
+    originals = {member.story_id for member in members if not member.reprint_of}
+    unfolded, reprints = [], defaultdict(list)
+    for member in members:
+        if member.reprint_of and member.reprint_of in originals:
+            reprints[member.reprint_of].append(member)
         else:
-            unfolded.append(report)
-    return unfolded
+            unfolded.append(member)
+    return unfolded, reprints

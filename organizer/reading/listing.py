@@ -12,7 +12,7 @@ from organizer.reading.read_state import read_states
 from organizer.reading.rows import Row
 
 CLUSTERS_A_TOPIC = 2
-FIRST_READ = 60
+FIRST_READ = 45
 DEEPEST_READ = 10_000
 
 

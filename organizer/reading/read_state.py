@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 
+from clustering.ids import among
 from clustering.models import Cluster, Membership
 from organizer.models import ReadMark
 from organizer.reading.preferences import preferences_of, save_preferences
@@ -22,8 +24,10 @@ class ReadState:
 def read_states(user: User, cluster_ids: Collection[int]) -> dict[int, ReadState]:
     """The state of each of these clusters in which the user has seen at least one story."""
     marks = _marks(user, cluster_ids)
+    if not marks:
+        return {}
     arrivals = defaultdict(list)
-    for cluster_id, arrival in Membership.objects.filter(cluster__in=marks).values_list("cluster", "pk"):
+    for cluster_id, arrival in Membership.objects.filter(cluster__in=among(marks)).values_list("cluster", "pk"):
         arrivals[cluster_id].append(arrival)
     return {
         cluster_id: ReadState(marks[cluster_id], sum(arrival > marks[cluster_id] for arrival in arrived))
@@ -34,12 +38,12 @@ def read_states(user: User, cluster_ids: Collection[int]) -> dict[int, ReadState
 
 def _marks(user: User, cluster_ids: Collection[int]) -> dict[int, int]:
     marks = dict.fromkeys(cluster_ids, preferences_of(user).read_through)
-    absorbed = Cluster.objects.filter(merged_into__in=cluster_ids)
-    # A cluster that was never opened itself inherits the mark of one that it absorbed.
-    marks.update(
-        user.read_marks.filter(cluster__in=absorbed).order_by("through").values_list("cluster__merged_into", "through")
-    )
-    marks.update(user.read_marks.filter(cluster__in=cluster_ids).values_list("cluster", "through"))
+    with_absorbed = Cluster.objects.filter(Q(pk__in=among(cluster_ids)) | Q(merged_into__in=among(cluster_ids)))
+    stored = user.read_marks.filter(cluster__in=with_absorbed).values_list("through", "cluster", "cluster__merged_into")
+    found = sorted(stored)
+    # A cluster that was never opened itself inherits the latest mark of one that it absorbed.
+    marks.update((survivor, through) for through, _, survivor in found if survivor in marks)
+    marks.update((cluster_id, through) for through, cluster_id, _ in found if cluster_id in marks)
     return {cluster_id: through for cluster_id, through in marks.items() if through}
 
 

@@ -3,18 +3,15 @@
 from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field
-from datetime import datetime
 
-from django.urls import reverse
+from django.utils import timezone
 
+from clustering.ids import among
 from clustering.models import Cluster, Membership
-from organizer.reading.timeline import Timeline, build_timeline
+from organizer.reading.paths import cluster_url
+from organizer.reading.timeline import Seconds, Timeline, timeline_of_seconds
 
 OUTLETS_NAMED = 2
-
-
-def cluster_url(cluster: Cluster, since: int | None) -> str:
-    return reverse("cluster", args=[cluster.pk], query={} if since is None else {"since": since})
 
 
 @dataclass
@@ -31,12 +28,14 @@ class Row:
     timeline: Timeline | None = None
     read: bool = False
     pinned: bool = False
+    # What the user has filed or pinned is shown whatever they have muted.
+    filed: bool = False
     more_in_topic: bool = False
     muted_outlets: Set[str] = frozenset()
 
     @property
     def url(self) -> str:
-        return cluster_url(self.cluster, self.since)
+        return cluster_url(self.cluster.pk, self.since)
 
     @property
     def outlets(self) -> list[str]:
@@ -52,9 +51,12 @@ class Row:
 
 
 def add_timelines(rows: list[Row]) -> None:
-    times: dict[int, list[datetime]] = defaultdict(list)
-    members = Membership.objects.filter(cluster__in=[row.cluster.pk for row in rows])
-    for cluster_id, published in members.values_list("cluster", "published"):
-        times[cluster_id].append(published)
+    """One story makes no timeline."""
+    seconds: dict[int, list[int]] = defaultdict(list)
+    if charted := [row.cluster.pk for row in rows if row.cluster.story_count > 1]:
+        members = Membership.objects.filter(cluster__in=among(charted))
+        for cluster_id, second in members.values_list("cluster", Seconds("published")):
+            seconds[cluster_id].append(second)
+    zone = timezone.get_current_timezone()
     for row in rows:
-        row.timeline = build_timeline(times[row.cluster.pk])
+        row.timeline = timeline_of_seconds(seconds[row.cluster.pk], zone)

@@ -1,10 +1,13 @@
 """Counts stories into the bars of a timeline chart."""
 
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
+from itertools import pairwise
+from typing import Any
 
+from django.db.models import BigIntegerField, Func
 from django.utils import timezone
 
 # Round lengths of a bar, in hours. Longer spans take a whole number of years.
@@ -36,7 +39,7 @@ class Bar:
 class Timeline:
     """Bars start at round local times, and the last one holds the newest story."""
 
-    counts: list[int]
+    counts: tuple[int, ...]
     start: datetime
     step: timedelta
     step_name: str
@@ -46,19 +49,38 @@ class Timeline:
         return [Bar(self.start + self.step * place, count) for place, count in enumerate(self.counts)]
 
 
-def build_timeline(times: Sequence[datetime], bar_count: int = 12) -> Timeline | None:
-    if not times:
+def build_timeline(times: Iterable[datetime], bar_count: int = 12) -> Timeline | None:
+    return timeline_of_seconds([time.timestamp() for time in times], timezone.get_current_timezone(), bar_count)
+
+
+def timeline_of_seconds(seconds: Iterable[float], zone: tzinfo, bar_count: int = 12) -> Timeline | None:
+    """`seconds` count from 1970. Only the bars' edges are turned into local time, as there are far fewer of those."""
+    ordered = sorted(seconds)
+    if not ordered:
         return None
-    zone = timezone.get_current_timezone()
-    hours = [(time.astimezone(zone).replace(tzinfo=None) - ORIGIN).total_seconds() / 3600 for time in times]
-    first, last = min(hours), max(hours)
+    first, last = _local_hour(ordered[0], zone), _local_hour(ordered[-1], zone)
     years = int((last - first) / HOURS_A_YEAR / (bar_count - 1)) + 1
-    step = next((step for step in STEPS if last // step - first // step < bar_count), years * HOURS_A_YEAR)
-    first_bar = int(last // step) - bar_count + 1
-    counts = Counter(int(hour // step) - first_bar for hour in hours)
+    hours = next((step for step in STEPS if last // step - first // step < bar_count), years * HOURS_A_YEAR)
+    step = timedelta(hours=hours)
+    start = (ORIGIN + step * (last // hours - bar_count + 1)).replace(tzinfo=zone)
+    before_edges = [bisect_left(ordered, (start + step * place).timestamp()) for place in range(1, bar_count)]
     return Timeline(
-        counts=[counts[place] for place in range(bar_count)],
-        start=(ORIGIN + timedelta(hours=first_bar * step)).replace(tzinfo=zone),
-        step=timedelta(hours=step),
-        step_name=STEPS.get(step, "year" if years == 1 else f"{years} years"),
+        counts=tuple(after - before for before, after in pairwise([0, *before_edges, len(ordered)])),
+        start=start,
+        step=step,
+        step_name=STEPS.get(hours, "year" if years == 1 else f"{years} years"),
     )
+
+
+def _local_hour(second: float, zone: tzinfo) -> float:
+    return (datetime.fromtimestamp(second, zone).replace(tzinfo=None) - ORIGIN).total_seconds() / 3600
+
+
+class Seconds(Func):
+    """A stored time as whole seconds since 1970, which is many times quicker to read than a datetime."""
+
+    template = "CAST(FLOOR(EXTRACT(EPOCH FROM %(expressions)s)) AS bigint)"
+    output_field = BigIntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, template="CAST(strftime('%%%%s', %(expressions)s) AS integer)")

@@ -9,12 +9,16 @@ from django.shortcuts import redirect, render
 
 from organizer.access import SignedInRequest
 from organizer.accounts.own_data import delete_account, export_own_data
+from organizer.accounts.passwords import has_password
 from organizer.accounts.throttling import remember_browser
 from organizer.forms.accounts import ConfirmedForm, EmailForm
 from organizer.views.parameters import submitted
 
 
 def change_password(request: SignedInRequest) -> HttpResponse:
+    if not has_password(request.user):
+        messages.info(request, "You have no password here. If you need one, an administrator can make you a link.")
+        return redirect("preferences")
     form = PasswordChangeForm(request.user, submitted(request))
     if not form.is_valid():
         return render(request, "accounts/change.html", {"form": form, "title": "Change your password"})

@@ -29,7 +29,7 @@ def folder(request: SignedInRequest, folder_id: int) -> HttpResponse:
     shown, mark = own_folder(request.user, folder_id), latest_mark()
     node = tree_of(request).node(shown)
     page = Paginator(list_entries([shown.pk]), PAGE_SIZE).get_page(request.GET.get("page"))
-    listed = [(entry, entry.cluster and Row(entry.cluster)) for entry in load_entries(list(page))]
+    listed = [(entry, entry.cluster and Row(entry.cluster, filed=True)) for entry in load_entries(list(page))]
     context = {
         "folder": shown,
         "listed": listed,

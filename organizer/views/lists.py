@@ -15,7 +15,11 @@ PAGE_SIZE = 30
 
 
 def mutes_for(request: HttpRequest) -> Mutes:
-    return Mutes() if request.GET.get("muted") == "show" else Mutes.of(request.user)
+    """Read once a request."""
+    if "mutes" not in vars(request):
+        vars(request)["mutes"] = Mutes() if request.GET.get("muted") == "show" else Mutes.of(request.user)
+    mutes: Mutes = vars(request)["mutes"]
+    return mutes
 
 
 def render_rows(
@@ -23,7 +27,8 @@ def render_rows(
 ) -> HttpResponse:
     """The list, with its first cluster in the pane. `mark` is the latest one from before the rows were read."""
     mutes = mutes_for(request)
-    hidden = mutes.hidden_clusters([row.cluster for row in rows if not row.pinned])
+    mutes.reword(row.cluster for row in rows)
+    hidden = mutes.hidden_clusters([row.cluster for row in rows if not row.pinned and not row.filed])
     rows = [row for row in rows if row.cluster.pk not in hidden]
     for row in rows:
         row.muted_outlets = mutes.outlets

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 from clustering.models import Cluster
 from organizer.access import SignedInRequest
 from organizer.reading.arrivals import latest_mark
-from organizer.reading.read_state import mark_all_read, mark_read, mark_unread
+from organizer.reading.read_state import mark_all_read, mark_read, mark_unread, read_states
 from organizer.views.parameters import go_back, is_fragment_request, number, numbers
 
 
@@ -18,7 +18,7 @@ def mark_one(request: SignedInRequest) -> HttpResponse:
     else:
         mark_unread(request.user, cluster)
     if is_fragment_request(request):
-        return render(request, "clusters/read_button.html", {"cluster": cluster, "read": read})
+        return render(request, "clusters/read_button.html", {"cluster_id": cluster.pk, "read": read})
     return go_back(request, f"cluster-{cluster.pk}")
 
 
@@ -29,6 +29,13 @@ def mark_many(request: SignedInRequest) -> HttpResponse:
     else:
         mark_read(request.user, numbers(request.POST, "cluster"), _mark_seen(request))
     return go_back(request)
+
+
+def read_buttons(request: SignedInRequest) -> HttpResponse:
+    """Brings a list up to date when the reader comes back to it, from a cluster's page or another tab."""
+    cluster_ids = numbers(request.GET, "cluster")
+    read = {pk for pk, state in read_states(request.user, cluster_ids).items() if not state.new_stories}
+    return render(request, "clusters/read_buttons.html", {"states": [(pk, pk in read) for pk in cluster_ids]})
 
 
 def _mark_seen(request: SignedInRequest) -> int:

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from clustering.ids import among
 from clustering.models import Cluster
 from clustering.search import (
     ClusterMatch,
@@ -15,9 +16,10 @@ from clustering.search import (
 )
 from organizer.access import shared_news
 from organizer.reading.arrivals import latest_mark
+from organizer.reading.mutes import Mutes
 from organizer.reading.rows import Row
 from organizer.reading.timeline import build_timeline
-from organizer.views.lists import PAGE_SIZE, render_rows
+from organizer.views.lists import PAGE_SIZE, mutes_for, render_rows
 from organizer.views.parameters import page_links, page_number
 from scraper.models import Story
 
@@ -34,7 +36,7 @@ def search(request: HttpRequest) -> HttpResponse:
     except QueryError as error:
         return render(request, "search.html", {"q": text, "error": error})
     mark, matches, page = latest_mark(), find_clusters(query), page_number(request)
-    rows = _result_rows(query, matches.clusters[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    rows = _result_rows(query, matches.clusters[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], mutes_for(request))
     context = {
         "q": query.text,
         "matches": matches,
@@ -45,20 +47,28 @@ def search(request: HttpRequest) -> HttpResponse:
     return render_rows(request, "search.html", rows, mark, context | page_links(page, has_next))
 
 
-def _result_rows(query: Query, matches: list[ClusterMatch]) -> list[Row]:
+def _result_rows(query: Query, matches: list[ClusterMatch], mutes: Mutes) -> list[Row]:
     clusters = Cluster.objects.in_bulk([match.cluster_id for match in matches])
-    stories = Story.objects.in_bulk([match.story_ids[0] for match in matches])
+    mutes.reword(clusters.values())
+    quoted = _quoted_stories(matches, mutes)
+    stories = Story.objects.only("title", "text", "outlet", "language").in_bulk(quoted.values())
     rows = []
     for match in matches:
-        cluster, story = clusters.get(match.cluster_id), stories.get(match.story_ids[0])
-        if cluster is None or story is None:
+        cluster = clusters.get(match.cluster_id)
+        if cluster is None:
             continue  # deleted since the search
-        rows.append(
-            Row(
-                cluster,
-                headline_pieces=highlight(query, cluster.headline, cluster.language),
-                snippet=snippet(query, story.text or story.title, story.language),
-                snippet_outlet=story.outlet,
-            )
-        )
+        row = Row(cluster, headline_pieces=highlight(query, cluster.headline, cluster.language))
+        story = stories.get(quoted.get(cluster.pk, 0))
+        if story and (passage := story.text or story.title) != cluster.headline:
+            row.snippet, row.snippet_outlet = snippet(query, passage, story.language), story.outlet
+        rows.append(row)
     return rows
+
+
+def _quoted_stories(matches: list[ClusterMatch], mutes: Mutes) -> dict[int, int]:
+    """By each cluster, its best match that is not from a muted outlet."""
+    muted: set[int] = set()
+    if mutes.outlets:
+        found = Story.objects.filter(pk__in=among(pk for match in matches for pk in match.story_ids))
+        muted = {pk for pk, outlet in found.values_list("pk", "outlet") if outlet in mutes.outlets}
+    return {match.cluster_id: next((pk for pk in match.story_ids if pk not in muted), 0) for match in matches}

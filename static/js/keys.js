@@ -28,7 +28,7 @@ document.addEventListener("keydown", (event) => {
     ACTIONS[event.key]();
   } else if (control && !event.repeat) {
     control.click();
-    control.closest(".popup[open]")?.querySelector("button").focus();
+    control.closest(".popup[open]")?.querySelector("button, a")?.focus();
   } else {
     return;
   }

@@ -11,9 +11,26 @@ function choose(item) {
   link.focus({ preventScroll: true });
   item.scrollIntoView({ block: "nearest" });
   if (!pane?.checkVisibility()) return;
+  history.replaceState({ chosen: item.id }, "");
   const content = document.getElementById("pane-content");
   htmx.ajax("GET", link.href, { source: content, target: content }).then(() => pane.scrollTo(0, 0), () => {});
 }
+
+// The reader may have read some of this list elsewhere. Only the marks change: no row moves.
+function refreshReadMarks() {
+  const cluster = [...document.querySelectorAll(".row [id^=read-]")].map((button) => button.value);
+  const form = document.getElementById("act");
+  if (cluster.length) htmx.ajax("GET", form.dataset.readButtons, { source: form.parentNode, swap: "none", values: { cluster } });
+}
+
+window.addEventListener("pageshow", (event) => {
+  if (event.persisted) return refreshReadMarks();
+  if (performance.getEntriesByType("navigation")[0].type !== "back_forward") return;
+  refreshReadMarks();
+  const chosen = document.getElementById(history.state?.chosen);
+  if (chosen) choose(chosen);
+});
+document.addEventListener("visibilitychange", () => document.hidden || refreshReadMarks());
 
 export function step(direction) {
   const items = [...document.querySelectorAll(ITEMS)].filter((item) => item.checkVisibility() && item.querySelector(".open"));
@@ -37,7 +54,10 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") document.querySelector(".popup[open]")?.removeAttribute("open");
+  const popup = document.querySelector(".popup[open]");
+  if (event.key !== "Escape" || !popup) return;
+  popup.open = false;
+  popup.querySelector("summary").focus();
 });
 
 // A lapsed sign-in answers with the sign-in page, which must not be swapped into a corner of this one.

@@ -1,0 +1,41 @@
+"""The outlets and languages of the newest stories, for menus. No query reads the whole archive for them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.core.cache import cache
+
+from scraper.models import Outlet, Story
+
+STORIES_SAMPLED = 2000
+OUTLETS_OFFERED = 200
+SECONDS_KEPT = 60
+
+
+class Current(NamedTuple):
+    outlets: tuple[str, ...]
+    languages: tuple[str, ...]
+
+
+def current_coverage() -> Current:
+    current: Current | None = cache.get("current-coverage")
+    if current is None:
+        sample = list(Story.objects.order_by("-pk").values_list("outlet", "language")[:STORIES_SAMPLED])
+        busiest = Counter(outlet for outlet, _ in sample if outlet).most_common(OUTLETS_OFFERED)
+        current = Current(
+            outlets=tuple(sorted((outlet for outlet, _ in busiest), key=str.casefold)),
+            languages=tuple(sorted({language for _, language in sample if language})),
+        )
+        # A young archive changes quickly, and costs little to read again.
+        if len(sample) == STORIES_SAMPLED:
+            cache.set("current-coverage", current, SECONDS_KEPT)
+    return current
+
+
+def spell_outlet(typed: str) -> str | None:
+    """The name as stories carry it. Any case will do for an outlet that is scraped, or has a recent story."""
+    if Story.objects.filter(outlet=typed).exists():
+        return typed
+    recent = Story.objects.order_by("-pk").values_list("outlet", flat=True)[:STORIES_SAMPLED]
+    names = [*recent, *Outlet.objects.values_list("name", flat=True)]
+    return next((name for name in names if name.casefold() == typed.casefold()), None)
