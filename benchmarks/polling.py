@@ -4,10 +4,7 @@ Usage: python -m benchmarks.polling [FEEDS]. Each feed has a loopback address of
 """
 
 import asyncio
-import os
-import socket
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import threading
@@ -15,16 +12,13 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import psutil
-
+from benchmarks.program import Program, seconds_until
 from scraper.opml import Subscription, write_opml
 
 ANSWER_SECONDS = 0.2
 ITEMS_PER_FEED = 20
 # One feed in twenty is broken: half of those never answer, and half answer 500.
 BROKEN_EVERY = 20
-GIVE_UP_SECONDS = 600
-MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 
 
 def feed(number: int) -> bytes:
@@ -63,40 +57,26 @@ def start_sites(count: int) -> list[str]:
     return urls
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
-def watch(database: Path, count: int) -> str:
-    started = time.monotonic()
-    with closing(sqlite3.connect(database, timeout=20)) as connection:
-        while True:
-            query = "SELECT count(last_success_at), sum(failures > 0 AND last_success_at IS NULL) FROM scraper_source"
-            working, failing = connection.execute(query).fetchone()
-            seconds = time.monotonic() - started
-            if working + failing == count or seconds > GIVE_UP_SECONDS:
-                stories = connection.execute("SELECT count(*) FROM scraper_story").fetchone()[0]
-                return f"{working} feeds read and {failing} failed in {seconds:.1f} s, with {stories} stories stored"
-            time.sleep(0.25)
+def count_polled(database: sqlite3.Connection) -> tuple[int, int]:
+    query = "SELECT count(last_success_at), sum(failures > 0 AND last_success_at IS NULL) FROM scraper_source"
+    working, failing = database.execute(query).fetchone()
+    return working, failing
 
 
 def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        defaults = {name: value for name, value in os.environ.items() if not name.startswith("ORGANIZER_")}
-        environment = defaults | {"DATABASE_URL": "", "REDIS_URL": ""}
-        environment |= {"ORGANIZER_DATA_DIR": folder, "ORGANIZER_ALLOW_NETWORKS": "127.0.0.0/8"}
+        program = Program(Path(folder), DATABASE_URL="")
         opml = Path(folder, "sources.opml")
         opml.write_bytes(write_opml(Subscription(url) for url in start_sites(count)))
-        subprocess.run([*MANAGE, "import_opml", str(opml), "--no-full-text"], env=environment, check=True)
-        serve = psutil.Popen([*MANAGE, "serve", "--port", str(free_port())], env=environment, stdout=subprocess.DEVNULL)
-        try:
-            print(watch(Path(folder, "organizer.sqlite3"), count))
-            cpu = sum(sum(process.cpu_times()[:2]) for process in [serve, *serve.children()])
-            print(f"CPU, with start-up and the clustering done meanwhile: {cpu:.1f} s")
-        finally:
-            serve.terminate()
-            serve.wait()
+        program.output("import_opml", opml, "--no-full-text")
+        started = time.monotonic()
+        with program.serving() as server, closing(sqlite3.connect(Path(folder, "organizer.sqlite3"), 20)) as database:
+            seconds_until(lambda: sum(count_polled(database)) == count, pause=0.25)
+            seconds = time.monotonic() - started
+            working, failing = count_polled(database)
+            stories = database.execute("SELECT count(*) FROM scraper_story").fetchone()[0]
+            print(f"{working} feeds read and {failing} failed in {seconds:.1f} s, with {stories} stories stored")
+            print(f"CPU, with start-up and the clustering done meanwhile: {server.cpu_seconds():.1f} s")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Read the article on a page, or say why the page is not one."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
@@ -16,6 +17,7 @@ from scraper.page_metadata import PageMetadata
 from scraper.text_blocks import Layout
 
 LINES_CHECKED_AFTER_BODY = 4
+FILE_OPENING = re.compile(rb'%PDF|\s*+(?:\[?\{\s*"|(?:<\?[^>]*>\s*)*<(?:rss|feed|urlset|Error)[\s>])')
 
 
 class NotAnArticleError(ReadError):
@@ -77,7 +79,7 @@ def read_article(
 
 def _is_file(body: bytes) -> bool:
     is_utf16 = body.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return body.startswith((b"%PDF", b'{"')) or (b"\x00" in body[:200] and not is_utf16)
+    return FILE_OPENING.match(body) is not None or (b"\x00" in body[:200] and not is_utf16)
 
 
 def _selected_text(root: Element, selector: str, metadata: PageMetadata) -> list[str]:

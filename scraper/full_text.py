@@ -1,5 +1,6 @@
 """One attempt at one article. The story keeps its summary unless the page gives something better."""
 
+import re
 import time
 
 from django.utils import timezone
@@ -16,6 +17,7 @@ from scraper.schedule import ARTICLE_RETRIES
 from scraper.transactions import writing
 
 ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
+FILE_TYPE = re.compile(r"image/|audio/|video/|\w+/(pdf|zip|json|css|csv|calendar|javascript|rss|atom)\b", re.IGNORECASE)
 # A wall seldom comes down, and would cost a site that has one several requests for every story.
 ATTEMPTS_AT_A_WALL = 3
 
@@ -40,7 +42,7 @@ def fetch_article(source: Source, url: str, headline: str, visit: Visit) -> Arti
     response.raise_unless_ok()
     if is_home_page(response.url):
         raise ListingPageError("The link leads to the site's home page, not to an article.")
-    if response.content_type.lower().startswith(("image/", "audio/", "video/", "application/pdf")):
+    if FILE_TYPE.match(response.content_type):
         raise RefusedError("The link leads to a file, not to a web page.")
     return read_article(
         response.body,

@@ -1,8 +1,7 @@
 """Hands out due work, one source or article at a time, and only for hosts that may be asked right now."""
 
-from collections import Counter
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
@@ -45,31 +44,30 @@ SELECT source_id, job_id, host FROM (
     UNION ALL SELECT NULL, id, host, due_at FROM articles
 ) AS jobs ORDER BY due_at
 """
+# Counted by the database, because on SQLite every row fetched hands the interpreter to another thread.
+STARTABLE = f"""
+SELECT coalesce(sum(CASE WHEN jobs < %(lanes)s THEN jobs ELSE %(lanes)s END), 0)
+FROM (SELECT count(*) AS jobs FROM ({CLAIMABLE}) AS claimable GROUP BY host) AS hosts
+"""
 DROP_LAPSED = "DELETE FROM scraper_lease WHERE until <= %s"
 DROP_LEASE = "DELETE FROM scraper_lease WHERE id = %s"
 
 
-class Claimable(NamedTuple):
-    source_id: int | None
-    job_id: int | None
-    host: str
-
-
 def count_claimable(limit: int) -> int:
     """How many jobs could start now, up to `limit`. It only reads, so an idle sweep takes no lock."""
-    jobs_by_host = Counter(job.host for job in _claimable(timezone.now(), JOBS_COUNTED))
-    return min(sum(min(jobs, _lanes()) for jobs in jobs_by_host.values()), limit)
+    (startable,) = _first_row(STARTABLE, timezone.now(), JOBS_COUNTED)
+    return min(int(startable), limit)
 
 
 def claim() -> tuple[Lease, Host] | None:
     """Lease the job that has waited longest, together with its host's next turn."""
     with writing():
         now = timezone.now()
-        jobs = _claimable(now, 1)
-        if not jobs:
+        claimable = _first_row(CLAIMABLE, now, limit=1)
+        if not claimable:
             return None
         run_sql(DROP_LAPSED, stored_time(now))
-        source_id, job_id, name = jobs[0]
+        source_id, job_id, name = claimable
         source = Source.objects.get(pk=source_id) if source_id else None
         job = ArticleJob.objects.select_related("source", "sighting").get(pk=job_id) if job_id else None
         lease = Lease.objects.create(source=source, job=job, host=name, until=now + LEASE_TIME)
@@ -86,11 +84,8 @@ def release(lease: Lease, host: Host) -> None:
             hold_host(host.name, timezone.now() + delay_of(host))
 
 
-def _lanes() -> int:
-    return 1 if settings.ORGANIZER_HOST_DELAY else LANES_WITHOUT_DELAY
-
-
-def _claimable(now: datetime, limit: int) -> list[Claimable]:
+def _first_row(query: str, now: datetime, limit: int) -> Any:
+    lanes = 1 if settings.ORGANIZER_HOST_DELAY else LANES_WITHOUT_DELAY
     with connection.cursor() as cursor:
-        cursor.execute(CLAIMABLE, {"now": stored_time(now), "lanes": _lanes(), "limit": limit})
-        return [Claimable(*row) for row in cursor.fetchall()]
+        cursor.execute(query, {"now": stored_time(now), "lanes": lanes, "limit": limit})
+        return cursor.fetchone()

@@ -122,7 +122,8 @@ def _read_robots(host: Host, url: str) -> None:
 def _rest_if_asked(response: Response) -> None:
     if response.status in DEFAULT_RESTS:
         now = timezone.now()
-        until = now + (rest_asked_for(response.headers.get("Retry-After", ""), now) or DEFAULT_RESTS[response.status])
+        rest = rest_asked_for(response.headers.get("Retry-After", ""), now)
+        until = now + (DEFAULT_RESTS[response.status] if rest is None else rest)
         with writing():
             Host.objects.filter(name=host_of(response.url), next_request_at__lt=until).update(
                 next_request_at=until, resting_until=until

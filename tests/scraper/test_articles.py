@@ -241,3 +241,9 @@ def test_a_short_article_beside_links_is_kept_though_its_heading_is_not_the_titl
 def test_the_expected_round_up_is_not_taken_for_a_listing():
     body = story_page([STORY[0], teasers("{link}</p><p>{text}</p><p>")])
     assert read_article(body, URL, headline=HEADLINE).text.startswith(STORY[0])
+
+
+@pytest.mark.parametrize("wrapping", ['<?xml version="1.0"?><rss><channel>{}</channel></rss>', '[{{"text": "{}"}}]'])
+def test_a_feed_or_data_file_is_never_an_article(wrapping):
+    with pytest.raises(NotAnArticleError, match="a file"):
+        read_article(wrapping.format(STORY[0]).encode(), URL)

@@ -120,3 +120,10 @@ def test_a_slow_host_holds_one_thread_and_the_sweep_prompts_no_more_than_can_sta
     assert leases.claim()[1].name == "quick.example"
     tasks.sweep()
     assert (leases.claim(), len(prompts)) == (None, 2)
+
+
+def test_a_host_that_asks_for_no_rest_gets_none(site, scrape):
+    add_source(site.serve("/feed", status=429, headers={"Retry-After": "0"}))
+    scrape()
+
+    assert Host.objects.get().next_request_at <= timezone.now()
