@@ -34,7 +34,7 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
     examples, refused = _read_examples(relevant), _read_examples(rejected)
     if not examples.cluster_ids:
         return Tracked({}, [])
-    first_day = float(examples.centroids["first_day"].min())
+    first_day = float(examples.items["first_day"].min())
     background = candidates.just_before(first_day, BACKGROUND_STORIES)
     finder, languages = candidates.Finder(first_day), set(examples.languages)
     example_count, rejected_count = len(examples.cluster_ids), len(refused.cluster_ids)
@@ -43,7 +43,7 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
     members, shares = list(range(example_count)), np.ones(example_count)
     # What is merged in the first round may bring new names, which find what the examples' own could not.
     for _ in range(_ROUNDS):
-        words = telling_words(stream.centroids[members], shares)
+        words = telling_words(stream.items[members], shares)
         wanted |= finder.search(words, main_place_names(stream.items[members], shares))
         wanted |= candidates.in_same_topics({*relevant, *(stream.cluster_ids[place] for place in members)})
         stream = join(stream, read_clusters(wanted.difference(stream.cluster_ids), languages))
@@ -51,7 +51,7 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
         members, shares = [*tracker.examples, *tracker.merged], tracker.description.shares
         if not tracker.merged:
             break
-    return Tracked(scores, telling_words(stream.centroids[members], shares))
+    return Tracked(scores, telling_words(stream.items[members], shares))
 
 
 def _read_examples(examples: Examples) -> Stored:

@@ -10,9 +10,12 @@ from clustering.engine.arrays import Records
 from clustering.engine.centroids import CENTROID, from_stories
 from clustering.engine.frequencies import Frequencies
 from clustering.engine.preparation import with_languages
-from clustering.engine.tracking.items import make_items
+from clustering.engine.tracking.items import ITEM, make_items
 from clustering.models import Centroid
 from clustering.writer.reading import read_stories
+
+# Small batches keep the memory that a web process holds on to small.
+_READ_AT_ONCE = 250
 
 
 class Stored(NamedTuple):
@@ -20,18 +23,22 @@ class Stored(NamedTuple):
 
     cluster_ids: list[int]
     languages: list[str]
-    centroids: Records
     items: Records
 
 
 def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Stored:
     """Those that have a centroid, in order of id. One that an editor just merged away may still have it."""
+    ids = sorted(cluster_ids)
+    batches = (ids[start : start + _READ_AT_ONCE] for start in range(0, len(ids), _READ_AT_ONCE))
+    return join(*(_read_batch(batch, languages) for batch in batches))
+
+
+def _read_batch(cluster_ids: Sequence[int], languages: Collection[str] | None) -> Stored:
     found = Centroid.objects.filter(pk__in=cluster_ids)
+    fields = found.values_list("pk", "cluster__language", "record", "cluster__merged_into")
     rows = sorted(
         (pk, language, record)
-        for pk, language, record, survivor in found.values_list(
-            "pk", "cluster__language", "record", "cluster__merged_into"
-        )
+        for pk, language, record, survivor in fields
         if survivor is None and (languages is None or language in languages)
     )
     centroids = np.frombuffer(b"".join(record for _, _, record in rows), dtype=CENTROID)
@@ -41,7 +48,7 @@ def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | Non
 def read_lone_stories(story_ids: Sequence[int]) -> Stored:
     """Words are weighed by general usage, since the archive's counts are too large to load for a few stories."""
     if not story_ids:
-        return read_clusters([])
+        return join()
     articles = with_languages(read_stories(story_ids).articles)
     analysis = Analyser().analyse(articles)
     centroids = from_stories(analysis, Frequencies().weigh(analysis))
@@ -52,10 +59,9 @@ def join(*parts: Stored) -> Stored:
     return Stored(
         [pk for part in parts for pk in part.cluster_ids],
         [language for part in parts for language in part.languages],
-        np.concatenate([part.centroids for part in parts]),
-        np.concatenate([part.items for part in parts]),
+        np.concatenate([np.empty(0, ITEM), *(part.items for part in parts)]),
     )
 
 
 def _stored(cluster_ids: list[int], languages: list[str], centroids: Records) -> Stored:
-    return Stored(cluster_ids, languages, centroids, make_items(centroids, languages))
+    return Stored(cluster_ids, languages, make_items(centroids, languages))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q
-from django.utils.text import Truncator
 
 from clustering.models import Cluster, Membership
 from organizer.models import Placement, Profile
 from organizer.profiles.updates import create_profile, redo_update
 from organizer.profiles.verdicts import save_examples, verdicts_of
+from organizer.reading.text import shorten
 from scraper.models import Story
 
 MOST_AT_ONCE = 200
@@ -29,7 +29,7 @@ def start_tracker(
     chosen_clusters, chosen_stories = list(clusters), list(stories)
     story_ids = _stories_in(chosen_clusters, chosen_stories)
     first = str([*chosen_clusters, *chosen_stories][0])
-    name = Truncator(_one_line(name)).chars(_LONGEST_NAME) or Truncator(_one_line(first)).chars(_LONGEST_DEFAULT_NAME)
+    name = shorten(_one_line(name), _LONGEST_NAME) or shorten(_one_line(first), _LONGEST_DEFAULT_NAME)
     return create_profile(Profile(owner=owner, name=name or "Tracker"), examples=dict.fromkeys(story_ids, True))
 
 

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
-from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from clustering.models import Cluster
@@ -14,6 +13,7 @@ from organizer.profiles.trackers import TrackerError, give_feedback, set_breadth
 from organizer.profiles.verdicts import verdicts_of
 from organizer.reading.arrivals import latest_mark
 from organizer.reading.rows import Row
+from organizer.reading.text import shorten
 from organizer.views.lists import PAGE_SIZE, render_rows
 from organizer.views.parameters import go_back, numbers, page_links, page_number
 from organizer.views.tracker_seeds import clusters_in_order
@@ -41,7 +41,7 @@ def feedback(request: SignedInRequest, profile_id: int) -> HttpResponse:
     except TrackerError as error:
         messages.error(request, str(error))
     else:
-        item = Truncator(str([*clusters, *stories][0])).chars(70)
+        item = shorten(str([*clusters, *stories][0]), 70)
         messages.success(request, CONFIRMATIONS[relevant].format(tracker=tracker, item=item))
     return go_back(request)
 

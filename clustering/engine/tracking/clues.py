@@ -16,12 +16,12 @@ _NAMES_A_PLACE = 3
 _MAIN_PLACE_SHARE = 0.45
 
 
-def telling_words(centroids: Records, shares: Floats) -> list[str]:
-    """The weightiest words of these centroids, each of which counts by its share. Numbers and letters tell little."""
-    weights = prominence(centroids["weights"][:, :, :SPELT_TERMS].astype(np.float32).swapaxes(0, 1)) * shares[:, None]
+def telling_words(items: Records, shares: Floats) -> list[str]:
+    """The weightiest words of these items, each of which counts by its share. Numbers and letters tell little."""
+    weights = prominence(np.moveaxis(items["weights"][:, :SPELT_TERMS].astype(np.float32), 2, 0)) * shares[:, None]
     totals: dict[int, float] = defaultdict(float)
     spellings: dict[int, str] = {}
-    rows = zip(centroids["terms"][:, :SPELT_TERMS].tolist(), weights.tolist(), centroids["words"].tolist(), strict=True)
+    rows = zip(items["terms"][:, :SPELT_TERMS].tolist(), weights.tolist(), items["words"].tolist(), strict=True)
     for terms, row, words in rows:
         for term, weight, word in zip(terms, row, words_of(words), strict=False):
             if (len(word) > 1 or not word.isascii()) and not word[0].isdigit():

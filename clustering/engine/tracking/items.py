@@ -21,10 +21,12 @@ _SIEVE_CELLS = 1 << 16
 
 ITEM = np.dtype(
     [
+        ("first_day", "f8"),
         ("day", "f8"),
         ("terms", "u4", _WIDTH),  # padded with zeros
         ("weights", "f2", (_WIDTH, VIEWS)),
         ("subjects", "f4", len(SUBJECTS)),
+        ("words", centroids.CENTROID["words"]),
         ("has_country", "?"),
         ("has_state", "?"),
     ]
@@ -36,6 +38,7 @@ def make_items(records: Records, languages: Sequence[str]) -> Records:
     cues = from_clusters(records, languages)
     items = np.zeros(len(records), dtype=ITEM)
     items["day"], items["subjects"] = records["mean_day"], cues["subjects"]
+    items["first_day"], items["words"] = records["first_day"], records["words"]
     items["terms"] = np.hstack([records["terms"], cues["countries"], cues["states"]])
     word_views = {BODY: analysis.BODY, LEAD: analysis.LEAD, NAMES: analysis.NAMES, SHARE: centroids.SHARE}
     for view, engine_view in word_views.items():
