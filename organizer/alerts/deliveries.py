@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from organizer.models import Channel, Delivery, Profile
+from organizer.models.alerts import LONGEST_SUBJECT
 from scraper.links import host_of
 
 State = Delivery.State
@@ -27,10 +28,14 @@ class DeliveryError(Exception):
     """The message is for the profile's owner."""
 
 
-def queue_delivery(channel: Channel, first_alert: int, last_alert: int, is_test: bool = False) -> None:
-    server, now = host_of(channel.url), timezone.now()
+def queue_delivery(channel: Channel, subject: str, first_alert: int, last_alert: int, is_test: bool = False) -> None:
     channel.deliveries.create(
-        first_alert=first_alert, last_alert=last_alert, is_test=is_test, server=server, due_at=now
+        subject=subject[:LONGEST_SUBJECT],
+        first_alert=first_alert,
+        last_alert=last_alert,
+        is_test=is_test,
+        server=host_of(channel.url),
+        due_at=timezone.now(),
     )
 
 
@@ -39,7 +44,7 @@ def queue_test(channel: Channel) -> None:
         raise ValidationError("A feed is not sent. Open its address to test it.")
     if channel.deliveries.filter(is_test=True, queued_at__gt=timezone.now() - BETWEEN_TESTS).exists():
         raise ValidationError("A test was sent a moment ago. Wait half a minute for the next.")
-    queue_delivery(channel, 0, 0, is_test=True)
+    queue_delivery(channel, "Test", 0, 0, is_test=True)
 
 
 def retry_now(channel: Channel) -> None:
@@ -80,7 +85,7 @@ def record_outcome(delivery: Delivery, state: State, error: str = "") -> None:
     deliveries.filter(pk=delivery.pk).update(
         state=state,
         error=error,
-        subject=delivery.subject[:300],
+        subject=delivery.subject[:LONGEST_SUBJECT],
         attempts=delivery.attempts + 1,
         tried_at=now,
         due_at=due_at,

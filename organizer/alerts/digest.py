@@ -30,7 +30,8 @@ def why_no_mail(user: User) -> str:
 
 
 def send_digest(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
-    delivery.subject = f"{len(alerts)} new cluster{pluralize(len(alerts))}" if not delivery.is_test else "Test"
+    if not delivery.is_test:
+        delivery.subject = f"{len(alerts)} new cluster{pluralize(len(alerts))}"
     if obstacle := why_no_mail(delivery.channel.profile.owner):
         raise DeliveryError(obstacle)
     message = compose_digest(delivery, alerts, mutes)

@@ -51,7 +51,7 @@ def queue_due_digests(seconds: float) -> None:
 def _queue_digest(channel: Channel, now: datetime) -> None:
     last = last_alert_id(channel.profile)
     if channel.due_at and channel.due_at <= now and last > channel.queued_through:
-        queue_delivery(channel, channel.queued_through + 1, last)
+        queue_delivery(channel, "New clusters", channel.queued_through + 1, last)
         channel.queued_through = last
     schedule_digest(channel, now)
     channel.save(update_fields=["queued_through", "due_at", "time_zone"])

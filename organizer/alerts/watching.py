@@ -67,7 +67,7 @@ def _raise_alerts(profile: Profile, cluster_ids: list[int]) -> None:
         alerts = _record(profile, cluster_ids)
         if webhook := profile.channels.filter(kind=Channel.Kind.WEBHOOK).first():
             for alert in alerts:
-                queue_delivery(webhook, alert.pk, alert.pk)
+                queue_delivery(webhook, alert.cluster.headline, alert.pk, alert.pk)
 
 
 def _record(profile: Profile, cluster_ids: list[int]) -> list[Alert]:

@@ -24,7 +24,6 @@ def call_webhook(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
     from scraper.fetch import REDIRECTS, fetch
 
     channel, profile = delivery.channel, delivery.channel.profile
-    delivery.subject = "Test" if delivery.is_test else alerts[0].cluster.headline
     event = {
         "type": "test" if delivery.is_test else "cluster.new",
         "timestamp": delivery.queued_at,

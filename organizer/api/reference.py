@@ -41,8 +41,8 @@ def routes_by_subject(schema: Schema) -> dict[str, list[Route]]:
     return dict(subjects)
 
 
-def answer_shapes(schema: Schema) -> dict[str, list[Field]]:
-    """The fields of each object that an answer can hold."""
+def answer_shapes(schema: Schema) -> list[tuple[str, str, list[Field]]]:
+    """The name, label and fields of each object that an answer can hold."""
     shapes: dict[str, list[Field]] = {}
     fields = [answer for routes in routes_by_subject(schema).values() for route in routes for answer in route.answers]
     while fields:
@@ -50,7 +50,7 @@ def answer_shapes(schema: Schema) -> dict[str, list[Field]]:
         if name and name not in shapes:
             shapes[name] = _fields(schema, schema["components"]["schemas"][name])
             fields += shapes[name]
-    return dict(sorted(shapes.items()))
+    return [(name, _readable(name), shapes[name]) for name in sorted(shapes)]
 
 
 def _route(schema: Schema, path: str, method: str, operation: Schema) -> Route:
@@ -107,8 +107,13 @@ def _kind(schema: Schema, part: Schema) -> tuple[str, str]:
     if values := _resolve(schema, part).get("enum"):
         return " | ".join(map(str, values)), ""
     if "$ref" in part:
-        return _referred(part), _referred(part)
+        return _readable(_referred(part)), _referred(part)
     return part.get("format") or part.get("type", "no content"), ""
+
+
+def _readable(name: str) -> str:
+    """Pydantic spells Page[Item] as Page_Item_."""
+    return name.strip("_").replace("_", " of ")
 
 
 def _with_code(text: str) -> SafeString:

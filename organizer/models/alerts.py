@@ -7,6 +7,8 @@ from django.utils import timezone
 from clustering.models import Cluster
 from organizer.models.profiles import Profile
 
+LONGEST_SUBJECT = 300
+
 
 class Watch(models.Model):
     """A profile that has a channel. Its row is locked while alerts are raised or handed to a channel."""
@@ -85,7 +87,7 @@ class Delivery(models.Model):
     is_test = models.BooleanField(default=False)
     server = models.CharField(max_length=300, blank=True, help_text="The webhook's host; empty for mail.")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    subject = models.CharField(max_length=300, blank=True)
+    subject = models.CharField(max_length=LONGEST_SUBJECT, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)
     queued_at = models.DateTimeField(default=timezone.now)

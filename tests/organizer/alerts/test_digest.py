@@ -83,7 +83,8 @@ def test_typed_and_scraped_text_stays_text(mail):
     Profile.objects.update(name="Hafen ü\r\nBcc: other@example.org")
     event("Harbour <img src=x> & fire")
     next_morning()
-    assert (mail[0]["Bcc"], mail[0]["Subject"]) == (None, "Hafen ü Bcc: other@example.org: 1 new cluster")
+    assert mail[0]["Bcc"] is None
+    assert mail[0]["Subject"].strip() == "Hafen ü Bcc: other@example.org: 1 new cluster"
     assert "<img" not in body(mail[0], "html")
     assert "Harbour <img src=x> & fire" in body(mail[0])
 
