@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from clustering.engine.text import base_language
 
@@ -26,14 +27,23 @@ def identify_languages(texts: Sequence[str], known: Sequence[str]) -> list[str]:
 def _plausible_languages(sample: str) -> list[str]:
     if not any(map(str.isalpha, sample)):
         return []
-    # Its model takes a second to load, and most sources state their language.
-    import py3langid
-
     scores = {
-        code: score - _DIALECT_HANDICAP * (len(code) > 2) for code, score in py3langid.rank(sample) if code != "zxx"
+        code: score - _DIALECT_HANDICAP * (len(code) > 2) for code, score in _identifier().rank(sample) if code != "zxx"
     }
     ranking = sorted(scores, key=scores.__getitem__, reverse=True)
     return [base_language(code) for code in ranking if scores[code] >= scores[ranking[0]] - _BENEFIT_OF_DOUBT]
+
+
+@cache
+def _identifier() -> Any:
+    """Loaded only when needed: it takes a second and 70 MB, and most sources state their language."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+def unload_identifier() -> None:
+    _identifier.cache_clear()
 
 
 @cache

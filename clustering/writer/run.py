@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING
 
+from clustering.engine.languages import unload_identifier
 from clustering.writer.queue import has_work, ready_arrivals
 
 if TYPE_CHECKING:
@@ -14,17 +15,25 @@ if TYPE_CHECKING:
 
 # Then the lease is given up, so that an import, which has a second process to help it, can take over.
 SHIFT_SECONDS = 2.0
+# A worker that has had nothing to do for this long gives back the language identifier's memory.
+IDLE_SECONDS = 10.0
 _SECONDS_BETWEEN_TRIES = 0.05
 # Starting a helper process costs about as much as it saves on this many stories.
 STORIES_WORTH_A_HELPER = 4000
 
 # The text caches are shared by a process's writers, and are not safe for two threads.
 _one_at_a_time = threading.Lock()
+_last_shift = 0.0
 
 
 def work_one_shift() -> None:
     """Cluster what is waiting, unless another thread or process is doing so."""
-    if not has_work() or not _one_at_a_time.acquire(blocking=False):
+    global _last_shift
+    if not has_work():
+        if time.monotonic() - _last_shift > IDLE_SECONDS:
+            unload_identifier()
+        return
+    if not _one_at_a_time.acquire(blocking=False):
         return
     try:
         writer, ends = _resident_writer(), time.monotonic() + SHIFT_SECONDS
@@ -32,6 +41,7 @@ def work_one_shift() -> None:
             pass
         writer.rest()
     finally:
+        _last_shift = time.monotonic()
         _one_at_a_time.release()
 
 

@@ -13,6 +13,7 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from clustering.changes import changing_clusters
+from clustering.engine import languages
 from clustering.engine.detector import Detector
 from clustering.engine.format import FORMAT
 from clustering.models import Centroid, Change, Checkpoint, Cluster, Membership, WriterState
@@ -117,6 +118,15 @@ def test_a_story_deleted_in_mid_batch_holds_up_no_other(monkeypatch):
     interrupt_next_batch(monkeypatch, Story.objects.filter(imported_id="fire-1").delete)
     cluster(*stories(["fire"], 3))
     assert groups() == [["fire-0", "fire-2"]]
+
+
+def test_an_idle_worker_unloads_the_language_identifier(monkeypatch):
+    store_imported([story("fire", language="")])
+    run.work_one_shift()
+    assert languages._identifier.cache_info().currsize == 1
+    monkeypatch.setattr(run, "IDLE_SECONDS", 0)
+    run.work_one_shift()
+    assert languages._identifier.cache_info().currsize == 0
 
 
 def test_live_stories_go_ahead_of_an_archive():
