@@ -1,16 +1,24 @@
-"""Narrows the shared clusters by period, category, source and language."""
+"""Narrows the shared clusters by period, category, source and language.
+
+A page wants the first few clusters in some order. When few clusters pass a filter, the database should find those and
+sort them. When many do, it should walk the order's index, where the next one is never far. SQLite cannot tell which is
+the case, and either mistake reads the whole archive, so each filter is counted first, up to FEW.
+"""
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Trim
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from clustering.models import Cluster, Membership
 from scraper.models import Source, Story
 
 PERIODS = {"day": timedelta(days=1), "week": timedelta(days=7), "month": timedelta(days=30), "all": None}
-FEW_STORIES = 5000
+FEW = 5000
 
 
 @dataclass(frozen=True)
@@ -23,11 +31,11 @@ class Filters:
 
     def clusters(self) -> QuerySet[Cluster]:
         """`unread` is left to the caller, who knows the user."""
-        clusters = Cluster.objects.filter(merged_into=None, story_count__gt=0)
-        if length := PERIODS.get(self.period):
-            clusters = clusters.filter(last_published__gte=timezone.now() - length)
+        clusters = self._in_period().filter(merged_into=None, story_count__gt=0)
         if self.language:
-            clusters = clusters.filter(language=self.language)
+            is_rare = _are_few(Cluster.objects.filter(language=self.language))
+            # A function of the column keeps the database off its index.
+            clusters = clusters.filter(Exact(F("language") if is_rare else Trim("language"), self.language))
         if self.category:
             sources = list(Source.objects.filter(category=self.category).values_list("pk", flat=True))
             clusters = clusters.filter(_has_story("source__in", sources))
@@ -37,12 +45,25 @@ class Filters:
 
     def by_prominence(self) -> QuerySet[Cluster]:
         """Within a chosen period the best covered come first, or every period would show today's news."""
-        return self.clusters().order_by(*(["-outlet_count", "-pk"] if self.period else ["-rank", "-pk"]))
+        if not self.period:
+            # One index has both the language and the rank, so it suits any language.
+            clusters = self.clusters().filter(language=self.language) if self.language else self.clusters()
+            return clusters.order_by("-rank", "-pk")
+        is_quiet = PERIODS.get(self.period) and _are_few(self._in_period())
+        outlets = F("outlet_count") + 0 if is_quiet else F("outlet_count")
+        return self.clusters().order_by(outlets.desc(), "-pk")
+
+    def _in_period(self) -> QuerySet[Cluster]:
+        length = PERIODS.get(self.period)
+        return Cluster.objects.filter(last_published__gte=timezone.now() - length) if length else Cluster.objects.all()
+
+
+def _are_few(rows: QuerySet[Any]) -> bool:
+    return not rows.values("pk")[FEW:].exists()
 
 
 def _has_story(lookup: str, value: object) -> Q:
-    """Start from the stories when they are few. When they are many, the next cluster that has one is never far."""
     memberships = Membership.objects.filter(**{f"story__{lookup}": value})
-    if Story.objects.filter(**{lookup: value})[:FEW_STORIES].count() < FEW_STORIES:
+    if _are_few(Story.objects.filter(**{lookup: value})):
         return Q(pk__in=memberships.values("cluster"))
     return Q(Exists(memberships.filter(cluster=OuterRef("pk"))))

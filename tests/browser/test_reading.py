@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from clustering.models import Cluster, Topic
 from organizer.models import Profile
 from organizer.profiles.updates import create_profile, update_profile
-from tests.browser.audit import audit
+from tests.browser.audit import PHONE, audit
 from tests.organizer.news import event, report
 
 
@@ -62,6 +62,42 @@ def test_a_morning_catch_up_by_keyboard(page, sign_in, reader, clusters):
     press("/")
     page.keyboard.type("jkm fair OR fair\n")
     expect(page.locator(".row h2")).to_have_text(["Harbour fair"])
+
+
+def test_going_back_finds_the_same_cluster_in_the_pane(page, sign_in, reader, clusters):
+    page.goto(sign_in(reader))
+    page.locator(".rows").get_by_role("link", name="Harbour fair").click()
+    expect(page.locator("#pane .headline")).to_have_text("Harbour fair")
+    page.locator("#pane .report .open").click()
+    expect(page.locator(".prose")).to_have_text("All about the fair.")
+
+    page.go_back()
+
+    expect(page.locator("#pane .headline")).to_have_text("Harbour fair")
+    expect(page.locator(".row.chosen h2")).to_have_text("Harbour fair")
+
+
+def test_a_list_catches_up_with_what_was_read_elsewhere(page, sign_in, reader, clusters):
+    page.set_viewport_size(PHONE)
+    site, read_rows = sign_in(reader), page.locator(".row:has(.is-read) h2")
+    page.goto(site)
+    page.get_by_role("link", name="Harbour strike").click()
+    expect(page.locator("h1")).to_have_text("Harbour strike")
+
+    page.go_back()
+    expect(read_rows).to_have_text(["Harbour strike"])
+
+    page.context.new_page().goto(f"{site}/clusters/{clusters[2].pk}/")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(read_rows).to_have_text(["Harbour strike", "Harbour fair"])
+
+
+def test_a_right_to_left_headline_starts_at_the_right(page, sign_in, reader, transactional_db):
+    event("حريق في الميناء", language="ar")
+    page.goto(sign_in(reader))
+
+    for heading in (".row h2", "#pane .headline", ".report-headline"):
+        expect(page.locator(heading)).to_have_css("direction", "rtl")
 
 
 def test_a_drill_from_topic_to_story_and_back_without_script(browser, page, sign_in, reader, clusters):

@@ -136,6 +136,17 @@ def test_a_proxys_header_signs_in_only_when_asked_for_and_from_that_proxy(client
     assert client.get("/").status_code == 302
 
 
+def test_someone_whom_a_proxy_signs_in_is_offered_no_password_or_sign_out(settings, db):
+    settings.ORGANIZER_TRUSTED_PROXIES, settings.ORGANIZER_AUTH_HEADER = [ip_network("127.0.0.1")], "Remote-User"
+    client = Client(headers={"Remote-User": "visitor"})
+
+    page = client.get("/accounts/password/", follow=True).text
+
+    assert "You have no password here" in page
+    assert "Change password" not in page
+    assert "Sign out" not in page
+
+
 def test_ones_own_data_can_be_exported_and_deleted(client, member, admin_client):
     sign_in(client)
     story = report(event("Harbour fire"), "Fire spreads")

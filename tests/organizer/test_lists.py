@@ -1,6 +1,9 @@
 import pytest
+from django.db import connection
+from django.urls import reverse
 
 from clustering.models import Cluster
+from organizer.models import Folder
 from organizer.reading import filters
 from scraper.models import Source, Story
 from tests.organizer.news import event, headlines, report
@@ -30,15 +33,37 @@ def test_latest_goes_by_time_and_a_period_by_coverage(client):
     assert headlines(client.get("/?period=all"))[0] == "Huge long ago"
 
 
-@pytest.mark.parametrize("few_stories", [1, 100])
+@pytest.mark.parametrize("few", [0, 100])
 @pytest.mark.parametrize("choice", ["category=sport", "source=Touchline", "language=de"])
-def test_filters_keep_only_what_was_asked_for(client, monkeypatch, choice, few_stories):
-    monkeypatch.setattr(filters, "FEW_STORIES", few_stories)
+def test_filters_keep_only_what_was_asked_for(client, monkeypatch, choice, few):
+    monkeypatch.setattr(filters, "FEW", few)
     event("Pokalfinale", language="de", outlet="Touchline")
     Story.objects.update(source=Source.objects.create(url="http://127.0.0.1:9/", category="sport"))
     event("Budget")
 
-    assert headlines(client.get(f"/?{choice}")) == headlines(client.get(f"/latest/?{choice}")) == ["Pokalfinale"]
+    for page in ("/?", "/?period=day&", "/latest/?"):
+        assert headlines(client.get(page + choice)) == ["Pokalfinale"]
+
+
+@pytest.mark.parametrize(
+    ("few", "chosen", "index"),
+    [
+        (100, {"period": "day"}, "last_published"),
+        (0, {"period": "day"}, "by_outlets"),
+        (100, {"period": "all", "language": "en"}, "by_language"),
+        (0, {"period": "all", "language": "en"}, "by_outlets"),
+        (0, {"language": "en"}, "by_language"),
+    ],
+)
+def test_a_narrow_filter_is_read_first_and_a_broad_one_follows_the_order(monkeypatch, few, chosen, index):
+    monkeypatch.setattr(filters, "FEW", few)
+    budget = event("Budget")
+
+    first_page = filters.Filters(**chosen).by_prominence()[:30]
+
+    assert list(first_page) == [budget]
+    # PostgreSQL plans by its own statistics.
+    assert index in first_page.explain() or connection.vendor != "sqlite"
 
 
 def test_a_muted_word_hides_clusters_and_says_how_many(client):
@@ -66,6 +91,47 @@ def test_a_muted_source_hides_its_stories_and_what_only_it_reported(client, read
 
     client.post(f"/muted/{reader.mutes.get().pk}/delete/")
     assert len(headlines(client.get("/"))) == 2
+
+
+def test_a_muted_source_gives_no_headline_extract_or_snippet(client):
+    fire = event("Fire at the docks", text="Two warehouses burned to the ground beside the docks on Monday night.")
+    report(fire, "Shocking docks inferno", outlet="Daily Noise", text="Shocking docks, docks, docks.")
+    Cluster.objects.update(headline="Shocking docks inferno", extract="Shocking docks.", extract_outlet="Daily Noise")
+    assert "Shocking" in client.get("/").text
+
+    client.post("/muted/", {"kind": "outlet", "text": "Daily Noise"})
+
+    for url in ("/", f"/clusters/{fire.pk}/", "/search/?q=docks"):
+        page = client.get(url).text
+        assert "Shocking" not in page, url
+        assert "Two warehouses" in page, url
+    assert Cluster.objects.get().headline == "Shocking docks inferno"
+
+
+def test_a_filed_cluster_is_whole_whatever_is_muted(client, reader):
+    fire = event("Harbour fire", 2)
+    folder = Folder.objects.create(owner=reader, name="Docks")
+    client.post(f"{reverse('add_to_folder_now')}?cluster={fire.pk}", {"folder": folder.pk})
+    client.get(f"/clusters/{fire.pk}/")
+    client.post("/muted/", {"kind": "word", "text": "fire"})
+
+    [row] = client.get(folder.get_absolute_url()).context["rows"]
+
+    assert row.read
+    assert sum(row.timeline.counts) == 2
+
+
+def test_a_row_is_never_stale_or_someone_elses(client, admin_client):
+    fire = event("Harbour fire")
+    client.get(f"/clusters/{fire.pk}/")
+    assert "Mark unread" in client.get("/").text
+    assert "Mark unread" not in admin_client.get("/").text
+
+    report(fire, "Fire is out")
+    Cluster.objects.update(headline="Harbour blaze")
+
+    row = client.get("/").text.partition('class="rows"')[2].partition("</ol>")[0]
+    assert all(part in row for part in ("Harbour blaze", "2 stories", "+1 new", "Mark read"))
 
 
 @pytest.mark.parametrize(("kind", "text"), [("word", '"!"'), ("outlet", "Nobody's Gazette")])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -45,6 +47,40 @@ def test_a_cluster_lists_its_stories_newest_first_with_reprints_folded(client, r
         ("Fire at the docks", 0, True),
     ]
     assert sum(detail.timeline.counts) == 3
+
+
+def test_the_pane_keeps_the_first_report_and_any_story_with_a_new_reprint(client, reader):
+    cluster = event("First word", hours_ago=20)
+    wire = report(cluster, "Wire story", 19)
+    for hours in range(8):
+        report(cluster, f"Follow-up {hours}", hours + 1)
+    client.get(f"/clusters/{cluster.pk}/")
+    Membership.objects.filter(story=report(cluster, "Wire copy")).update(reprint_of=wire)
+
+    response = client.get("/")
+
+    shown = [entry.headline for entry in response.context["detail"].leading_reports]
+    assert shown == ["Follow-up 0", "Follow-up 1", "Follow-up 2", "Wire story", "First word"]
+    assert "Show all 11 stories" in response.text
+
+
+def test_one_story_makes_no_chart(client, reader):
+    cluster = event("Harbour fire")
+    assert 'class="chart"' not in client.get("/").text
+
+    report(cluster, "Fire is out")
+    assert 'class="chart"' in client.get("/").text
+
+
+def test_all_styles_come_in_one_lasting_request(client):
+    [url] = re.findall(r'rel="stylesheet" href="(.*?)"', client.get("/accounts/login/").text)
+
+    response = client.get(url)
+
+    assert "--ink" in response.text
+    assert ".track-menu" in response.text
+    assert "immutable" in response["Cache-Control"]
+    assert "immutable" not in client.get("/styles.css?v=older")["Cache-Control"]
 
 
 def test_a_merged_clusters_address_redirects(client, reader):

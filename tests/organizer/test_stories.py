@@ -58,3 +58,20 @@ def test_times_are_in_the_browsers_zone_until_one_is_chosen(client, reader, stor
     page = client.get(f"/stories/{story.pk}/").text
     assert "4 March 2025, 18:00" in page
     assert 'data-theme="dark"' in page
+
+
+def test_an_untitled_story_is_headed_by_its_first_sentence(client, reader):
+    opening = "Two warehouses burned to the ground beside the docks on Monday night."
+    story = report(event("Harbour fire"), "", text=f"{opening} Nobody was hurt.")
+
+    assert client.get(f"/stories/{story.pk}/").context["headline"] == opening
+
+
+def test_a_story_says_why_it_has_no_more_text(client, admin_client, settings):
+    settings.ORGANIZER_PUBLIC = True
+    fire = event("Harbour fire")
+    bare, long = report(fire, "Fire spreads", text=""), report(fire, "Fire is out", text="Crews left. " * 50)
+
+    assert "Only its headline" in admin_client.get(f"/stories/{bare.pk}/").text
+    assert "only the opening" in client.get(f"/stories/{long.pk}/").text
+    assert "only the opening" not in admin_client.get(f"/stories/{long.pk}/").text
