@@ -82,6 +82,7 @@ def _profile_section(profile: Profile, mutes: Mutes) -> Section:
     snapshot = profile.snapshots.latest()
     entries = [entry for entry in current_entries(snapshot) if entry.state != State.DROPPED]
     pinned, _ = placements_of(profile)
+    mutes.reword(entry.cluster for entry in entries)
     hidden = mutes.hidden_clusters([entry.cluster for entry in entries if entry.cluster.pk not in pinned])
     points = [
         replace(_cluster_point(entry.cluster), mark=_mark(entry)) for entry in entries if entry.cluster.pk not in hidden

@@ -10,7 +10,7 @@ MOST_MUTES = 500
 
 
 def _zone_choices() -> list[tuple[str, str]]:
-    return [("", "As this browser is set"), *((name, name.replace("_", " ")) for name in sorted(zone_names()))]
+    return [("", "Take it from this browser"), *((name, name.replace("_", " ")) for name in sorted(zone_names()))]
 
 
 class PreferencesForm(forms.ModelForm[Preferences]):

@@ -12,10 +12,12 @@ from django.utils import timezone
 
 from clustering.ids import among
 from clustering.models import Cluster, Membership
+from organizer.models import Star
+from organizer.reading.columns import Seconds
 from organizer.reading.mutes import Mutes
 from organizer.reading.paths import cluster_url
 from organizer.reading.text import shorten
-from organizer.reading.timeline import Seconds, Timeline, timeline_of_seconds
+from organizer.reading.timeline import Timeline, timeline_of_seconds
 from scraper.models import Story
 
 OPENING_LENGTH = 140
@@ -83,8 +85,8 @@ class ClusterDetail:
 
     @cached_property
     def reports(self) -> list[Report]:
-        stars = self._user.stars.filter(story__memberships__cluster=self.cluster) if self._user.pk else None
-        return self._load(self._unfolded, set() if stars is None else set(stars.values_list("story", flat=True)))
+        stars = Star.objects.filter(user=self._user.pk or 0, story__memberships__cluster=self.cluster)
+        return self._load(self._unfolded, starred=set(stars.values_list("story", flat=True)))
 
     @cached_property
     def leading_reports(self) -> list[Report]:

@@ -50,7 +50,7 @@ class Mutes:
                 cluster = headed[cluster_id]
                 headline, cluster.extract = present(story.title, story.text, story.outlet)
                 cluster.headline = cluster.headline if cluster.renamed else headline
-                cluster.extract_outlet = story.outlet
+                cluster.extract_outlet, cluster.headline_story_id = story.outlet, story.pk
 
     def hidden_clusters(self, clusters: list[Cluster]) -> set[int]:
         """Those that show a muted word, and those that only muted outlets have reported."""

@@ -1,6 +1,5 @@
 """Which clusters a user has read, and how many stories they have gained since."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -10,8 +9,9 @@ from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from clustering.ids import among
-from clustering.models import Cluster, Membership
+from clustering.models import Cluster
 from organizer.models import ReadMark
+from organizer.reading.columns import numbers_by_cluster
 from organizer.reading.preferences import preferences_of, save_preferences
 
 
@@ -24,14 +24,9 @@ class ReadState:
 def read_states(user: User, cluster_ids: Collection[int]) -> dict[int, ReadState]:
     """The state of each of these clusters in which the user has seen at least one story."""
     marks = _marks(user, cluster_ids)
-    if not marks:
-        return {}
-    arrivals = defaultdict(list)
-    for cluster_id, arrival in Membership.objects.filter(cluster__in=among(marks)).values_list("cluster", "pk"):
-        arrivals[cluster_id].append(arrival)
     return {
         cluster_id: ReadState(marks[cluster_id], sum(arrival > marks[cluster_id] for arrival in arrived))
-        for cluster_id, arrived in arrivals.items()
+        for cluster_id, arrived in numbers_by_cluster(marks, "pk").items()
         if min(arrived) <= marks[cluster_id]
     }
 

@@ -1,15 +1,14 @@
 """A cluster as one row of a list."""
 
-from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field
 
 from django.utils import timezone
 
-from clustering.ids import among
-from clustering.models import Cluster, Membership
+from clustering.models import Cluster
+from organizer.reading.columns import Seconds, numbers_by_cluster
 from organizer.reading.paths import cluster_url
-from organizer.reading.timeline import Seconds, Timeline, timeline_of_seconds
+from organizer.reading.timeline import Timeline, timeline_of_seconds
 
 OUTLETS_NAMED = 2
 
@@ -52,11 +51,7 @@ class Row:
 
 def add_timelines(rows: list[Row]) -> None:
     """One story makes no timeline."""
-    seconds: dict[int, list[int]] = defaultdict(list)
-    if charted := [row.cluster.pk for row in rows if row.cluster.story_count > 1]:
-        members = Membership.objects.filter(cluster__in=among(charted))
-        for cluster_id, second in members.values_list("cluster", Seconds("published")):
-            seconds[cluster_id].append(second)
+    seconds = numbers_by_cluster([row.cluster.pk for row in rows if row.cluster.story_count > 1], Seconds("published"))
     zone = timezone.get_current_timezone()
     for row in rows:
-        row.timeline = timeline_of_seconds(seconds[row.cluster.pk], zone)
+        row.timeline = timeline_of_seconds(seconds.get(row.cluster.pk, []), zone)

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from itertools import pairwise
-from typing import Any
 
-from django.db.models import BigIntegerField, Func
 from django.utils import timezone
 
 # Round lengths of a bar, in hours. Longer spans take a whole number of years.
@@ -74,13 +72,3 @@ def timeline_of_seconds(seconds: Iterable[float], zone: tzinfo, bar_count: int =
 
 def _local_hour(second: float, zone: tzinfo) -> float:
     return (datetime.fromtimestamp(second, zone).replace(tzinfo=None) - ORIGIN).total_seconds() / 3600
-
-
-class Seconds(Func):
-    """A stored time as whole seconds since 1970, which is many times quicker to read than a datetime."""
-
-    template = "CAST(FLOOR(EXTRACT(EPOCH FROM %(expressions)s)) AS bigint)"
-    output_field = BigIntegerField()
-
-    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        return self.as_sql(compiler, connection, template="CAST(strftime('%%%%s', %(expressions)s) AS integer)")

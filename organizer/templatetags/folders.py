@@ -38,6 +38,9 @@ def folder_tree(context: template.RequestContext) -> dict[str, Any]:
 @register.inclusion_tag("folders/add_button.html", takes_context=True)
 def add_to_folder(context: template.RequestContext, thing: Profile | Cluster | Story) -> dict[str, Any]:
     """Offers the folders that hold the thing, then those that were used last."""
+    query = f"{thing._meta.model_name}={thing.pk}"
+    if not tree_of(context.request).root.children:
+        return {"query": query}
     owned = Folder.objects.filter(owner=context.request.user.pk or 0).select_related("parent")
     holding = owned.annotate(holds=Exists(filings_of(thing).filter(folder=OuterRef("pk"))))
     offered = holding.only("name", "parent__name").order_by("-holds", "-used_at")[:FOLDERS_OFFERED]
@@ -45,6 +48,6 @@ def add_to_folder(context: template.RequestContext, thing: Profile | Cluster | S
         # By name, so that filing does not reorder the open menu.
         "offered": sorted(offered, key=lambda folder: (folder.name.casefold(), folder.pk)),
         "is_filed": any(folder.holds for folder in offered),
-        "query": f"{thing._meta.model_name}={thing.pk}",
+        "query": query,
         "outcome": context.get("outcome"),
     }

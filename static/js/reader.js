@@ -13,14 +13,15 @@ function choose(item) {
   if (!pane?.checkVisibility()) return;
   history.replaceState({ chosen: item.id }, "");
   const content = document.getElementById("pane-content");
-  htmx.ajax("GET", link.href, { source: content, target: content }).then(() => pane.scrollTo(0, 0), () => {});
+  htmx.ajax("GET", link.href, { source: content, target: content }).catch(() => {});
 }
 
 // The reader may have read some of this list elsewhere. Only the marks change: no row moves.
 function refreshReadMarks() {
   const cluster = [...document.querySelectorAll(".row [id^=read-]")].map((button) => button.value);
-  const form = document.getElementById("act");
-  if (cluster.length) htmx.ajax("GET", form.dataset.readButtons, { source: form.parentNode, swap: "none", values: { cluster } });
+  if (!cluster.length) return;
+  const url = document.getElementById("act").dataset.readButtons;
+  htmx.ajax("GET", url, { source: document.body, swap: "none", values: { cluster } }).catch(() => {});
 }
 
 window.addEventListener("pageshow", (event) => {
@@ -69,6 +70,12 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 });
 
 for (const name of ["htmx:responseError", "htmx:sendError"]) {
-  document.addEventListener(name, () => (document.getElementById("trouble").hidden = false));
+  // The body is the source of the one request that the reader did not ask for.
+  document.addEventListener(name, (event) => (document.getElementById("trouble").hidden = event.target === document.body));
 }
-document.addEventListener("htmx:afterSwap", () => (document.getElementById("trouble").hidden = true));
+document.addEventListener("htmx:afterSwap", (event) => {
+  document.getElementById("trouble").hidden = true;
+  if (event.target.id === "pane-content") pane.scrollTo(0, 0);
+});
+
+document.querySelector('.manage:has([aria-current="page"])')?.setAttribute("open", "");

@@ -64,6 +64,15 @@ def test_a_morning_catch_up_by_keyboard(page, sign_in, reader, clusters):
     expect(page.locator(".row h2")).to_have_text(["Harbour fair"])
 
 
+def test_a_cluster_that_was_opened_and_left_at_once_shows_as_read(page, sign_in, reader, clusters):
+    page.goto(sign_in(reader))
+
+    page.locator('[data-step="1"]').evaluate("next => { next.click(); next.click(); }")
+
+    expect(page.locator("#pane .headline")).to_have_text("Harbour strike")
+    expect(page.locator(".row:has(.is-read) h2")).to_have_text(["Harbour fire", "Harbour strike"])
+
+
 def test_going_back_finds_the_same_cluster_in_the_pane(page, sign_in, reader, clusters):
     page.goto(sign_in(reader))
     page.locator(".rows").get_by_role("link", name="Harbour fair").click()

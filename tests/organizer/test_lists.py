@@ -3,7 +3,7 @@ from django.db import connection
 from django.urls import reverse
 
 from clustering.models import Cluster
-from organizer.models import Folder
+from organizer.models import Folder, Profile
 from organizer.reading import filters
 from scraper.models import Source, Story
 from tests.organizer.news import event, headlines, report
@@ -101,7 +101,9 @@ def test_a_muted_source_gives_no_headline_extract_or_snippet(client):
 
     client.post("/muted/", {"kind": "outlet", "text": "Daily Noise"})
 
-    for url in ("/", f"/clusters/{fire.pk}/", "/search/?q=docks"):
+    client.post("/profiles/", {"query": "docks"})
+    briefing = reverse("profile_briefing", args=[Profile.objects.get().pk, "md"])
+    for url in ("/", f"/clusters/{fire.pk}/", "/search/?q=docks", briefing):
         page = client.get(url).text
         assert "Shocking" not in page, url
         assert "Two warehouses" in page, url
