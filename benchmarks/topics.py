@@ -15,14 +15,21 @@ import django
 from clustering.engine.analysis import Article
 from clustering.engine.labelled import LabelledSet
 from clustering.engine.metrics import BCubed
-from clustering.engine.topics.training import Detected, cross_validate, gather_examples, other_forms, score_set
-from clustering.engine.training import fit
+from clustering.engine.topics.training import (
+    Detected,
+    cross_validate,
+    fit_scorer,
+    gather_examples,
+    other_forms,
+    score_set,
+)
 from demo.stories import load_stories
 
 # Model-labelled: the events of `politics` that make up each storyline. Every other event is a storyline of its own.
 POLITICS_STORYLINES = Path(__file__).with_name("politics_storylines.json")
 # Their events are unrelated, however alike, so each is a storyline.
 LOOK_ALIKES = {"shootings": 1.0, "confusable": 0.3}
+STORYLINES_WEIGHT = 2
 LIVE_BATCH = 10
 LARGE_FORM_WEIGHT = 0.3
 DEMO_DAY = 20_000
@@ -56,7 +63,10 @@ def read_demo() -> LabelledSet:
 def detect_all(folder: Path) -> tuple[list[Detected], list[Detected]]:
     """The sets that are reported, and the other forms of them that fitting also uses."""
     demo = read_demo()
-    sets = [Detected.of(each) for each in (read_set(folder, "storylines"), read_politics(folder), demo)]
+    sets = [
+        Detected.of(read_set(folder, "storylines"), STORYLINES_WEIGHT),
+        *map(Detected.of, (read_politics(folder), demo)),
+    ]
     sets += [Detected.of(read_set(folder, name), weight) for name, weight in LOOK_ALIKES.items()]
     forms = [replace(demo, batch_size=LIVE_BATCH), *(form for each in sets for form in other_forms(each.labelled))]
     return sets, [Detected.of(form, LARGE_FORM_WEIGHT if len(form.articles) > 1000 else 1) for form in forms]
@@ -78,15 +88,15 @@ def main() -> None:
 
     sets, forms = detect_all(options.folder)
     examples = gather_examples(sets + forms)
-    scorer = fit(examples)
+    scorer = fit_scorer(examples)
     if options.output:
         options.output.write_text(scorer.to_json(), encoding="utf-8")
     print(f"{'F1 (precision, recall)':22}" + "".join(f"{each.labelled.name:>21}" for each in sets))
     print_row("fitted", (score_set(each, scorer) for each in sets))
     if options.validate:
         print_row("storylines held out", cross_validate(sets, examples))
-        without = ([other for other in sets + forms if other.labelled.name != each.labelled.name] for each in sets)
-        print_row("set held out", map(score_set, sets, (fit(gather_examples(others)) for others in without)))
+        without = ([other for other in examples if other.source != each.labelled.name] for each in sets)
+        print_row("set held out", map(score_set, sets, map(fit_scorer, without)))
 
 
 if __name__ == "__main__":

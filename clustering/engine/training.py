@@ -64,7 +64,7 @@ def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
     return examples
 
 
-def fit(examples: Sequence[Examples], without_fold: int = -1, networks: int = 0) -> Scorer:
+def fit(examples: Sequence[Examples], without_fold: int = -1, networks: int = 0, epochs: int = EPOCHS) -> Scorer:
     """Several small networks side by side, averaged, which is one wider network."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
@@ -82,7 +82,7 @@ def fit(examples: Sequence[Examples], without_fold: int = -1, networks: int = 0)
             alpha=PENALTY,
             batch_size=min(512, len(same)),
             learning_rate_init=0.004,
-            max_iter=EPOCHS,
+            max_iter=epochs,
             random_state=seed,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

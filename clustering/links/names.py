@@ -9,7 +9,7 @@ import regex
 from clustering.engine.places import known_places
 
 _CAPITALISED = r"\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+)*"
-_NAME = regex.compile(rf"(?:\b(?P<before>\p{{Ll}}+) )?\b(?P<name>{_CAPITALISED}(?: {_CAPITALISED})*)")
+_NAME = regex.compile(rf"(?:\b(?P<before>\p{{Ll}}+) )?\b(?P<name>{_CAPITALISED}(?: {_CAPITALISED})*)\b(?!-\d)")
 _BEFORE_PLACES = frozenset(["in", "near", "outside", "off", "above", "across"])
 _LANDMARK = regex.compile(
     r"^(?:Port|Mount|Lake|Cape|Fort) | (?:Bay|Beach|City|Coast|County|District|Harbou?r|Islands?|Park|Province|Region"

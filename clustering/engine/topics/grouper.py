@@ -18,7 +18,7 @@ from clustering.engine.pool import Pool
 from clustering.engine.topics import records
 from clustering.engine.topics.features import describe_pairs
 
-BAR = 0.5
+BAR = 0.48
 # Past this many clusters the bar rises, and it is out of reach at three times as many.
 SOFT_CAP = 300
 CANDIDATES = 8

@@ -14,11 +14,13 @@ from clustering.engine.labelled import LabelledSet
 from clustering.engine.metrics import BCubed, b_cubed, b_cubed_by_story, mean_b_cubed
 from clustering.engine.outcome import Outcome
 from clustering.engine.replay import final_clusters, replay
-from clustering.engine.scorer import shipped_scorer
+from clustering.engine.scorer import Scorer, shipped_scorer
 from clustering.engine.topics.grouper import Grouper, Grouping
 from clustering.engine.training import FOLDS, Examples, fit, fold_of
 
 PASSES = 3
+# Fewer leave the scorer too bold or too shy by chance.
+NETWORKS, EPOCHS = 4, 25
 # How much a loss of precision counts against a gain in recall.
 PRECISION_WEIGHT = 0.6
 _YOUNG_STORIES = 200
@@ -95,8 +97,13 @@ def gather_examples(sets: Sequence[Detected]) -> list[Examples]:
     for number in range(PASSES):
         met = [found for detected in sets if (found := _watch_run(detected, score))]
         examples = met if number <= 1 else examples + met
-        score = fit(examples, networks=1)
+        if number < PASSES - 1:
+            score = fit(examples, networks=2)
     return examples
+
+
+def fit_scorer(examples: Sequence[Examples], without_fold: int = -1) -> Scorer:
+    return fit(examples, without_fold, NETWORKS, EPOCHS)
 
 
 def score_set(detected: Detected, score: Score) -> BCubed:
@@ -105,7 +112,7 @@ def score_set(detected: Detected, score: Score) -> BCubed:
 
 def cross_validate(sets: Sequence[Detected], examples: Sequence[Examples]) -> list[BCubed]:
     """Each story is judged in a run whose scorer was fitted on no pair that involves its storyline."""
-    scorers = [fit(examples, without_fold=fold) for fold in range(FOLDS)]
+    scorers = [fit_scorer(examples, without_fold=fold) for fold in range(FOLDS)]
     results = []
     for detected in sets:
         held_out = []
