@@ -51,7 +51,7 @@ def repacked(backup, folder, change):
 
 
 def test_restore_brings_everything_back(original, backup, installation):
-    assert "users: 2, profiles: 1" in succeed(installation, "restore", backup)
+    assert "users: 2, profiles: 2" in succeed(installation, "restore", backup)
 
     restored = holdings(installation)
     assert restored == holdings(original)
@@ -79,11 +79,24 @@ def test_nothing_is_overwritten_unasked(twin, backup):
     assert "--replace" in refuse(twin, "restore", backup)
     with pytest.raises(CommandError, match="already exists"):
         call_command("backup", backup)
+    with pytest.raises(CommandError, match="not a backup"):
+        call_command("backup", database, "--replace")
 
     succeed(twin, "restore", backup, "--replace")
     [replaced] = (twin.data_dir / "backups").iterdir()
     assert execute(database, "SELECT DISTINCT first_name FROM auth_user") == [("",)]
     assert execute(replaced, "SELECT DISTINCT first_name FROM auth_user") == [("Later",)]
+
+
+def test_a_backup_that_does_not_fit_leaves_the_earlier_one_alone(twin, backup, tmp_path):
+    (tmp_path / "safe").mkdir()
+    earlier = Path(shutil.copy(backup, tmp_path / "safe"))
+    twin.program = ["sh", "-c", 'ulimit -f 400 && exec "$@"', "sh", *twin.program]
+    twin.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+    assert "Could not write the backup" in refuse(twin, "backup", earlier, "--replace")
+    assert list(earlier.parent.iterdir()) == [earlier]
+    assert earlier.read_bytes() == backup.read_bytes()
 
 
 def test_a_ruined_database_is_named_and_can_be_restored(twin, backup):

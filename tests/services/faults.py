@@ -3,6 +3,7 @@
 import signal
 import time
 
+from organizer.operations.heartbeat import process_name
 from tests.installation import wait_for
 from tests.services.faulty_engine import POISONED_TITLE
 
@@ -10,7 +11,9 @@ LOCK_TIMEOUT_SECONDS = 20
 
 
 def wait_until_clustering(deployment):
-    wait_for(lambda: deployment.count("clustering_writerstate WHERE holder <> ''"), 120)
+    """Or until it is over, which a very busy machine may not let this process see in time."""
+    busy, waiting = "clustering_writerstate WHERE holder <> ''", "scraper_arrival WHERE error = ''"
+    wait_for(lambda: deployment.count(busy) or not deployment.count(waiting), 120)
 
 
 def engine_throws(deployment, newsstand):
@@ -43,8 +46,7 @@ def sqlite_locked(deployment, newsstand):
 
 def sqlite_disk_full(deployment, newsstand):
     newsstand.publish()
-    _fill_disk(deployment.web)
-    assert "Background work is held up" in deployment.web.output
+    _fill_disk(deployment.web, complaint="disk I/O error")
 
 
 def fetcher_killed(deployment, newsstand):
@@ -65,9 +67,8 @@ def beat_killed(deployment, newsstand):
 
 
 def two_beats(deployment, newsstand):
-    known = deployment.count("organizer_heartbeat WHERE job = 'beat'")
     second = deployment.launch_service("beat")
-    wait_for(lambda: deployment.count("organizer_heartbeat WHERE job = 'beat'") > known)
+    wait_for(lambda: deployment.count(f"organizer_heartbeat WHERE process = '{process_name(second.process.pid)}'"))
     newsstand.publish()
     wait_until_clustering(deployment)
     time.sleep(3)
@@ -97,14 +98,14 @@ def postgresql_away(deployment, newsstand):
 
 def postgresql_disk_full(deployment, newsstand):
     newsstand.publish()
-    _fill_disk(deployment.postgresql)
-    assert "File too large" in deployment.postgresql.output
+    _fill_disk(deployment.postgresql, complaint="File too large")
     wait_for(deployment.postgresql.is_ready)
 
 
-def _fill_disk(service):
+def _fill_disk(service, complaint):
     service.limit_file_size(4096)
-    time.sleep(8)
+    wait_for(lambda: complaint in service.output, 120)
+    time.sleep(6)
     service.limit_file_size(None)
 
 

@@ -16,6 +16,8 @@ FAULTS = {Embedded: EMBEDDED_FAULTS, ScaledOut: SCALED_OUT_FAULTS}
 def run_drill(set_up, faults, folder):
     deployment = set_up(folder, DJANGO_SETTINGS_MODULE="tests.services.faulty_engine.settings")
     deployment.environment["PYTHONPATH"] += f"{os.pathsep}{ROOT}"
+    # Under a limit on file size, Python would leave a cut-off bytecode file behind.
+    deployment.environment["PYTHONDONTWRITEBYTECODE"] = "1"
     with deployment:
         newsstand = Newsstand(deployment)
         for fault in faults:

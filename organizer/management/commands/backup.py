@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
@@ -19,19 +20,25 @@ class Command(BaseCommand):
         parser.add_argument(
             "file", nargs="?", type=Path, metavar="FILE", help="or a folder; by default, backups/ in the data folder"
         )
-        parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
+        parser.add_argument("--replace", action="store_true", help="overwrite FILE if it is an earlier backup")
 
     def handle(self, *args: Any, file: Path | None, replace: bool, **options: Any) -> None:
         path = file or backups_folder()
         if path.is_dir():
             path /= dated_name("backup", "zip")
-        if path.exists() and not path.is_file():
-            raise CommandError(f"{path} is not an ordinary file. Name a file or a folder.")
-        if path.exists() and not replace:
-            raise CommandError(f"{path} already exists. Choose another name, or add --replace.")
+        _refuse_to_overwrite(path, replace)
         if connection.vendor == "postgresql" and has_tables() and needs_migrating():
             raise CommandError("An older version stored this database. Back it up with that version, or with pg_dump.")
         migrate_if_needed()
         save_backup(path)
         self.stderr.write(f"Backed up ({describe_holdings()}).", style_func=str)
         self.stdout.write(str(path))
+
+
+def _refuse_to_overwrite(path: Path, replace: bool) -> None:
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return
+    if not path.is_file() or not is_zipfile(path):
+        raise CommandError(f"{path} already exists, and is not a backup. Choose another name.")
+    if not replace:
+        raise CommandError(f"{path} already exists. Choose another name, or add --replace.")
