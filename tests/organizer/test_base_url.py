@@ -2,13 +2,15 @@ import re
 
 import requests
 
+from tests.installation import wait_for
+
 BASE = "https://news.example.com/reader"
 ACCOUNT = {"username": "admin", "password1": "a long passphrase", "password2": "a long passphrase"}
 
 
 def test_one_setting_serves_behind_https_under_a_sub_path(installation):
     server = installation.serve("--no-worker", ORGANIZER_BASE_URL=BASE)
-    setup_path = "/reader" + re.search(r"/setup/\S+", server.output)[0]
+    setup_path = "/reader" + wait_for(lambda: re.search(r"/setup/\S+", server.output))[0]
 
     def through_proxy(method, path, **options):
         headers = {"Host": "news.example.com", "Origin": "https://news.example.com"} | options.pop("headers", {})

@@ -102,6 +102,13 @@ def test_search_groups_by_cluster_and_highlights(client, reader):
     assert "3 stories in 1 cluster" in response.text
 
 
+def test_a_malformed_query_is_explained_beside_a_box_to_mend_it(client, reader):
+    page = client.get("/search/?q=(harbour").text
+
+    assert "never closed" in page
+    assert 'value="(harbour" aria-label="Query"' in page
+
+
 def test_scraped_and_typed_text_stays_text(client, reader):
     cluster = event(HOSTILE, text=HOSTILE, outlet=HOSTILE)
     profile = client.post("/profiles/", {"query": "harbour", "name": HOSTILE}).url
