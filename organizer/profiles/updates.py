@@ -71,12 +71,13 @@ def update_profile(profile: Profile) -> None:
 def redo_update(profile: Profile) -> None:
     """Update in place of the last update and keep its marks, which the owner may still be working through."""
     while True:
-        update = preview_update(profile)
+        update, excluded = preview_update(profile), verdicts_of(profile).excluded
         with transaction.atomic():
             if (last := _lock_latest(profile)) == update.previous:
                 if last.seen_before is not None:
                     update.snapshot.seen_before = last.seen_before
-                _save(replace(update, entries=add_marks(entries_of(last), update.entries)))
+                earlier = [entry for entry in entries_of(last) if entry.cluster.pk not in excluded]
+                _save(replace(update, entries=add_marks(earlier, update.entries)))
                 last.delete()
                 return
 

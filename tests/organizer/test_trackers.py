@@ -139,6 +139,17 @@ def test_feedback_keeps_the_marks_of_the_last_update(client, tracker, events):
     assert tracker.snapshots.count() == 2
 
 
+def test_rejecting_a_dropped_cluster_removes_its_row(client, tracker, events):
+    Profile.objects.update(size=1)
+    client.post(f"{tracker.get_absolute_url()}update/")
+    assert shown(client, tracker)["crack"] == "dropped"
+
+    states = marks(judge(client, tracker, "rejected", cluster=events["crack"].pk))
+
+    assert "crack" not in states
+    assert list(states.values()).count("dropped") == 2
+
+
 def test_the_last_example_cannot_be_rejected(client, tracker, events):
     page = judge(client, tracker, "rejected", cluster=events["inquiry"].pk)
 
