@@ -17,8 +17,6 @@ from tests.mailbox import smtp_server
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
-STORIES_A_DAY = 3000
-
 
 @contextmanager
 def timed(name: str) -> Iterator[None]:
@@ -43,9 +41,9 @@ def time_alerts(user: "User", count: int) -> None:
         sys.exit("This archive has alerts of its own, which the benchmark would send.")
     top = Cluster.objects.exclude(terms=[]).order_by("-rank").values_list("terms", flat=True)[:count]
     for terms in islice(cycle(top), count):
-        # As if it had matched nothing a day ago.
+        # As if it had been made before any story came, so that all its clusters are news.
         profile = user.profiles.create(name=terms[0], query=f'"{terms[0]}"')
-        Snapshot.objects.create(profile=profile, matched=0, seen_through=latest_mark() - STORIES_A_DAY)
+        Snapshot.objects.create(profile=profile, matched=0, seen_through=0)
         turn_on(profile, Channel.Kind.MAIL)
 
     with timed(f"checking {count:,} profiles"):

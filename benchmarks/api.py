@@ -43,7 +43,7 @@ def time_routes(user: "User") -> None:
     profile = client.post("/api/v1/profiles", {"query": word}, content_type="application/json").json()["id"]
     routes = [
         *("stories", f"stories?source={outlet}", f"stories?cluster={largest.pk}"),
-        *("clusters", "clusters?order=latest", "clusters?period=day", f"clusters?source={outlet}"),
+        *("clusters", "clusters?order=latest", "clusters?period=month", f"clusters?source={outlet}"),
         *(f"clusters/{largest.pk}", f"clusters/{largest.pk}/links", "topics", f"topics/{largest.topic_id}/clusters"),
         *(f"search?q={word}", "search?q=said", f"profiles/{profile}"),
     ]

@@ -1,11 +1,12 @@
 """The queue of digests and webhook calls: rows with a due time, leased by conditional UPDATE."""
 
+import threading
 from collections import Counter
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from organizer.models import Channel, Delivery, Profile
@@ -22,6 +23,9 @@ REST = timedelta(minutes=1)
 BETWEEN_TESTS = timedelta(seconds=30)
 FINISHED_KEPT = 100
 DELIVERIES_SHOWN = 20
+
+# Two processes at once may overshoot a server's limit a little, but never lease the same delivery.
+_claiming = threading.Lock()
 
 
 class DeliveryError(Exception):
@@ -62,15 +66,20 @@ def recent_deliveries(profile: Profile) -> list[Delivery]:
 
 def claim_delivery() -> Delivery | None:
     """Lease the one that has waited longest: one at a time for a channel, and a few for a server."""
-    while True:
-        now = timezone.now()
-        due = Delivery.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), due_at__lte=now)
-        busy = dict(Delivery.objects.filter(leased_until__gt=now).values_list("channel", "server"))
-        full = [server for server, count in Counter(busy.values()).items() if count >= DELIVERIES_AT_ONCE_A_SERVER]
-        free = due.exclude(channel__in=busy).exclude(server__in=full)
-        delivery = free.select_related("channel__profile__owner__preferences").order_by("due_at", "pk").first()
-        if delivery is None or due.filter(pk=delivery.pk).update(leased_until=now + LEASE):
-            return delivery
+    with _claiming:
+        while True:
+            now = timezone.now()
+            due = Delivery.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), due_at__lte=now)
+            free = _with_room(due, now).select_related("channel__profile__owner__preferences")
+            delivery = free.order_by("due_at", "pk").first()
+            if delivery is None or due.filter(pk=delivery.pk).update(leased_until=now + LEASE):
+                return delivery
+
+
+def _with_room(deliveries: QuerySet[Delivery], now: datetime) -> QuerySet[Delivery]:
+    busy = dict(Delivery.objects.filter(leased_until__gt=now).values_list("channel", "server"))
+    full = [server for server, count in Counter(busy.values()).items() if count >= DELIVERIES_AT_ONCE_A_SERVER]
+    return deliveries.exclude(channel__in=busy).exclude(server__in=full)
 
 
 @transaction.atomic

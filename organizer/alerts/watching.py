@@ -3,7 +3,7 @@
 import logging
 import time
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 
 from clustering.models import Cluster
 from organizer.alerts.deliveries import queue_delivery
@@ -38,6 +38,8 @@ def check_profiles(seconds: float) -> None:
         try:
             if cluster_ids := _find_news(watch):
                 _raise_alerts(watch.profile, cluster_ids)
+        except OperationalError:
+            raise  # The database is at fault, so the profile stays due.
         except Exception:
             # The next story brings another try, and meanwhile this profile holds up no other.
             logger.exception("Could not check profile %s for alerts.", watch.pk)

@@ -1,10 +1,13 @@
 """Every refusal has one shape: a sentence in `detail`, and in `errors` each field that is at fault."""
 
+import logging
 from collections.abc import Iterable
 from functools import partial
 
 from django.conf import settings
 from django.core import exceptions
+from django.core.signals import got_request_exception
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
@@ -13,6 +16,8 @@ from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.search import QueryError
 from organizer.folders.limits import FolderError
 from organizer.profiles.trackers import TrackerError
+
+logger = logging.getLogger(__name__)
 
 # The product's own exceptions whose message is written for the user.
 STATUSES: dict[type[Exception], int] = {
@@ -31,6 +36,7 @@ def explain_errors(api: NinjaAPI) -> None:
     api.add_exception_handler(ValidationError, _malformed)  # type: ignore[arg-type]
     api.add_exception_handler(exceptions.ValidationError, _invalid)  # type: ignore[arg-type]
     api.add_exception_handler(exceptions.RequestDataTooBig, _too_large)  # type: ignore[arg-type]
+    api.add_exception_handler(Exception, _failed)  # type: ignore[arg-type]
     for kind, status in STATUSES.items():
         api.add_exception_handler(kind, partial(_with_status, status=status))
 
@@ -51,6 +57,15 @@ def _not_found(request: HttpRequest, error: Http404) -> HttpResponse:
 
 def _too_large(request: HttpRequest, error: Exception) -> HttpResponse:
     return _with_status(request, f"The body is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.", 413)
+
+
+def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("Could not answer %s %s.", request.method, request.path, exc_info=error)
+    if isinstance(error, OperationalError):
+        detail = "The database is busy, full or away. Try again shortly."
+        return JsonResponse({"detail": detail}, status=503, headers={"Retry-After": "5"})
+    got_request_exception.send(sender=None, request=request)
+    return _with_status(request, "Something went wrong on this server. Its log says what.", 500)
 
 
 def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:

@@ -73,7 +73,7 @@ def _route(schema: Schema, path: str, method: str, operation: Schema) -> Route:
 
 
 def _content(message: Schema) -> Schema:
-    return message["content"]["application/json"]["schema"] if "content" in message else {}
+    return next(iter(message["content"].values()))["schema"] if "content" in message else {}
 
 
 def _resolve(schema: Schema, part: Schema) -> Schema:

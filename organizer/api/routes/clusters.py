@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import Field
 
+from clustering.models import Cluster
 from organizer.api.access import SHARED_NEWS
 from organizer.api.inputs import Text
 from organizer.api.news import ClusterSummary, StoryHeading, heading_of, live_cluster, summarise
@@ -40,6 +41,9 @@ class ClusterDetail(ClusterSummary):
 @router.get("/clusters", response=Page[ClusterSummary])
 def list_clusters(request: HttpRequest, query: Query[ClusterQuery]) -> Page[ClusterSummary]:
     clusters = Filters(query.period, query.category, query.source, query.language).clusters()
+    if query.period != "all" and query.order != "latest":
+        # Start from the period. Walking the order's index, its last page would read the whole archive.
+        clusters = Cluster.objects.filter(pk__in=clusters.values("pk"))
     page, following = take_rows(request, clusters, query, ORDERS[query.order])
     return Page[ClusterSummary](items=[summarise(cluster) for cluster in page], next=following)
 

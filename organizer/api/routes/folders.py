@@ -17,12 +17,13 @@ from organizer.folders.access import own_folder, own_item
 from organizer.folders.contents import Entry, list_entries
 from organizer.models import Folder, FolderItem
 from organizer.reading.preferences import preferences_of
-from organizer.views.briefings import briefing_response
+from organizer.views.briefings import MEDIA_TYPES, briefing_response
 from scraper.models import Story
 
 router = Router(tags=["Folders"])
 
 Format = Literal["md", "html", "csv"]
+AS_DOCUMENT = {"responses": {200: {"content": {kind: {"schema": {"type": "string"}} for kind in MEDIA_TYPES.values()}}}}
 
 
 class FolderChange(Body):
@@ -132,14 +133,14 @@ def copy_folders_and_items(request: SignedInRequest, body: Transfer) -> None:
     moving.copy(request.user, _place(request, body.target_id), folders=folders, items=items)
 
 
-@router.get("/folders/{int:folder_id}/briefing")
+@router.get("/folders/{int:folder_id}/briefing", openapi_extra=AS_DOCUMENT)
 def brief_on_folder(request: SignedInRequest, folder_id: int, format: Format = "md") -> HttpResponse:
     """A cited briefing as Markdown, HTML or CSV."""
     with timezone.override(preferences_of(request.user).zone):
         return briefing_response(request, brief_folder(own_folder(request.user, folder_id)), format)
 
 
-@router.get("/profiles/{int:profile_id}/briefing", tags=["Profiles"])
+@router.get("/profiles/{int:profile_id}/briefing", tags=["Profiles"], openapi_extra=AS_DOCUMENT)
 def brief_on_profile(request: SignedInRequest, profile_id: int, format: Format = "md") -> HttpResponse:
     """A cited briefing as Markdown, HTML or CSV."""
     with timezone.override(preferences_of(request.user).zone):

@@ -18,6 +18,7 @@ router = Router(tags=["Topics and links"], auth=SHARED_NEWS)
 
 
 class TopicQuery(Paging):
+    running: bool = Field(False, description="Only topics of several clusters, ranked as on the Topics page.")
     subject: str = Field("", description=f"One of {', '.join(SUBJECTS)}.")
 
 
@@ -41,12 +42,14 @@ class ClusterLink(BaseModel):
 @router.get("/topics", response=Page[TopicDetail])
 def list_topics(request: HttpRequest, query: Query[TopicQuery]) -> Page[TopicDetail]:
     """The last opened come first or, within a subject, the last active."""
-    topics = Topic.objects.filter(merged_into=None, cluster_count__gt=0)
+    topics, order = Topic.objects.filter(cluster_count__gt=0), "-id"
     if query.subject:
         if query.subject not in SUBJECTS:
             raise ValidationError({"subject": f"Choose one of {', '.join(SUBJECTS)}."})
-        topics = topics.filter(subject=query.subject)
-    page, following = take_rows(request, topics, query, "-last_published" if query.subject else "-id")
+        topics, order = topics.filter(subject=query.subject), "-last_published"
+    if query.running:
+        topics, order = topics.filter(cluster_count__gt=1), "-rank"
+    page, following = take_rows(request, topics, query, order)
     return Page[TopicDetail](items=[_describe(topic) for topic in page], next=following)
 
 

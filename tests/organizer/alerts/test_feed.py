@@ -13,6 +13,7 @@ from organizer.profiles.placements import place_cluster
 from organizer.profiles.trackers import start_tracker
 from organizer.profiles.updates import create_profile, update_profile
 from tests.clustering import news
+from tests.clustering.tracking import storyline
 from tests.organizer.alerts.conftest import check
 from tests.organizer.news import event, merge, report
 
@@ -92,14 +93,12 @@ def test_an_old_cluster_that_moves_into_a_freed_place_is_not_news(profile):
 
 
 def test_a_tracker_raises_alerts_too(reader):
-    news.cluster(*news.stories(["fire", "strike"], 3))
-    tracker = start_tracker(reader, clusters=[news.membership("fire-0").cluster])
+    tracker = start_tracker(reader, clusters=[storyline.publish_storyline()["inquiry"]])
     turn_on(tracker, "feed")
-    news.cluster(news.story("fire", 9, hours=24 * 40), news.story("flood", 0, hours=24 * 40))
+    shown = set(tracker.alerts.all())
+    news.cluster(storyline.report("verdict"))
     check()
-    assert [alert.cluster for alert in tracker.alerts.order_by("pk")] == [
-        news.membership(name).cluster for name in ("fire-0", "fire-9")
-    ]
+    assert [alert.cluster for alert in set(tracker.alerts.all()) - shown] == [news.membership("verdict-0").cluster]
 
 
 def test_workers_that_check_at_once_raise_one_alert_and_one_call(profile, caplog):

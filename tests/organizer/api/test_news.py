@@ -1,5 +1,5 @@
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from clustering.models import Cluster, Topic
@@ -47,9 +47,10 @@ def test_a_topic_lists_its_clusters_which_are_linked_in_time(ann):
     fire, inquiry = event("Harbour fire", hours_ago=70), event("Inquiry into harbour fire")
     Cluster.objects.update(topic=fire.topic, terms=["harbour", "fire"])
     Topic.objects.filter(pk=fire.topic_id).update(cluster_count=2)
-    Topic.objects.filter(pk=inquiry.topic_id).update(merged_into=fire.topic)
+    Topic.objects.filter(pk=inquiry.topic_id).update(merged_into=fire.topic, cluster_count=0)
     topic = ann.get(f"topics/{inquiry.topic_id}")
     assert ann.ids("topics") == ann.ids(f"topics?subject={topic['subject']}") == [topic["id"]] == [fire.topic_id]
+    assert ann.ids("topics?running=true") == [fire.topic_id]
     assert ann.ids(f"topics/{fire.topic_id}/clusters?limit=1") == [inquiry.pk, fire.pk]
     (link,) = ann.get(f"clusters/{fire.pk}/links")["items"]
     assert (link["kind"], link["cluster"]["id"], link["by_editor"]) == ("later", inquiry.pk, False)
@@ -73,6 +74,17 @@ def test_a_topic_lists_its_clusters_which_are_linked_in_time(ann):
 )
 def test_a_refusal_is_json_that_names_the_cause(ann, route, status, words):
     assert words in ann.get(route, status)["detail"]
+
+
+@pytest.mark.parametrize(("error", "status"), [(OperationalError, 503), (RuntimeError, 500)])
+def test_a_fault_of_the_server_is_logged_and_answered_in_json(ann, caplog, error, status):
+    def fail(*_):
+        raise error("inner workings")
+
+    ann.client.raise_request_exception = False
+    with connection.execute_wrapper(fail):
+        assert "inner workings" not in ann.get("clusters", status)["detail"]
+    assert "inner workings" in caplog.text
 
 
 def test_query_counts_do_not_grow_with_rows(ann):
