@@ -90,4 +90,4 @@ def test_a_separate_worker_asks_for_redis(installation):
     result = installation.run("worker", "fetch")
 
     assert result.returncode != 0
-    assert result.stderr.startswith("REDIS_URL")
+    assert "REDIS_URL: separate workers need Redis" in result.stderr
