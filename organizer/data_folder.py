@@ -23,11 +23,17 @@ def open_data_folder(path: Path) -> Path:
 
 
 def read_or_create_secret(path: Path) -> str:
-    if not path.exists():
-        with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
-                write_secret(path, secrets.token_urlsafe(48))
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    write_secret(path, secrets.token_urlsafe(48))
+        secret = path.read_text(errors="replace").strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"ORGANIZER_DATA_DIR: cannot use {path}: {error.strerror}.") from error
+    if not secret:
+        raise ImproperlyConfigured(f"ORGANIZER_DATA_DIR: {path} is empty. Delete it, and a new one is made.")
+    return secret
 
 
 def write_secret(path: Path, secret: str) -> None:

@@ -5,10 +5,10 @@ import math
 import os
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from email.utils import getaddresses
+from typing import TypeVar
 from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
@@ -50,20 +50,18 @@ def header_name(text: str) -> str:
 
 
 def site_address(text: str) -> str:
-    if text and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~-]+)*/?", text, re.ASCII):
+    if text and not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/[\w.~-]+)*/?", text, re.ASCII):
         raise ValueError(f"expected an address such as https://example.com/news, not {text!r}")
+    if urlsplit(text).port == 0:
+        raise ValueError("the port cannot be 0")
     return text.rstrip("/")
 
 
-def mail_server(text: str) -> dict[str, Any]:
-    """Django's EMAIL_ settings. The text may hold a password, so no message repeats it."""
-    if not text:
-        return {}
-    if urlsplit(text).scheme not in {"smtp", "smtp+tls", "smtp+ssl"} or not urlsplit(text).hostname:
-        raise ValueError("expected smtp://, smtp+tls:// or smtp+ssl://, then user:password@host:port")
-    server: dict[str, Any] = environ.Env.email_url_config(text)
-    usual_port = 465 if server.get("EMAIL_USE_SSL") else 587 if server.get("EMAIL_USE_TLS") else 25
-    return server | {"EMAIL_PORT": server["EMAIL_PORT"] or usual_port}
+def sender(text: str) -> str:
+    mailboxes = getaddresses([text])
+    if text and ("\n" in text or len(mailboxes) != 1 or not re.fullmatch(r"[^@\s]+@[^@\s]+", mailboxes[0][1])):
+        raise ValueError(f"expected one address, such as News <news@example.com>, not {text!r}")
+    return text
 
 
 def networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:

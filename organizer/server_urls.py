@@ -1,5 +1,7 @@
-"""Checks DATABASE_URL and REDIS_URL. Either may hold a password, so no message repeats one."""
+"""Checks the addresses of other servers. Each may hold a password, so no message repeats any part of one."""
 
+import re
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -7,9 +9,13 @@ import environ
 
 # By this name `restore` tells the installation's own connections from any others.
 APPLICATION_NAME = "event-organizer"
+# These can name a file or a socket in place of a host.
+LOCAL_SCHEMES = {"postgres", "postgresql", "sqlite", "redis+socket"}
 
 
 def database_server(text: str) -> dict[str, Any]:
+    if not text:
+        return {}
     _check(text, {"postgres", "postgresql", "sqlite"}, "postgres://user:password@host:port/name")
     database: dict[str, Any] = environ.Env.db_url_config(text)
     if database["NAME"] in ("", ":memory:"):
@@ -18,12 +24,33 @@ def database_server(text: str) -> dict[str, Any]:
         database["OPTIONS"] = {"connect_timeout": 10, "application_name": APPLICATION_NAME} | database.get(
             "OPTIONS", {}
         )
+    elif not Path(database["NAME"]).is_absolute():
+        # The worker runs in another folder, and would open another file.
+        raise ValueError("give the file's whole path, as in sqlite:////srv/news.sqlite3")
     return database
 
 
 def redis_server(text: str) -> str:
     if text:
         _check(text, {"redis", "rediss", "redis+socket"}, "redis://:password@host:port/0")
+        if urlsplit(text).hostname and not re.fullmatch(r"/?\d*", urlsplit(text).path):
+            raise ValueError("only the number of a database may follow the last slash")
+    return text
+
+
+def mail_server(text: str) -> dict[str, Any]:
+    """Django's EMAIL_ settings."""
+    if not text:
+        return {}
+    _check(text, {"smtp", "smtp+tls", "smtp+ssl"}, "smtp+tls://user:password@host:port (or smtp, or smtp+ssl)")
+    server: dict[str, Any] = environ.Env.email_url_config(text)
+    usual_port = 465 if server.get("EMAIL_USE_SSL") else 587 if server.get("EMAIL_USE_TLS") else 25
+    return server | {"EMAIL_PORT": server["EMAIL_PORT"] or usual_port}
+
+
+def proxy_server(text: str) -> str:
+    if text:
+        _check(text, {"http", "https"}, "http://user:password@host:port")
     return text
 
 
@@ -31,6 +58,11 @@ def _check(text: str, schemes: set[str], example: str) -> None:
     try:
         address = urlsplit(text)
         is_valid = address.scheme in schemes and address.port != 0
+        if address.netloc:
+            # An unescaped / or # ends the host early, and the start of the password would pass for the port.
+            is_valid &= "@" not in address.path + address.fragment
+        if not address.hostname:
+            is_valid &= address.scheme in LOCAL_SCHEMES
     except ValueError:
         is_valid = False
     if not is_valid:

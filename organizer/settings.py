@@ -9,17 +9,8 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from organizer.data_folder import open_data_folder, read_or_create_secret
-from organizer.environment import (
-    flag,
-    header_name,
-    mail_server,
-    networks,
-    positive_integer,
-    seconds,
-    setting,
-    site_address,
-)
-from organizer.server_urls import database_server, redis_server
+from organizer.environment import flag, header_name, networks, positive_integer, seconds, sender, setting, site_address
+from organizer.server_urls import database_server, mail_server, proxy_server, redis_server
 
 # Lets annotations such as ModelAdmin[Source] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -32,7 +23,7 @@ DATA_DIR = open_data_folder(setting("ORGANIZER_DATA_DIR", Path, platformdirs.use
 ORGANIZER_ALLOW_NETWORKS = setting("ORGANIZER_ALLOW_NETWORKS", networks)
 ORGANIZER_HOST_DELAY = setting("ORGANIZER_HOST_DELAY", seconds, "1")
 ORGANIZER_FETCH_THREADS = setting("ORGANIZER_FETCH_THREADS", positive_integer, "32")
-ORGANIZER_PROXY = setting("ORGANIZER_PROXY", str)
+ORGANIZER_PROXY = setting("ORGANIZER_PROXY", proxy_server)
 ORGANIZER_CLUSTER_CAP = setting("ORGANIZER_CLUSTER_CAP", positive_integer, "150")
 ORGANIZER_RETENTION_DAYS = setting("ORGANIZER_RETENTION_DAYS", lambda text: positive_integer(text) if text else None)
 ORGANIZER_PUBLIC = setting("ORGANIZER_PUBLIC", flag, "false")
@@ -48,8 +39,10 @@ SECRET_KEY = read_or_create_secret(DATA_DIR / "secret_key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 _base = urlsplit(ORGANIZER_BASE_URL)
+_host = "localhost"
 if _base.hostname:
-    ALLOWED_HOSTS.append(f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname)
+    _host = f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname
+    ALLOWED_HOSTS.append(_host)
     CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc.lower()}"]
 FORCE_SCRIPT_NAME = _base.path or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_base.path}/"
@@ -133,7 +126,7 @@ AXES_LOCKOUT_CALLABLE = "organizer.accounts.throttling.paused_response"
 _mail_server = setting("EMAIL_URL", mail_server)
 globals().update(_mail_server)
 ORGANIZER_SENDS_MAIL = bool(_mail_server)
-DEFAULT_FROM_EMAIL = setting("ORGANIZER_EMAIL_FROM", str, f"Event Organizer <news@{_base.hostname or 'localhost'}>")
+DEFAULT_FROM_EMAIL = setting("ORGANIZER_EMAIL_FROM", sender) or f"Event Organizer <news@{_host}>"
 EMAIL_TIMEOUT = 20
 
 STATIC_URL = f"{_base.path}/static/"
@@ -141,7 +134,8 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {"default": setting("DATABASE_URL", database_server, f"sqlite:///{DATA_DIR}/organizer.sqlite3")}
+_own_database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "organizer.sqlite3")}
+DATABASES = {"default": setting("DATABASE_URL", database_server) or _own_database}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     # Pages, workers and commands write at once; only all of these together prevent "database is locked".

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from django.conf import settings
-from django.core.management import CommandError
+from django.core.exceptions import ImproperlyConfigured
 
 from organizer.operations import heartbeat
 from organizer.schema import migrate_if_needed
@@ -16,6 +16,8 @@ def add_alive_file_option(parser: ArgumentParser) -> None:
 
 def prepare_process(alive_file: Path | None) -> None:
     if not settings.REDIS_URL:
-        raise CommandError("REDIS_URL: separate workers need Redis. Without it, `serve` does their work by itself.")
+        raise ImproperlyConfigured(
+            "REDIS_URL: separate workers need Redis. Without it, `serve` does their work by itself."
+        )
     migrate_if_needed()
     heartbeat.pulse.alive_file = alive_file

@@ -5,7 +5,9 @@ import stat
 import psutil
 import pytest
 import requests
+from django.core.exceptions import ImproperlyConfigured
 
+from organizer.data_folder import read_or_create_secret
 from tests.installation import wait_for
 
 
@@ -76,6 +78,15 @@ def test_a_taken_port_is_named(installation):
         ("DATABASE_URL", "postgres://ann:hunter2#@localhost/news"),
         ("REDIS_URL", "hunter2@localhost:6379"),
         ("ORGANIZER_RETENTION_DAYS", "0"),
+        ("DATABASE_URL", "sqlite:///news.sqlite3"),
+        ("REDIS_URL", "redis://localhost/news"),
+        ("EMAIL_URL", "smtp://ann:hunter2/x@localhost"),
+        ("EMAIL_URL", "smtp://ann:25#hunter2@localhost"),
+        ("ORGANIZER_EMAIL_FROM", "News desk"),
+        ("ORGANIZER_EMAIL_FROM", "News, Desk <news@example.com>"),
+        ("ORGANIZER_PROXY", "ann:hunter2@localhost:3128"),
+        ("ORGANIZER_BASE_URL", "http://example.com:news"),
+        ("ORGANIZER_BASE_URL", "http://[::1"),
     ],
 )
 def test_a_bad_setting_is_refused_by_name(installation, name, value):
@@ -84,6 +95,24 @@ def test_a_bad_setting_is_refused_by_name(installation, name, value):
     assert result.returncode != 0
     assert result.stderr.startswith(name)
     assert "hunter2" not in result.stderr
+
+
+def test_the_database_stays_in_a_data_folder_with_punctuation_in_its_name(installation, tmp_path):
+    folder = tmp_path / "folders" / "news%20#1?"
+
+    result = installation.run("create_token", "bot", "--create-user", ORGANIZER_DATA_DIR=str(folder))
+
+    assert result.returncode == 0, result.stderr
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_an_empty_or_unreadable_secret_key_is_named(tmp_path):
+    (tmp_path / "secret_key").touch()
+
+    with pytest.raises(ImproperlyConfigured, match="secret_key is empty"):
+        read_or_create_secret(tmp_path / "secret_key")
+    with pytest.raises(ImproperlyConfigured, match="cannot use"):
+        read_or_create_secret(tmp_path)
 
 
 def test_a_separate_worker_asks_for_redis(installation):
