@@ -35,6 +35,14 @@ def pack(contents: Contents, path: Path) -> None:
     put_in_place(draft, path)
 
 
+def is_backup(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {MANIFEST, DATABASE} <= set(archive.namelist())
+    except (zipfile.BadZipFile, OSError):
+        return False
+
+
 def unpack(path: Path, folder: Path) -> Contents:
     """Every byte is checked against its checksum on the way."""
     database = folder / DATABASE

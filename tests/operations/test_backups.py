@@ -88,6 +88,19 @@ def test_nothing_is_overwritten_unasked(twin, backup):
     assert execute(replaced, "SELECT DISTINCT first_name FROM auth_user") == [("Later",)]
 
 
+def test_another_zip_file_is_never_replaced(tmp_path):
+    with zipfile.ZipFile(tmp_path / "photos.zip", "w") as archive:
+        archive.writestr("harbour.jpg", "")
+
+    with pytest.raises(CommandError, match="not a backup"):
+        call_command("backup", tmp_path / "photos.zip", "--replace")
+
+
+def test_a_folder_that_is_missing_is_not_taken_for_the_name_of_a_file(tmp_path):
+    with pytest.raises(CommandError, match="no folder"):
+        call_command("backup", f"{tmp_path}/unmounted/")
+
+
 def test_a_backup_that_does_not_fit_leaves_the_earlier_one_alone(twin, backup, tmp_path):
     (tmp_path / "safe").mkdir()
     earlier = Path(shutil.copy(backup, tmp_path / "safe"))

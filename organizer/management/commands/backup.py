@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
+from organizer.backups.archive import is_backup
 from organizer.backups.saving import backups_folder, dated_name, save_backup
 from organizer.backups.summary import describe_holdings
 from organizer.operations.versions import has_tables, needs_migrating
@@ -18,14 +18,17 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "file", nargs="?", type=Path, metavar="FILE", help="or a folder; by default, backups/ in the data folder"
+            "file", nargs="?", metavar="FILE", help="or a folder; by default, backups/ in the data folder"
         )
         parser.add_argument("--replace", action="store_true", help="overwrite FILE if it is an earlier backup")
 
-    def handle(self, *args: Any, file: Path | None, replace: bool, **options: Any) -> None:
-        path = file or backups_folder()
+    def handle(self, *args: Any, file: str | Path | None, replace: bool, **options: Any) -> None:
+        path = Path(file) if file else backups_folder()
         if path.is_dir():
             path /= dated_name("backup", "zip")
+        elif str(file).endswith("/"):
+            # It is not made, since it may be a disk that is not mounted.
+            raise CommandError(f"There is no folder {file}.")
         _refuse_to_overwrite(path, replace)
         if connection.vendor == "postgresql" and has_tables() and needs_migrating():
             raise CommandError("An older version stored this database. Back it up with that version, or with pg_dump.")
@@ -38,7 +41,7 @@ class Command(BaseCommand):
 def _refuse_to_overwrite(path: Path, replace: bool) -> None:
     if not path.exists() or (path.is_file() and path.stat().st_size == 0):
         return
-    if not path.is_file() or not is_zipfile(path):
+    if not path.is_file() or not is_backup(path):
         raise CommandError(f"{path} already exists, and is not a backup. Choose another name.")
     if not replace:
         raise CommandError(f"{path} already exists. Choose another name, or add --replace.")
