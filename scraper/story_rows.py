@@ -61,14 +61,26 @@ def _json_rows(lines: Iterator[str]) -> NumberedRows:
 
 def _json_row(line: str) -> Row | ReadError:
     try:
-        value = orjson.loads(line)
+        return as_row(read_json(line))
+    except ReadError as error:
+        return error
+
+
+def read_json(text: str) -> Any:
+    """Raises ReadError."""
+    try:
+        return orjson.loads(text)
     except orjson.JSONDecodeError as error:
-        if UNDECODED_BYTE.search(line):
-            return ReadError(NOT_UTF8)
+        if UNDECODED_BYTE.search(text):
+            raise ReadError(NOT_UTF8) from error
         try:
-            value = _as_python_writes(line)
+            return _as_python_writes(text)
         except (ValueError, TypeError, RecursionError):
-            return ReadError(f"not valid JSON at column {error.colno}: {error.msg}")
+            line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
+            raise ReadError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from error
+
+
+def as_row(value: object) -> Row | ReadError:
     if not isinstance(value, dict):
         return ReadError("not a JSON object")
     return value if FIELDS.issuperset(value) else {_field_name(name): field for name, field in value.items()} | value

@@ -4,7 +4,6 @@ import io
 from datetime import datetime
 from itertools import islice
 
-import orjson
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from ninja.errors import HttpError
@@ -12,7 +11,7 @@ from ninja.errors import HttpError
 from scraper.dates import DateError, read_date
 from scraper.items import ReadError, StoryRecord
 from scraper.story_files import NO_DATE, story_record
-from scraper.story_rows import read_rows
+from scraper.story_rows import Row, as_row, read_json, read_rows
 
 MOST_STORIES = 1000
 MOST_BYTES = 20_000_000
@@ -42,18 +41,18 @@ def read_batch(request: HttpRequest) -> list[StoryRecord]:
     return records
 
 
-def _json_rows(body: bytes) -> list[object]:
+def _json_rows(body: bytes) -> list[Row | ReadError]:
     try:
-        content = orjson.loads(body.decode("utf-8-sig"))
-    except ValueError as error:
-        raise HttpError(400, "The body is not JSON (send JSON Lines as application/x-ndjson)") from error
+        content = read_json(body.decode("utf-8-sig", errors="surrogateescape"))
+    except ReadError as error:
+        raise HttpError(400, "The body cannot be read (send JSON Lines as application/x-ndjson)") from error
     stories = content.get("stories") if isinstance(content, dict) else content
     if not isinstance(stories, list):
         raise ValidationError({"stories": 'Send a list of stories, or {"stories": [...]}.'})
-    return stories
+    return [as_row(story) for story in stories[: MOST_STORIES + 1]]
 
 
-def _line_rows(body: bytes) -> list[object]:
+def _line_rows(body: bytes) -> list[Row | ReadError]:
     text = io.TextIOWrapper(io.BytesIO(body), "utf-8", errors="surrogateescape")
     try:
         return [row for _, row in islice(read_rows(text), MOST_STORIES + 1)]
@@ -61,11 +60,9 @@ def _line_rows(body: bytes) -> list[object]:
         raise HttpError(400, "The body cannot be read") from error
 
 
-def _record(row: object) -> StoryRecord:
+def _record(row: Row | ReadError) -> StoryRecord:
     if isinstance(row, ReadError):
         raise row
-    if not isinstance(row, dict):
-        raise ReadError("not a JSON object")
     return story_record(row, _published(str(row.get("published")).strip()))
 
 

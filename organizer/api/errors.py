@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from django.conf import settings
 from django.core import exceptions
@@ -36,6 +37,7 @@ def explain_errors(api: NinjaAPI) -> None:
     api.add_exception_handler(ValidationError, _malformed)  # type: ignore[arg-type]
     api.add_exception_handler(exceptions.ValidationError, _invalid)  # type: ignore[arg-type]
     api.add_exception_handler(exceptions.RequestDataTooBig, _too_large)  # type: ignore[arg-type]
+    api.add_exception_handler(exceptions.TooManyFieldsSent, _too_many_parameters)  # type: ignore[arg-type]
     api.add_exception_handler(Exception, _failed)  # type: ignore[arg-type]
     for kind, status in STATUSES.items():
         api.add_exception_handler(kind, partial(_with_status, status=status))
@@ -59,6 +61,10 @@ def _too_large(request: HttpRequest, error: Exception) -> HttpResponse:
     return _with_status(request, f"The body is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.", 413)
 
 
+def _too_many_parameters(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _with_status(request, f"The address has over {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} parameters.", 400)
+
+
 def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("Could not answer %s %s.", request.method, request.path, exc_info=error)
     if isinstance(error, OperationalError):
@@ -70,13 +76,17 @@ def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
 
 def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
     return _faults(
-        (".".join(str(part) for part in fault["loc"][1:] if part != "body") or "body", fault["msg"])
+        (".".join(str(part) for part in fault["loc"][1:] if part != "body") or "body", _in_plain_words(fault))
         for fault in error.errors
     )
 
 
+def _in_plain_words(fault: dict[str, Any]) -> str:
+    return "Send a JSON object." if fault["type"] == "model_type" else str(fault["msg"]).removeprefix("Value error, ")
+
+
 def _invalid(request: HttpRequest, error: exceptions.ValidationError) -> HttpResponse:
-    if not hasattr(error, "error_dict"):
+    if not hasattr(error, "error_dict") or set(error.error_dict) == {exceptions.NON_FIELD_ERRORS}:
         return _with_status(request, " ".join(error.messages), 422)
     return _faults((field, " ".join(messages)) for field, messages in error.message_dict.items())
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from organizer.api.inputs import spelled_out
 from organizer.api.news import ClusterSummary, StoryHeading, heading_of, summarise
 from organizer.folders.contents import Entry, load_entries
 from organizer.models import Folder, FolderItem
@@ -19,7 +21,7 @@ class FolderDetail(BaseModel):
 
 class FiledItem(BaseModel):
     id: int
-    kind: FolderItem.Kind
+    kind: Annotated[FolderItem.Kind, spelled_out(FolderItem.Kind)]
     title: str = Field(description="It outlasts the profile, cluster or story, which is null once deleted.")
     note: str
     filed_at: datetime

@@ -5,10 +5,10 @@ from typing import Annotated, Any, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import Model, QuerySet, TextChoices
 from django.forms.models import model_to_dict
 from django.http import Http404
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 
 Row = TypeVar("Row", bound=Model)
 Form = TypeVar("Form", bound="forms.ModelForm[Any]")
@@ -25,6 +25,11 @@ def _storable(text: str) -> str:
 Text = Annotated[str, AfterValidator(_storable)]
 Id = Annotated[int, Field(ge=1, le=2**63 - 1)]
 Ids = Annotated[list[Id], Field(max_length=2000)]
+
+
+def spelled_out(choices: type[TextChoices]) -> WithJsonSchema:
+    """The schema lists types by their bare names, so every model's `Kind` or `State` would overwrite the others."""
+    return WithJsonSchema({"type": "string", "enum": choices.values})
 
 
 class Body(BaseModel):

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from organizer.api.inputs import spelled_out
 from organizer.api.news import ClusterSummary, summarise
 from organizer.models import Profile, Snapshot, SnapshotEntry
 from organizer.profiles.display import current_entries
@@ -23,7 +25,7 @@ class ProfileSummary(BaseModel):
 
 
 class ProfileCluster(ClusterSummary):
-    state: SnapshotEntry.State
+    state: Annotated[SnapshotEntry.State, spelled_out(SnapshotEntry.State)]
     dropped_because: SnapshotEntry.Reason | None
     new_stories: int = Field(description="How many a kept cluster gained since the update before.")
     pinned: bool

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 
 from django.http import HttpRequest
 from ninja import Router
@@ -9,12 +10,13 @@ from organizer.alerts.channels import channel_of, turn_off, turn_on
 from organizer.alerts.deliveries import recent_deliveries
 from organizer.alerts.feed import feed_url
 from organizer.alerts.forms import FORMS
-from organizer.api.inputs import Body, Text, filled_form
+from organizer.api.inputs import Body, Text, filled_form, spelled_out
 from organizer.models import Channel, Delivery
 
 router = Router(tags=["Alerts"])
 
 Kind = Channel.Kind
+ChannelKind = Annotated[Kind, spelled_out(Kind)]
 
 
 class ChannelOptions(Body):
@@ -24,7 +26,7 @@ class ChannelOptions(Body):
 
 
 class ChannelDetail(BaseModel):
-    kind: Channel.Kind
+    kind: ChannelKind
     url: str | None = Field(default=None, description="The feed's private address, or the webhook's receiver.")
     secret: str | None = Field(default=None, description="What the webhook is signed with.")
     weekday: int | None = None
@@ -33,9 +35,9 @@ class ChannelDetail(BaseModel):
 
 
 class DeliveryDetail(BaseModel):
-    kind: Channel.Kind = Field(validation_alias=AliasPath("channel", "kind"))
+    kind: ChannelKind = Field(validation_alias=AliasPath("channel", "kind"))
     subject: str
-    state: Delivery.State
+    state: Annotated[Delivery.State, spelled_out(Delivery.State)]
     attempts: int
     error: str
     queued_at: datetime
@@ -57,7 +59,7 @@ def read_alerts(request: SignedInRequest, profile_id: int) -> Alerts:
 
 
 @router.put("/profiles/{int:profile_id}/alerts/{kind}", response=ChannelDetail)
-def turn_on_alerts(request: SignedInRequest, profile_id: int, kind: Kind, body: ChannelOptions) -> ChannelDetail:
+def turn_on_alerts(request: SignedInRequest, profile_id: int, kind: ChannelKind, body: ChannelOptions) -> ChannelDetail:
     """`kind` is `feed`, `mail` or `webhook`. A feed has no options: send `{}`."""
     profile = own_profile(request.user, profile_id)
     form = filled_form(FORMS[kind], channel_of(profile, kind), body.given())
@@ -65,7 +67,7 @@ def turn_on_alerts(request: SignedInRequest, profile_id: int, kind: Kind, body: 
 
 
 @router.delete("/profiles/{int:profile_id}/alerts/{kind}", response={204: None})
-def turn_off_alerts(request: SignedInRequest, profile_id: int, kind: Kind) -> None:
+def turn_off_alerts(request: SignedInRequest, profile_id: int, kind: ChannelKind) -> None:
     turn_off(own_profile(request.user, profile_id), kind)
 
 

@@ -16,7 +16,7 @@ from clustering.corrections.undo import undo_correction
 from clustering.models import Link
 from organizer.access import SignedInRequest
 from organizer.api.access import EDITORS
-from organizer.api.inputs import Body, Id, Ids, Text
+from organizer.api.inputs import Body, Id, Ids, Text, spelled_out
 from organizer.api.news import ClusterSummary, live_cluster, summarise
 from organizer.api.paging import Page, Paging, take_items, take_rows
 
@@ -84,7 +84,7 @@ class TopicName(Body):
 class LinkEnds(Body):
     cluster_id: Id
     other_id: Id
-    kind: Link.Kind
+    kind: Annotated[Link.Kind, spelled_out(Link.Kind)]
 
 
 class NewLink(LinkEnds):
@@ -97,7 +97,7 @@ class HistoryQuery(Paging):
 
 class CorrectionDetail(BaseModel):
     id: int
-    kind: Correction.Kind
+    kind: Annotated[Correction.Kind, spelled_out(Correction.Kind)]
     summary: str
     author: str
     made_at: datetime

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -10,6 +11,7 @@ from clustering.engine.topics.subjects import SUBJECTS
 from clustering.links import links_of
 from clustering.models import Link, Topic
 from organizer.api.access import SHARED_NEWS
+from organizer.api.inputs import spelled_out
 from organizer.api.news import ClusterSummary, live_cluster, summarise
 from organizer.api.paging import Page, Paging, take_items, take_rows
 from organizer.reading.filters import Filters
@@ -32,7 +34,9 @@ class TopicDetail(BaseModel):
 
 
 class ClusterLink(BaseModel):
-    kind: Link.Kind = Field(description="What `cluster` is to the one that you asked about.")
+    kind: Annotated[Link.Kind, spelled_out(Link.Kind)] = Field(
+        description="What `cluster` is to the one that you asked about."
+    )
     label: str
     evidence: str
     by_editor: bool

@@ -63,6 +63,13 @@ def test_the_same_stories_in_any_form_are_stored_once(editor):
     assert Story.objects.count() == 2
 
 
+def test_a_list_may_hold_whatever_a_line_of_a_file_may(editor):
+    half_an_emoji, no_value = "\ud83d", float("nan")
+    stories = [{"Title": f"Ferry returns {half_an_emoji}", "url": no_value}]
+    editor.ask("post", "stories?wait=0", json.dumps(stories), 202)
+    assert list(Story.objects.values_list("title", "url")) == [("Ferry returns", "")]
+
+
 def test_bad_stories_are_named_and_nothing_is_stored(editor):
     stories = [{"title": "Fine"}, {"url": "https://example.org/"}, "text", {"title": "x", "published": "03/04/2025"}]
     refusal = editor.ask("post", "stories", stories, 422)

@@ -1,0 +1,34 @@
+from pydantic import BaseModel
+
+from organizer.api.application import api
+
+
+def shapes(base=BaseModel):
+    for shape in base.__subclasses__():
+        if shape.__module__.startswith("organizer.api"):
+            yield shape
+        yield from shapes(shape)
+
+
+def test_no_two_types_share_a_name_in_the_schema():
+    by_name = {}
+    for shape in shapes():
+        for name, definition in shape.model_json_schema().get("$defs", {}).items():
+            assert by_name.setdefault(name, definition) == definition, name
+
+    state = api.get_openapi_schema()["components"]["schemas"]["ProfileCluster"]["properties"]["state"]
+    assert set(state["enum"]) == {"new", "kept", "dropped"}
+
+
+def test_refusals_are_in_plain_words(ann):
+    profile = ann.ask("post", "profiles", {"query": "harbour"}, 201)["id"]
+
+    assert ann.ask("post", "profiles", ["harbour"], 422)["detail"] == "body: Send a JSON object."
+    assert ann.ask("post", "profiles", {"query": "\0"}, 422)["detail"].startswith("query: null characters")
+    assert ann.ask("put", f"profiles/{profile}/alerts/mail", {}, 422)["detail"].startswith("This site sends no mail")
+    assert "1,000 parameters" in ann.get("clusters?" + "source=x&" * 1001, 400)["detail"]
+
+
+def test_a_trailing_slash_does_no_harm(client, reader, ann):
+    assert ann.get("clusters/") == ann.get("clusters")
+    assert "API reference" in client.get("/api/v1/docs/").text
