@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -134,7 +135,7 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-_own_database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "organizer.sqlite3")}
+_own_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "organizer.sqlite3")}
 DATABASES = {"default": setting("DATABASE_URL", database_server) or _own_database}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
