@@ -143,6 +143,9 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(default=0, help_text="The last membership when all was marked read."),
                 ),
             ],
+            options={
+                "verbose_name_plural": "preferences",
+            },
         ),
         migrations.CreateModel(
             name="Profile",
@@ -397,6 +400,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "verbose_name_plural": "kept stories",
+            },
         ),
         migrations.CreateModel(
             name="PostedBatch",
@@ -545,6 +551,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name_plural": "snapshot entries",
                 "ordering": ["pk"],
             },
         ),

@@ -99,6 +99,9 @@ class KeptStory(models.Model):
     title = models.TextField()
     text = models.TextField(blank=True, help_text="Kept only for a story that was filed itself.")
 
+    class Meta:
+        verbose_name_plural = "kept stories"
+
     def __str__(self) -> str:
         return self.title
 

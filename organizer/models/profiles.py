@@ -124,6 +124,7 @@ class SnapshotEntry(models.Model):
     class Meta:
         # Entries are saved in the order that they are shown.
         ordering = ["pk"]
+        verbose_name_plural = "snapshot entries"
 
     def __str__(self) -> str:
         return f"Cluster {self.cluster_id}: {self.state}"

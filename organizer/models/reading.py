@@ -23,6 +23,9 @@ class Preferences(models.Model):
     shortcuts = models.BooleanField("keyboard shortcuts", default=True)
     read_through = models.BigIntegerField(default=0, help_text="The last membership when all was marked read.")
 
+    class Meta:
+        verbose_name_plural = "preferences"
+
     def __str__(self) -> str:
         return f"Preferences of user {self.user_id}"
 

@@ -71,6 +71,18 @@ def test_the_last_administrator_stays(admin_client, admin_user):
     assert User.objects.get().is_superuser
 
 
+def test_the_admin_site_cannot_remove_the_last_administrator_or_the_editor_role(admin_client, admin_user):
+    users = "/admin/auth/user/"
+    unticked = {"username": "renamed", "date_joined_0": "2025-03-04", "date_joined_1": "09:00"}
+
+    admin_client.post(f"{users}{admin_user.pk}/change/", unticked)
+    admin_client.post(f"{users}{admin_user.pk}/delete/", {"post": "yes"})
+    admin_client.post(users, {"action": "delete_selected", "_selected_action": admin_user.pk, "post": "yes"})
+
+    assert User.objects.get(is_superuser=True, is_staff=True, is_active=True).username == "renamed"
+    assert admin_client.get("/admin/auth/group/").status_code == 404
+
+
 def test_changing_a_password_signs_out_other_browsers(client, member):
     other = Client()
     assert sign_in(client) == sign_in(other) == 302
@@ -158,6 +170,7 @@ def test_ones_own_data_can_be_exported_and_deleted(client, member, admin_client)
 
     assert [profile["query"] for profile in response.json()["profiles"]] == ["harbour"]
     assert [story["title"] for story in response.json()["stories"]] == ["Fire spreads"]
+    assert response.json()["snapshot_entries"]
     assert member.password not in response.text
 
     assert client.post("/accounts/delete/", {"password": "wrong"}).status_code == 200
