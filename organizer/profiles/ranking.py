@@ -17,6 +17,8 @@ AGE_EXPONENTS: dict[str, float] = {
     Profile.Freshness.BALANCED: 0.5,
     Profile.Freshness.NONE: 0.0,
 }
+# Without it, a widely reported event that mentions the query in passing outranks older ones that are about it.
+QUERY_RELEVANCE_EXPONENT = 1.5
 # A tracker's relevance rises steeply around this score. So freshness orders its sure matches, and doubtful ones trail.
 HALF_RELEVANT = 2.0
 STEEPNESS = 1.5
@@ -39,7 +41,8 @@ def query_of(profile: Profile) -> Query:
 def find_matches(profile: Profile, verdicts: Verdicts, shown: Collection[int]) -> Matches:
     """A tracker always scores the clusters that it has `shown`, however old they have become."""
     if not profile.is_tracker:
-        return Matches({match.cluster_id: match.relevance for match in find_clusters(query_of(profile)).clusters}, [])
+        found = find_clusters(query_of(profile)).clusters
+        return Matches({match.cluster_id: match.relevance**QUERY_RELEVANCE_EXPONENT for match in found}, [])
     scores, terms = score_clusters(verdicts, shown)
     threshold = BY_BREADTH[profile.breadth]
     return Matches({pk: _relevance(each) for pk, each in scores.items() if each > threshold}, terms)

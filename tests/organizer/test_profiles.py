@@ -207,3 +207,10 @@ def test_a_duplicate_keeps_the_pins_and_outlives_its_original(client):
     copy = Profile.objects.get()
     assert (copy.name, copy.size) == ("harbour (copy)", 3)
     assert headlines(client.get(copy.get_absolute_url())) == ["Orchard blossoms"]
+
+
+def test_a_big_event_that_mentions_the_query_in_passing_trails_an_older_one_about_it(client):
+    event("Harbour wall is rebuilt", hours_ago=24 * 4)
+    event("Election called", 20, text="Voters go to the polls. " * 40 + "One booth is by the harbour.")
+
+    assert headlines(client.get(save(client))) == ["Harbour wall is rebuilt", "Election called"]
