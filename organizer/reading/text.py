@@ -1,6 +1,7 @@
 def shorten(text: str, length: int) -> str:
-    """Cut at a word where the script has spaces. Django's own truncation cuts inside words, a character at a time."""
+    """Cut at a near full stop, or at a word where the script has spaces. Django's own truncation cuts inside words."""
     if len(text) <= length:
         return text
-    space = text.rfind(" ", length * 3 // 4, length)
-    return text[: space if space > 0 else length - 1].rstrip(" ,;:.") + "…"
+    near = length * 3 // 4
+    stop, space = text.rfind(". ", near, length), text.rfind(" ", near, length)
+    return text[: next((cut for cut in (stop, space) if cut > 0), length - 1)].rstrip(" ,;:.") + "…"
