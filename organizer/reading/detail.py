@@ -77,6 +77,7 @@ class ClusterDetail:
 
         self.url = cluster_url(cluster.pk, since)
         self.timeline: Timeline | None = timeline_of_seconds(seconds, timezone.get_current_timezone())
+        self.is_one_story = len(members) == 1
         self.muted_count = len(members) - len(shown)
         self.overflows_pane = self.muted_count > 0 or len(self._unfolded) > REPORTS_IN_PANE
         self.extract = "" if cluster.extract_outlet in mutes.outlets else cluster.extract

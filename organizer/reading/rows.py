@@ -24,6 +24,7 @@ class Row:
     headline_pieces: list[tuple[str, bool]] = field(default_factory=list)
     snippet: list[tuple[str, bool]] = field(default_factory=list)
     snippet_outlet: str = ""
+    snippet_story_id: int | None = None
     timeline: Timeline | None = None
     read: bool = False
     pinned: bool = False
@@ -43,6 +44,14 @@ class Row:
     @property
     def extract(self) -> str:
         return "" if self.cluster.extract_outlet in self.muted_outlets else self.cluster.extract
+
+    @property
+    def quoted_outlet(self) -> str:
+        """Empty when the row names that outlet alone anyway."""
+        if self.snippet:
+            return self.snippet_outlet
+        is_evident = self.outlets == [self.cluster.extract_outlet] and not self.other_outlets
+        return "" if is_evident else self.cluster.extract_outlet
 
     @property
     def other_outlets(self) -> int:

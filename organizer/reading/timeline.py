@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from itertools import pairwise
 
@@ -45,6 +45,10 @@ class Timeline:
     @property
     def bars(self) -> list[Bar]:
         return [Bar(self.start + self.step * place, count) for place, count in enumerate(self.counts)]
+
+    def from_first_story(self) -> "Timeline":
+        empty = next(place for place, count in enumerate(self.counts) if count)
+        return replace(self, counts=self.counts[empty:], start=self.start + self.step * empty)
 
 
 def build_timeline(times: Iterable[datetime], bar_count: int = 12) -> Timeline | None:

@@ -88,7 +88,8 @@ def row_text(context: template.Context, row: Row) -> SafeString:
         profile_size=context["profile"].size if row.dropped_because else 0,
         snippet=tuple(row.snippet),
         extract=row.extract,
-        quoted_outlet=row.snippet_outlet if row.snippet else cluster.extract_outlet,
+        quoted_outlet=row.quoted_outlet,
+        quoted_story_id=row.snippet_story_id,
         outlets=tuple(row.outlets),
         other_outlets=row.other_outlets,
         story_count=cluster.story_count,
@@ -136,7 +137,9 @@ def chart(timeline: Timeline) -> SafeString:
         box = ((place + 0.14) * slot, 100 - height, 0.72 * slot, height)
         bars.append((label(bar.start, bar.start.tzinfo), bar.count, *(f"{side:.2f}%" for side in box)))
     axis = tuple(bars[place][0] for place in (0, len(bars) // 2, -1))
-    return render_fragment("parts/chart.html", bars=tuple(bars), axis=axis, step_name=timeline.step_name)
+    return render_fragment(
+        "parts/chart.html", bars=tuple(bars), axis=axis, peak=max(timeline.counts), step_name=timeline.step_name
+    )
 
 
 @register.simple_tag(takes_context=True)

@@ -37,10 +37,14 @@ def search(request: HttpRequest) -> HttpResponse:
         return render(request, "search.html", {"q": text, "error": error})
     mark, matches, page = latest_mark(), find_clusters(query), page_number(request)
     rows = _result_rows(query, matches.clusters[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], mutes_for(request))
+    attention = build_timeline(matches.published, ATTENTION_BARS)
+    if attention and matches.oldest:
+        # Older matches were not counted, and empty bars would say that there were none.
+        attention = attention.from_first_story()
     context = {
         "q": query.text,
         "matches": matches,
-        "attention": build_timeline(matches.published, ATTENTION_BARS),
+        "attention": attention,
         "older_query": matches.oldest and older_query_text(query, matches.oldest),
     }
     has_next = len(matches.clusters) > page * PAGE_SIZE
@@ -60,7 +64,8 @@ def _result_rows(query: Query, matches: list[ClusterMatch], mutes: Mutes) -> lis
         row = Row(cluster, headline_pieces=highlight(query, cluster.headline, cluster.language))
         story = stories.get(quoted.get(cluster.pk, 0))
         if story and (passage := story.text or story.title) != cluster.headline:
-            row.snippet, row.snippet_outlet = snippet(query, passage, story.language), story.outlet
+            row.snippet = snippet(query, passage, story.language)
+            row.snippet_outlet, row.snippet_story_id = story.outlet, story.pk
         rows.append(row)
     return rows
 

@@ -13,8 +13,13 @@ const ACTIONS = {
 
 function controlFor(key) {
   const selector = `[data-key="${CSS.escape(key)}"]`;
-  const ofWholePage = (control) => !control.closest(".row, .report");
-  return currentItem()?.querySelector(selector) ?? [...document.querySelectorAll(selector)].find(ofWholePage);
+  const pane = document.getElementById("pane");
+  return (
+    currentItem()?.querySelector(selector) ??
+    // A pane that the screen has no room for still holds the first row's cluster.
+    (pane?.checkVisibility() ? pane.querySelector(selector) : null) ??
+    [...document.querySelectorAll(selector)].find((control) => !control.closest(".row, .report, #pane"))
+  );
 }
 
 document.addEventListener("keydown", (event) => {

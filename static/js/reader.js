@@ -61,6 +61,11 @@ document.addEventListener("keydown", (event) => {
   popup.querySelector("summary").focus();
 });
 
+// A menu at the foot of a page opens below the edge of the window.
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches(".popup[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
+}, { capture: true });
+
 // A lapsed sign-in answers with the sign-in page, which must not be swapped into a corner of this one.
 document.addEventListener("htmx:beforeSwap", (event) => {
   if (new URL(event.detail.xhr.responseURL).searchParams.has("next")) {

@@ -101,6 +101,35 @@ def test_a_list_catches_up_with_what_was_read_elsewhere(page, sign_in, reader, c
     expect(read_rows).to_have_text(["Harbour strike", "Harbour fair"])
 
 
+def test_every_menu_opens_inside_a_phones_screen(page, sign_in, admin_user, clusters):
+    profile = create_profile(Profile(owner=admin_user, name="Docks", query="harbour"))
+    site, fire = sign_in(admin_user), clusters[0]
+    page.set_viewport_size(PHONE)
+
+    for path in ["/", f"/topics/{fire.topic_id}/", f"/clusters/{fire.pk}/", profile.get_absolute_url()]:
+        page.goto(site + path)
+        popups = page.locator("main .popup").all()
+        assert popups
+        for popup in popups:
+            popup.locator("summary").click()
+            box = popup.locator("> :not(summary)").bounding_box()
+            assert 0 <= box["x"] <= PHONE["width"] - box["width"], path
+            expect(popup.locator("> :not(summary)")).to_be_in_viewport(ratio=0.99)
+            page.keyboard.press("Escape")
+
+
+def test_a_key_acts_on_the_chosen_cluster_before_the_profile(page, sign_in, reader, clusters):
+    profile = create_profile(Profile(owner=reader, name="Docks", query="harbour"))
+    page.goto(sign_in(reader) + profile.get_absolute_url())
+    page.locator(".rows").get_by_role("link", name="Harbour fair").click()
+    expect(page.locator("#pane .headline")).to_have_text("Harbour fair")
+
+    with page.expect_navigation():
+        page.keyboard.press("f")
+
+    expect(page.locator(".masthead")).to_contain_text("Harbour fair")
+
+
 def test_a_right_to_left_headline_starts_at_the_right(page, sign_in, reader, transactional_db):
     event("حريق في الميناء", language="ar")
     page.goto(sign_in(reader))

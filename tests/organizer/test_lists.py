@@ -110,6 +110,12 @@ def test_a_muted_source_gives_no_headline_extract_or_snippet(client):
     assert Cluster.objects.get().headline == "Shocking docks inferno"
 
 
+def test_a_page_that_shows_what_is_muted_offers_to_hide_it_again(client, reader):
+    event("Harbour fire")
+
+    assert '<a href="/latest/?period=day">Turn them on again' in client.get("/latest/?period=day&muted=show").text
+
+
 def test_a_filed_cluster_is_whole_whatever_is_muted(client, reader):
     fire = event("Harbour fire", 2)
     folder = Folder.objects.create(owner=reader, name="Docks")

@@ -1,10 +1,12 @@
 import re
+from functools import partial
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clustering.models import Membership
+from clustering.models import Cluster, Membership
+from clustering.search import find_clusters
 from tests.organizer.news import event, headlines, merge, report
 
 pytestmark = pytest.mark.django_db
@@ -100,6 +102,28 @@ def test_search_groups_by_cluster_and_highlights(client, reader):
     assert headlines(response) == ["Harbour fire"]
     assert "<mark>warehouses</mark>" in response.text
     assert "3 stories in 1 cluster" in response.text
+
+
+def test_a_snippet_leads_to_the_story_that_it_quotes(client, reader):
+    story = report(event("Harbour fire", 3), "Damage is counted", text="Two warehouses burned.", outlet="Ledger")
+
+    assert re.search(rf'<cite><a href="/stories/{story.pk}/"[^>]*>Ledger<', client.get("/search/?q=warehouse").text)
+
+
+def test_attention_is_not_drawn_for_the_time_before_the_matches_that_were_counted(client, reader, monkeypatch):
+    for hours in (1, 2, 4, 9):
+        event("Harbour news", hours_ago=hours)
+    monkeypatch.setattr("organizer.views.search.find_clusters", partial(find_clusters, limit=3))
+
+    assert client.get("/search/?q=harbour").context["attention"].counts == (1, 0, 1, 1)
+
+
+def test_a_row_attributes_its_extract_unless_there_is_only_one_outlet(client, reader):
+    event("Harbour fire", 2)
+    event("Harbour fair", 1)
+    Cluster.objects.update(extract="It began at noon.", extract_outlet="Outlet 0")
+
+    assert [row.quoted_outlet for row in client.get("/").context["rows"]] == ["Outlet 0", ""]
 
 
 def test_a_malformed_query_is_explained_beside_a_box_to_mend_it(client, reader):
