@@ -8,21 +8,24 @@ from itertools import pairwise
 
 from django.utils import timezone
 
-# Round lengths of a bar, in hours. Longer spans take a whole number of years.
+HOUR, DAY, YEAR = 60, 24 * 60, 365 * 24 * 60
+# Round lengths of a bar, in minutes. Longer spans take a whole number of years.
 STEPS = {
-    1: "hour",
-    2: "2 hours",
-    3: "3 hours",
-    6: "6 hours",
-    12: "12 hours",
-    24: "day",
-    48: "2 days",
-    24 * 7: "week",
-    24 * 14: "2 weeks",
-    24 * 28: "4 weeks",
-    24 * 91: "13 weeks",
+    10: "10 min",
+    15: "15 min",
+    30: "30 min",
+    HOUR: "hour",
+    2 * HOUR: "2 hours",
+    3 * HOUR: "3 hours",
+    6 * HOUR: "6 hours",
+    12 * HOUR: "12 hours",
+    DAY: "day",
+    2 * DAY: "2 days",
+    7 * DAY: "week",
+    14 * DAY: "2 weeks",
+    28 * DAY: "4 weeks",
+    91 * DAY: "13 weeks",
 }
-HOURS_A_YEAR = 24 * 365
 # A Monday, so that weekly bars start on one.
 ORIGIN = datetime.fromisoformat("2001-01-01")
 
@@ -60,19 +63,24 @@ def timeline_of_seconds(seconds: Iterable[float], zone: tzinfo, bar_count: int =
     ordered = sorted(seconds)
     if not ordered:
         return None
-    first, last = _local_hour(ordered[0], zone), _local_hour(ordered[-1], zone)
-    years = int((last - first) / HOURS_A_YEAR / (bar_count - 1)) + 1
-    hours = next((step for step in STEPS if last // step - first // step < bar_count), years * HOURS_A_YEAR)
-    step = timedelta(hours=hours)
-    start = (ORIGIN + step * (last // hours - bar_count + 1)).replace(tzinfo=zone)
+    first, last = (datetime.fromtimestamp(second, zone) for second in (ordered[0], ordered[-1]))
+    begin, end = _local_minute(first), _local_minute(last)
+    years = int((end - begin) / YEAR / (bar_count - 1)) + 1
+    # Bars shorter than an hour would run backwards where the clocks change.
+    steps = (step for step in STEPS if step >= HOUR or first.utcoffset() == last.utcoffset())
+    minutes = next((step for step in steps if end // step - begin // step < bar_count), years * YEAR)
+    step = timedelta(minutes=minutes)
+    if minutes < HOUR:
+        zone = timezone.get_fixed_timezone(last.utcoffset() or 0)
+    start = (ORIGIN + step * (end // minutes - bar_count + 1)).replace(tzinfo=zone)
     before_edges = [bisect_left(ordered, (start + step * place).timestamp()) for place in range(1, bar_count)]
     return Timeline(
         counts=tuple(after - before for before, after in pairwise([0, *before_edges, len(ordered)])),
         start=start,
         step=step,
-        step_name=STEPS.get(hours, "year" if years == 1 else f"{years} years"),
+        step_name=STEPS.get(minutes, "year" if years == 1 else f"{years} years"),
     )
 
 
-def _local_hour(second: float, zone: tzinfo) -> float:
-    return (datetime.fromtimestamp(second, zone).replace(tzinfo=None) - ORIGIN).total_seconds() / 3600
+def _local_minute(moment: datetime) -> float:
+    return (moment.replace(tzinfo=None) - ORIGIN).total_seconds() / 60

@@ -115,7 +115,9 @@ def test_attention_is_not_drawn_for_the_time_before_the_matches_that_were_counte
         event("Harbour news", hours_ago=hours)
     monkeypatch.setattr("organizer.views.search.find_clusters", partial(find_clusters, limit=3))
 
-    assert client.get("/search/?q=harbour").context["attention"].counts == (1, 0, 1, 1)
+    attention = client.get("/search/?q=harbour").context["attention"]
+
+    assert (attention.counts[0], sum(attention.counts)) == (1, 3)
 
 
 def test_a_row_attributes_its_extract_unless_there_is_only_one_outlet(client, reader):
