@@ -68,7 +68,11 @@ def read_source(request: HttpRequest, source_id: int) -> SourceDetail:
 @router.patch("/sources/{int:source_id}", response=SourceDetail)
 def change_source(request: HttpRequest, source_id: int, body: SourceChange) -> SourceDetail:
     """Fields that are left out stay as they are. `active` pauses and resumes it."""
-    form = filled_form(SourceForm, get_object_or_404(Source, pk=source_id), body.given())
+    source, values = get_object_or_404(Source, pk=source_id), body.given()
+    if values.get("url") == without_credentials(source.url):
+        # The address as it was read here, so its password stays.
+        del values["url"]
+    form = filled_form(SourceForm, source, values)
     if {"url", "full_text", *RULES} & set(form.changed_data):
         start_afresh(form.instance)
     return read_source(request, form.save().pk)

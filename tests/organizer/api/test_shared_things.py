@@ -77,3 +77,11 @@ def test_a_source_is_added_changed_and_removed_without_its_stories(administrator
     Story.objects.update(source=made["id"])
     ask("delete", route, status=204)
     assert (administrator.ids("sources"), Story.objects.count()) == ([], 1)
+
+
+def test_sending_a_sources_address_back_keeps_its_hidden_password(administrator):
+    shown = administrator.ask("post", "sources", {"url": "https://ann:hunter2@example.org/feed"}, 201)
+
+    administrator.ask("patch", f"sources/{shown['id']}", {"url": shown["url"], "name": "Courier"})
+
+    assert list(Source.objects.values_list("url", "name")) == [("https://ann:hunter2@example.org/feed", "Courier")]
