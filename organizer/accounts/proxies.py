@@ -4,9 +4,13 @@ from ipaddress import ip_address
 
 from django.conf import settings
 from django.contrib.auth.middleware import RemoteUserMiddleware
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponseBase
 
 from organizer.middleware import Handler
+
+# Of Django's User.username.
+LONGEST_NAME = 150
 
 
 def trusted_proxies(get_response: Handler) -> Handler:
@@ -24,6 +28,12 @@ def trusted_proxies(get_response: Handler) -> Handler:
 class ProxySignInMiddleware(RemoteUserMiddleware):
     # Without the HTTP_ prefix, no client can set it.
     header = "PROXY_VOUCHES_FOR"
+
+    def process_request(self, request: HttpRequest) -> None:
+        # SQLite would store a longer one, and then keep the data from moving to PostgreSQL.
+        if len(request.META.get(self.header, "")) > LONGEST_NAME:
+            raise BadRequest(f"The name in ORGANIZER_AUTH_HEADER has more than {LONGEST_NAME} characters")
+        super().process_request(request)
 
 
 def _is_trusted(address: str) -> bool:

@@ -143,6 +143,7 @@ def test_a_proxys_header_signs_in_only_when_asked_for_and_from_that_proxy(client
 
     settings.ORGANIZER_AUTH_HEADER = "Remote-User"
     assert client.get("/", headers=vouched, REMOTE_ADDR="192.0.2.1").status_code == 302
+    assert client.get("/", headers={"Remote-User": "x" * 151}).status_code == 400
     assert client.get("/", headers=vouched).status_code == 200
     assert role_of(User.objects.get(username="visitor")) == "reader"
     assert client.get("/").status_code == 302
