@@ -9,7 +9,7 @@ PERMISSION = "clustering.change_cluster"
 
 def require_editor(user: User) -> None:
     if not user.has_perm(PERMISSION):
-        raise PermissionDenied(f"Only editors may correct. An administrator can add you to the group {EDITORS}.")
+        raise PermissionDenied("Only editors may correct. An administrator can give you that role.")
 
 
 def create_editors_group(using: str, **_: object) -> None:
