@@ -28,7 +28,9 @@ def update_all(request: SignedInRequest) -> HttpResponse:
 
 def edit(request: SignedInRequest, profile_id: int) -> HttpResponse:
     profile = own_profile(request.user, profile_id)
-    form = ProfileForm(submitted(request), instance=profile)
+    # A profile that is named by its query has no name to keep when the query changes.
+    initial = {"name": ""} if profile.name == profile.query else {}
+    form = ProfileForm(submitted(request), instance=profile, initial=initial)
     if form.is_valid():
         form.save()
         if set(form.changed_data) - {"name"}:

@@ -214,3 +214,13 @@ def test_a_big_event_that_mentions_the_query_in_passing_trails_an_older_one_abou
     event("Election called", 20, text="Voters go to the polls. " * 40 + "One booth is by the harbour.")
 
     assert headlines(client.get(save(client))) == ["Harbour wall is rebuilt", "Election called"]
+
+
+@pytest.mark.parametrize(("name", "afterwards"), [("", "orchard"), ("Docks", "Docks")])
+def test_a_profile_without_a_name_of_its_own_follows_its_query(client, name, afterwards):
+    edit = f"{save(client, name=name)}edit/"
+    form = client.get(edit).context["form"]
+
+    client.post(edit, {"query": "orchard", "name": form["name"].value()})
+
+    assert Profile.objects.get().name == afterwards
