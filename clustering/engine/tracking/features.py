@@ -17,6 +17,8 @@ MOST_MERGED_WEIGHT = 4.0
 # The closest background stories may well be on the topic, so they say nothing about chance.
 _LIKELY_ON_TOPIC = 3
 _CLOSE_SHARE = 0.02
+# A term that this share of the background uses is about half as distinct as one that none of it does.
+_COMMON_SHARE = 0.01
 
 
 class Description:
@@ -37,25 +39,31 @@ class Description:
         subjects = self.shares @ members["subjects"]
         self._subjects = subjects / (np.linalg.norm(subjects) + 1e-6)
         self._days, self._example_days = np.sort(members["day"]), np.sort(members["day"][: len(examples)])
+        row, others, slots = self._table.find(items, background)
+        # A term that the news was already full of, be it a word or a place, does not single the topic out.
+        uses = np.bincount(slots, minlength=len(self._table.terms)) / (_COMMON_SHARE * len(background) + 2)
+        self._distinctness = 1 / (1 + uses)
         self._own_features = {
-            "topic size": np.log(min(len(members), 50)),
+            "topic size": np.log(min(int(members["size"].sum()), 50)),
             "topic span": np.log1p(np.ptp(self._days)),
             "topic tightness": self._norms[BODY],
             "topic country": self._norms[COUNTRY],
             "topic state": self._norms[STATE],
-            **self._describe_background(background),
+            **self._describe_background(len(background), row, others, self._table.columns[:, slots]),
         }
 
     def compare(self, places: Integers) -> dict[str, Floats]:
-        row, story, topic = self._table.match(self._items, places)
+        row, story, slots = self._table.find(self._items, places)
+        topic = self._table.columns[:, slots]
 
         def root_of_sum(values: Floats) -> Floats:
             return np.sqrt(np.bincount(row, values, len(places)))
 
-        features = {
-            f"{name} cosine": root_of_sum(story[view] * topic[view] / self._norms[view])
-            for view, name in _COSINES.items()
-        }
+        features = {}
+        for view, name in _COSINES.items():
+            products = story[view] * topic[view] / self._norms[view]
+            features[f"{name} cosine"] = root_of_sum(products)
+            features[f"distinct {name}"] = root_of_sum(products * self._distinctness[slots])
         features["examples cosine"] = root_of_sum(story[BODY] * topic[_EXAMPLES] / self._norms[_EXAMPLES])
         features["subject cosine"] = np.sqrt(self._items["subjects"][places] @ self._subjects)
         # How much of what each side stresses the other mentions at all.
@@ -65,6 +73,8 @@ class Description:
         strongest, starts = np.zeros(len(places)), run_starts(row)
         strongest[row[starts]] = np.maximum.reduceat(story[BODY] * topic[BODY], starts)
         features["strongest term"] = np.sqrt(strongest)
+        features["shared terms"] = np.log1p(np.bincount(row, story[BODY] * topic[BODY] > 0, len(places)))
+        features["story terms"] = np.log1p(np.count_nonzero(self._items["terms"][places], axis=1))
 
         days = self._items["day"][places]
         features["days from topic"] = np.log1p(_distance_to_nearest(days, self._days))
@@ -73,16 +83,15 @@ class Description:
             features[f"story {level}"] = self._items[f"has_{level}"][places].astype(np.float32)
         return features | {name: np.full(len(places), value) for name, value in self._own_features.items()}
 
-    def _describe_background(self, background: Integers) -> dict[str, float]:
+    def _describe_background(self, size: int, row: Integers, story: Floats, topic: Floats) -> dict[str, float]:
         """How alike other stories are by chance. This is what lets one threshold serve broad and narrow topics."""
-        row, story, topic = self._table.match(self._items, background)
         cosines = np.sort(np.bincount(row, story[BODY] * topic[BODY] / self._norms[BODY]))[::-1]
-        count = int(len(background) * _CLOSE_SHARE) + 5
+        count = int(size * _CLOSE_SHARE) + 5
         closest = cosines[count - 5 + _LIKELY_ON_TOPIC :][:count]
         same_country = story[COUNTRY] @ topic[COUNTRY] / self._norms[COUNTRY]
         return {
             "background cosine": np.sqrt(closest.sum() / count),
-            "background country": np.log(same_country / (len(background) + 20) + 0.01),
+            "background country": np.log(same_country / (size + 20) + 0.01),
         }
 
 

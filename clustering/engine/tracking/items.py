@@ -23,6 +23,7 @@ ITEM = np.dtype(
     [
         ("first_day", "f8"),
         ("day", "f8"),
+        ("size", "u4"),  # in stories
         ("terms", "u4", _WIDTH),  # padded with zeros
         ("weights", "f2", (_WIDTH, VIEWS)),
         ("subjects", "f4", len(SUBJECTS)),
@@ -38,7 +39,7 @@ def make_items(records: Records, languages: Sequence[str]) -> Records:
     cues = from_clusters(records, languages)
     items = np.zeros(len(records), dtype=ITEM)
     items["day"], items["subjects"] = records["mean_day"], cues["subjects"]
-    items["first_day"], items["words"] = records["first_day"], records["words"]
+    items["first_day"], items["words"], items["size"] = records["first_day"], records["words"], records["size"]
     items["terms"] = np.hstack([records["terms"], cues["countries"], cues["states"]])
     word_views = {BODY: analysis.BODY, LEAD: analysis.LEAD, NAMES: analysis.NAMES, SHARE: centroids.SHARE}
     for view, engine_view in word_views.items():
@@ -74,12 +75,17 @@ class TermTable:
         self._sieve = np.zeros(_SIEVE_CELLS, dtype=bool)
         self._sieve[self.terms % _SIEVE_CELLS] = True
 
-    def match(self, items: Records, places: Integers) -> tuple[Integers, Floats, Floats]:
-        """For each term that the table shares with an item: the item, its weights by view, and the table's columns."""
+    def find(self, items: Records, places: Integers) -> tuple[Integers, Floats, Integers]:
+        """For each term that the table shares with an item: the item, its weights by view, and the term's slot."""
         terms = items["terms"][places]
         row, column = np.nonzero(self._sieve[terms % _SIEVE_CELLS] & (terms > 0))
         likely = terms[row, column]
         slots = np.searchsorted(self.terms, likely).clip(max=len(self.terms) - 1)
         found = self.terms[slots] == likely
         row, column = row[found], column[found]
-        return row, items["weights"][places[row], column].T.astype(np.float32), self.columns[:, slots[found]]
+        return row, items["weights"][places[row], column].T.astype(np.float32), slots[found]
+
+    def match(self, items: Records, places: Integers) -> tuple[Integers, Floats, Floats]:
+        """The same, with the table's columns for each term."""
+        row, weights, slots = self.find(items, places)
+        return row, weights, self.columns[:, slots]

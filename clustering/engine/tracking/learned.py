@@ -26,7 +26,7 @@ def shipped_scorer() -> Scorer:
 
 
 class LearnedTracker:
-    """`background` is a sample of stories from before the topic began."""
+    """`background` is a sample of other news, from before the topic began if there is enough."""
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """The learned tracker's thresholds. Its scores are log odds, given that misses and false alarms are weighed by cost."""
 
-REPORT = -0.5
+REPORT = 0.0
 MERGE = 3.5
 # The threshold for reporting at each step of the narrow-to-broad control.
-BY_BREADTH = {-2: 3.0, -1: 1.25, 0: REPORT, 1: -1.5, 2: -2.5}
+BY_BREADTH = {-2: 3.0, -1: 1.5, 0: REPORT, 1: -1.0, 2: -2.0}

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -16,16 +17,17 @@ from clustering.engine.training import FOLDS, Examples, fit, fold_of
 FEWEST_TOPICS = 10
 MOST_TASKS = 500
 SEEDS_AN_EVENT = 3
-# A file counts by its number of events, up to this many.
-FULL_WEIGHT_EVENTS = 100
+NETWORKS = 5
+# A file counts by its number of topics, up to this many.
+FULL_WEIGHT_TOPICS = 150
 _CLOSEST_KEPT = 50
 _LEAST_KEPT_SHARE = 0.03
 
 
 def train(streams: Sequence[LabelledStream], without_fold: int = -1) -> Scorer:
     """Run, fit and run again, since a better scorer merges other stories and so meets other topics."""
-    rough = fit([_watch_stream(stream, _plain_cosine, without_fold) for stream in streams], networks=1)
-    return fit([_watch_stream(stream, rough, without_fold) for stream in streams])
+    rough = fit([_watch_plain_cosine(stream) for stream in streams], without_fold, networks=1)
+    return fit([_watch_stream(stream, rough, without_fold) for stream in streams], networks=NETWORKS)
 
 
 def run_tasks(stream: LabelledStream, tasks: Sequence[Task], score: Score) -> list[Run]:
@@ -48,6 +50,12 @@ def leave_each_set_out(streams: Sequence[LabelledStream]) -> list[list[Run]]:
     return [run_tasks(each, each.tasks, train([other for other in streams if other is not each])) for each in streams]
 
 
+@cache
+def _watch_plain_cosine(stream: LabelledStream) -> Examples:
+    """Nothing is learned yet, so one run serves every fit of a validation."""
+    return _watch_stream(stream, _plain_cosine)
+
+
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
     """It merges what has a cosine of more than about 0.3 with the examples."""
     return 0.5 + 0.5 * np.tanh(5 * (features["examples cosine"] ** 2 - 0.3) + thresholds.MERGE / 2)
@@ -65,7 +73,7 @@ def _practice_tasks(stream: LabelledStream) -> list[Task]:
     return chance.sample(tasks, min(len(tasks), MOST_TASKS))
 
 
-def _watch_stream(stream: LabelledStream, score: Score, without_fold: int) -> Examples:
+def _watch_stream(stream: LabelledStream, score: Score, without_fold: int = -1) -> Examples:
     """Stories are weighted by what an error on them would cost. Most that are plainly off the topic are left out."""
     chance = np.random.default_rng(0)
     tasks = [task for task in _practice_tasks(stream) if fold_of(task.event) != without_fold]
@@ -83,8 +91,8 @@ def _watch_stream(stream: LabelledStream, score: Score, without_fold: int) -> Ex
         labels.append(on_topic[kept])
         weights.append((np.where(on_topic, miss.cost, false_alarm.cost) / kept_share)[kept])
     same = np.concatenate(labels)
-    importance = min(len(stream.events), FULL_WEIGHT_EVENTS) / len(tasks)
-    folds = np.zeros((len(same), 2), dtype=int)
+    importance = min(len(stream.tasks), FULL_WEIGHT_TOPICS) / len(tasks)
+    folds = np.repeat([fold_of(task.event) for task in tasks], [len(each) for each in labels])[:, None]
     return Examples(stream.name, names, np.concatenate(inputs), same, np.concatenate(weights) * importance, folds)
 
 

@@ -94,6 +94,17 @@ def test_a_city_counts_as_its_country():
     assert main_place_names(items[:1], np.ones(1))[:2] == ["Afghanistan", "Afghan"]
 
 
+def test_a_word_that_the_earlier_news_was_full_of_tells_less():
+    earlier = [f"Karsholm {word}" for word in ("bakery", "choir", "library", "tram", "school", "zoo")]
+    items = items_of(*earlier, "Karsholm quay cracks", "Karsholm whale", "Quay whale")
+    features = LearnedTracker(items, [6], np.arange(6)).description.compare(np.array([7, 8]))
+
+    common, distinct = features["distinct body"] / features["body cosine"]
+
+    assert common < 0.6
+    assert distinct == pytest.approx(1)
+
+
 def test_a_rejection_lowers_its_like_and_spares_the_rest():
     items = items_of(
         "Karsholm harbour wall cracks and the quay closes",
