@@ -35,7 +35,7 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
     if not examples.cluster_ids:
         return Tracked({}, [])
     first_day = float(examples.items["first_day"].min())
-    background = candidates.just_before(first_day, BACKGROUND_STORIES)
+    background = candidates.background(first_day, BACKGROUND_STORIES)
     finder, languages = candidates.Finder(first_day), set(examples.languages)
     example_count, rejected_count = len(examples.cluster_ids), len(refused.cluster_ids)
 

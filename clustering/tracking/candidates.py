@@ -55,8 +55,11 @@ def first_and_latest(first_day: float) -> set[int]:
     return {*by_time.filter(last_day__gte=first_day)[:CLUSTERS_UNSEARCHED], *by_time.reverse()[:CLUSTERS_UNSEARCHED]}
 
 
-def just_before(day: float, count: int) -> list[int]:
-    return list(Centroid.objects.filter(last_day__lt=day).order_by("-last_day").values_list("pk", flat=True)[:count])
+def background(day: float, count: int) -> list[int]:
+    """The clusters just before this day. Where the archive begins too late for that, the next ones fill it up."""
+    by_time = Centroid.objects.order_by("last_day").values_list("pk", flat=True)
+    earlier = list(by_time.filter(last_day__lt=day).reverse()[:count])
+    return [*earlier, *by_time.filter(last_day__gte=day)[: count - len(earlier)]]
 
 
 def _some_of(count: int, phrases: Sequence[Phrase]) -> Node:
