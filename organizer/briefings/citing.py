@@ -87,7 +87,9 @@ def _summarise(stories: list[Citation]) -> str:
     dates = " to ".join(dict.fromkeys([_date(stories[0].published), _date(stories[-1].published)]))
     if len(stories) == 1:
         return dates
-    outlets = max(len({story.outlet for story in stories if story.outlet and not story.is_reprint}), 1)
+    outlets = len({story.outlet for story in stories if story.outlet and not story.is_reprint})
+    if not outlets:
+        return f"{dates} · {len(stories):,} stories"
     return f"{dates} · {len(stories):,} stories from {outlets} independent outlet{'' if outlets == 1 else 's'}"
 
 

@@ -15,7 +15,7 @@ from organizer.reading.arrivals import latest_mark
 from organizer.reading.rows import Row
 from organizer.reading.text import shorten
 from organizer.views.lists import PAGE_SIZE, render_rows
-from organizer.views.parameters import go_back, numbers, page_links, page_number
+from organizer.views.parameters import go_back, number, numbers, page_links, page_number
 from organizer.views.tracker_seeds import clusters_in_order
 from scraper.models import Story
 
@@ -40,10 +40,11 @@ def feedback(request: SignedInRequest, profile_id: int) -> HttpResponse:
         give_feedback(tracker, relevant, clusters=clusters, stories=stories)
     except TrackerError as error:
         messages.error(request, str(error))
-    else:
-        item = shorten(str([*clusters, *stories][0]), 70)
-        messages.success(request, CONFIRMATIONS[relevant].format(tracker=tracker, item=item))
-    return go_back(request)
+        return go_back(request)
+    item = shorten(str([*clusters, *stories][0]), 70)
+    messages.success(request, CONFIRMATIONS[relevant].format(tracker=tracker, item=item))
+    above = number(request.GET, "above")
+    return go_back(request, f"cluster-{above}" if above else "")
 
 
 def matches(request: SignedInRequest, profile_id: int) -> HttpResponse:

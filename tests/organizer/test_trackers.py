@@ -2,12 +2,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clustering.changes import changing_clusters
 from clustering.engine.tracking.thresholds import BY_BREADTH
 from clustering.models import Centroid, Membership
+from clustering.tracking.candidates import background
 from organizer.models import Example, Profile
 from organizer.profiles.trackers import MOST_AT_ONCE, TrackerError, give_feedback, start_tracker
 from organizer.profiles.waiting import recount_profiles
@@ -81,6 +83,13 @@ def test_a_set_of_clusters_and_stories_follows_them_all(client, reader, events):
     assert {events["crack"], events["inquiry"], other.cluster} <= {row.cluster for row in page.context["rows"]}
 
 
+def test_a_topic_at_the_start_of_the_archive_takes_later_news_as_its_background(events):
+    days, ids = zip(*Centroid.objects.order_by("last_day").values_list("last_day", "pk"), strict=True)
+
+    assert set(background(days[0], 3)) == set(ids[:3])
+    assert set(background(days[-1] + 1, 3)) == set(ids[-3:])
+
+
 def test_a_story_in_the_wrong_cluster_is_followed_by_its_own_words(client, reader, events):
     cluster(*(story("fire", number) for number in range(3)))
     stray, fire = membership("inquiry-0"), membership("fire-0").cluster
@@ -148,6 +157,17 @@ def test_rejecting_a_dropped_cluster_removes_its_row(client, tracker, events):
 
     assert "crack" not in states
     assert list(states.values()).count("dropped") == 2
+
+
+def test_feedback_far_down_a_list_comes_back_to_the_row_above(client, tracker):
+    address = f"{tracker.get_absolute_url()}matches/"
+    page = client.get(address)
+    *_, above, last = (row.cluster.pk for row in page.context["rows"])
+    button = BeautifulSoup(page.text, "lxml").select_one(f"#cluster-{last} [formaction*=rejected]")
+
+    response = client.post(button["formaction"], {"next": address, "cluster": last})
+
+    assert response.url == f"{address}#cluster-{above}"
 
 
 def test_the_last_example_cannot_be_rejected(client, tracker, events):
