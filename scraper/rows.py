@@ -1,7 +1,7 @@
 """Writing rows without the ORM, where it would take most of an import's or a poll's time."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db import connection, models
@@ -14,14 +14,19 @@ def insert_rows(
     quote = connection.ops.quote_name
     names = ", ".join(map(quote, columns))
     marks = ", ".join(["%s"] * len(columns))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks}) {on_conflict}", rows)
+    run_for_each(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks}) {on_conflict}", rows)
 
 
-def stored_time(moment: datetime) -> Any:
-    return connection.ops.adapt_datetimefield_value(moment)
+def stored_time(moment: datetime) -> str:
+    """As Django writes it to SQLite. PostgreSQL reads it so too, since Django sets its connections to UTC."""
+    return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
 
 
 def run_sql(statement: str, *values: Any) -> None:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
+
+
+def run_for_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, rows)

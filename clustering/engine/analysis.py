@@ -83,15 +83,18 @@ class Analyser:
     def tokenise(self, articles: Sequence[Article]) -> Tokens:
         if self._lexicon.is_full():
             self._lexicon = Lexicon()
-        tokenise = self._lexicon.tokenise
+        lexicon, texts = self._lexicon, {}
+        for language in {article.language for article in articles}:
+            alike = [article.text[:LONGEST_TEXT] for article in articles if article.language == language]
+            texts[language] = iter(lexicon.tokenise_all(alike, language))
         packed = [
             (
-                tokenise(strip_outlet(article.title[:LONGEST_TEXT], article.outlet), article.language),
-                tokenise(article.text[:LONGEST_TEXT], article.language),
+                lexicon.tokenise(strip_outlet(article.title[:LONGEST_TEXT], article.outlet), article.language),
+                next(texts[article.language]),
             )
             for article in articles
         ]
-        return Tokens(packed, self._lexicon)
+        return Tokens(packed, lexicon)
 
     def analyse(self, articles: Sequence[Article]) -> Analysis:
         return count_terms(articles, self.tokenise(articles))

@@ -23,6 +23,13 @@ def run_starts(ordered: Integers) -> Integers:
     return np.flatnonzero(is_start)
 
 
+def run_lengths(starts: Integers, total: int) -> Integers:
+    lengths = np.empty_like(starts)
+    np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
+    lengths[-1:] = total - starts[-1:]
+    return lengths
+
+
 def places_in_runs(lengths: Integers) -> Integers:
     """0, 1, 2, 0, 1 for runs of 3 and 2."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
@@ -37,7 +44,7 @@ def group_by(keys: Integers) -> tuple[Integers, Integers, Integers]:
     packed.sort()
     ordered = (packed >> 26).view(np.int64)
     starts = run_starts(ordered)
-    groups = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+    groups = np.repeat(np.arange(len(starts)), run_lengths(starts, len(keys)))
     return ordered[starts], (packed & (1 << 26) - 1).view(np.int64), groups
 
 
@@ -52,7 +59,7 @@ def best_in_rows(
     packed = rows.astype(np.uint64) << 50 | falling.astype(np.uint64) << 32 | labels.astype(np.uint64)
     packed.sort()
     starts = run_starts(packed >> 50)
-    lengths = np.minimum(np.diff(starts, append=len(packed)), limit)
+    lengths = np.minimum(run_lengths(starts, len(packed)), limit)
     ranks = places_in_runs(lengths)
     best = packed[np.repeat(starts, lengths) + ranks]
     rounded = ((_SCORE_MASK - (best >> 32 & _SCORE_MASK)).astype(np.uint32) << _DROPPED_SCORE_BITS).view(np.float32)

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-BATCH_SIZE = 500
+BATCH_SIZE = 1000
 # A batch's candidates must all fit in memory together, and the clusters of a sparse archive span years.
 _BATCH_DAYS = 14
 

@@ -5,6 +5,7 @@ neighbours, and the surest pairs are joined. So one rule both places stories and
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -25,7 +26,7 @@ MORE_FOR_LONE_STORIES = 0.1
 MORE_FOR_ONE_OUTLET = 0.1
 FEW_AND_MANY_TERMS = (8, 24)  # in common; the extra fades out between them
 DEFAULT_CAP = 150
-MOST_ROUNDS = 12
+MOST_ROUNDS = 24
 _SECOND_HOME_HINT = 0.18
 
 Score = Callable[[dict[str, Floats]], Floats]
@@ -99,13 +100,13 @@ def _second_home_options(
 ) -> dict[int, list[int]]:
     if neighbours is None:
         return {}
-    options = {}
+    options, home = {}, cache(rounds.home)
     counts = np.count_nonzero(neighbours.cosines > _SECOND_HOME_HINT, axis=1).tolist()
     for place, ((cluster, story), count, ids) in enumerate(
         zip(newcomers.items(), counts, neighbours.ids.tolist(), strict=False)
     ):
         if count > 1 and story not in rounds.originals:
-            homes = list(dict.fromkeys(map(rounds.home, [cluster, *ids[:count]])))
+            homes = list(dict.fromkeys(map(home, [cluster, *ids[:count]])))
             if len(homes) > 1:
                 options[place] = homes[:4]
     return options

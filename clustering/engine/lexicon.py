@@ -2,9 +2,11 @@
 
 import struct
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
+from clustering.engine.chunk_table import ChunkTable
 from clustering.engine.languages import RAREST, word_rarities
 from clustering.engine.text import LONGEST_WORD, split_words, term_of
 
@@ -15,10 +17,13 @@ NO_PAUSE, COMMA, FULL_STOP = range(3)
 
 _TOKEN_WITHOUT_PAUSE = struct.Struct("<IIHB")
 _PAUSES = {mark: bytes([FULL_STOP]) for mark in '.!?:"”'} | {mark: bytes([COMMA]) for mark in ",;)|—–-"}
+_MARKS_AROUND_WORDS = "\"'“”‘’()[],.:;!?"
 _NO_PAUSE = bytes([NO_PAUSE])
 # Word lists leave numbers out. Short ones are everywhere; long ones identify an event.
 _RARITY_BY_DIGITS = {1: 350, 2: 430, 3: 520}
 _MOST_CHUNKS = 300_000
+# So that the arrays stay in the processor's cache.
+_TEXTS_AT_ONCE = 40
 
 
 class _Chunks(dict[bytes, bytes]):
@@ -31,13 +36,14 @@ class _Chunks(dict[bytes, bytes]):
         self._seed = zlib.crc32(language.encode())
 
     def __missing__(self, chunk: bytes) -> bytes:
+        text = chunk.decode()
         if chunk.isalnum():
-            tokens = self._add_word(chunk[:LONGEST_WORD].decode())
-        elif (plain := chunk.strip(b'",.()')).isalnum():
+            tokens = self._add_word(text[:LONGEST_WORD])
+        elif (plain := text.strip(_MARKS_AROUND_WORDS).removesuffix("’s").encode()).isalnum():
             tokens = self[plain]
         else:
-            tokens = b"".join([self._token_of(word) for word in split_words(chunk.decode())])
-        if tokens and (pause := _PAUSES.get(chunk.decode()[-1])):
+            tokens = b"".join([self._token_of(word) for word in split_words(text)])
+        if tokens and (pause := _PAUSES.get(text[-1])):
             tokens = tokens[:-1] + pause
         if len(chunk) <= 2 * LONGEST_WORD:
             self[chunk] = tokens
@@ -72,12 +78,19 @@ class Lexicon:
         self.words: list[str] = []
         self.terms: list[str] = []
         self._languages: dict[str, _Chunks] = {}
+        self._table = ChunkTable(TOKEN.itemsize)
 
     def tokenise(self, text: str, language: str) -> bytes:
         """Packed `TOKEN`s, whose `word` is a place in `words` and `terms`."""
-        if language not in self._languages:
-            self._languages[language] = _Chunks(language, self.words, self.terms)
-        return b"".join(map(self._languages[language].__getitem__, text.encode(errors="replace").split()))
+        return b"".join(map(self._chunks(language).__getitem__, text.encode(errors="replace").split()))
+
+    def tokenise_all(self, texts: Sequence[str], language: str) -> list[bytes]:
+        """The same for each of many texts, more quickly."""
+        chunks, encoded = self._chunks(language), [text.encode(errors="replace") for text in texts]
+        kind, tokens = list(self._languages).index(language), []
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            tokens += self._table.translate(encoded[start : start + _TEXTS_AT_ONCE], chunks.__getitem__, kind)
+        return tokens
 
     def join_terms(self, tokens: bytes) -> str:
         """The same as joining `text.split_terms` with spaces."""
@@ -85,3 +98,8 @@ class Lexicon:
 
     def is_full(self) -> bool:
         return max(sum(map(len, self._languages.values())), len(self.words)) > _MOST_CHUNKS
+
+    def _chunks(self, language: str) -> _Chunks:
+        if language not in self._languages:
+            self._languages[language] = _Chunks(language, self.words, self.terms)
+        return self._languages[language]

@@ -66,7 +66,9 @@ class Rounds:
         reasons: dict[int, int] = {}
         moved, waiting = set(self.joined), set[int]()
         for pair in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > self.bar(1))].tolist():
-            anchor, joiner = sorted((own[pair], other[pair]), key=lambda cluster: (-sizes[cluster], cluster))
+            anchor, joiner = own[pair], other[pair]
+            if (sizes[joiner], anchor) > (sizes[anchor], joiner):  # The larger leads, or else the older.
+                anchor, joiner = joiner, anchor
             if joiner in moved or joiner in waiting:
                 continue
             group = groups.get(anchor, [anchor])

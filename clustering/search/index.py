@@ -1,4 +1,4 @@
-"""Keeps the index in step with the stories. Only the one clustering writer adds to it, inside its transaction."""
+"""Keeps the index in step with the stories. Only the one clustering writer adds to it."""
 
 import zlib
 from collections.abc import Collection, Mapping, Sequence
@@ -42,8 +42,9 @@ def index_stories(documents: Sequence[Document]) -> None:
     with transaction.atomic(savepoint=False):
         for start in range(0, len(distinct), BATCH_SIZE):
             batch = distinct[start : start + BATCH_SIZE]
-            _drop_entries([document.story_id for document in batch], current_terms={})
-            _add_entries(batch)
+            layouts = {document.story_id: _lay_out(document) for document in batch}
+            _drop_entries(list(layouts), {story_id: layout[0] for story_id, layout in layouts.items()})
+            _add_entries(batch, layouts)
 
 
 def remove_stories(story_ids: Collection[int]) -> None:
@@ -84,11 +85,11 @@ def _opening(terms: str) -> str:
     return f" {terms[: terms.rfind(' ', 0, OPENING_LENGTH)] if len(terms) > OPENING_LENGTH else terms} "
 
 
-def _add_entries(documents: Sequence[Document]) -> None:
+def _add_entries(documents: Sequence[Document], layouts: Mapping[int, tuple[str, str, str]]) -> None:
     terms_by_key = {}
     values: list[int | str] = []
     for key, document in zip(allot_keys([document.published for document in documents]), documents, strict=True):
-        terms, title, opening = _lay_out(document)
+        terms, title, opening = layouts[document.story_id]
         terms_by_key[key] = terms
         values += (key, document.story_id, _checksum(terms), base_language(document.language), title, opening)
     languages = sorted({base_language(document.language) for document in documents})

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Max
 
 from clustering.engine.arrays import Records
@@ -18,7 +17,7 @@ from clustering.models import Cluster, Topic, TopicCentroid
 from clustering.topics.memory import TopicMemory
 from clustering.topics.summaries import summarise_topics
 from clustering.writer.rows import skip_used_ids
-from scraper.rows import insert_rows, stored_time
+from scraper.rows import insert_rows, run_for_each, stored_time
 
 _COLUMNS = ("id", "name", "subject", "cluster_count", "first_published", "last_published")
 
@@ -108,11 +107,10 @@ class TopicAssigner:
 
     def _save_subjects(self, topic_ids: list[int]) -> None:
         subjects = subjects_of(self._grouper.pool.get(topic_ids))
-        with connection.cursor() as cursor:
-            cursor.executemany(
-                "UPDATE clustering_topic SET subject = %s WHERE id = %s AND subject <> %s",
-                list(zip(subjects, topic_ids, subjects, strict=True)),
-            )
+        run_for_each(
+            "UPDATE clustering_topic SET subject = %s WHERE id = %s AND subject <> %s",
+            list(zip(subjects, topic_ids, subjects, strict=True)),
+        )
 
 
 def _follow_merges(
@@ -138,8 +136,7 @@ def _redirect(survivors: dict[int, int]) -> None:
     if not survivors:
         return
     moves = [(home, topic) for topic, home in survivors.items()]
-    with connection.cursor() as cursor:
-        cursor.executemany("UPDATE clustering_cluster SET topic_id = %s WHERE topic_id = %s", moves)
-        cursor.executemany("UPDATE clustering_topic SET merged_into_id = %s WHERE merged_into_id = %s", moves)
-        cursor.executemany("UPDATE clustering_topic SET merged_into_id = %s, cluster_count = 0 WHERE id = %s", moves)
+    run_for_each("UPDATE clustering_cluster SET topic_id = %s WHERE topic_id = %s", moves)
+    run_for_each("UPDATE clustering_topic SET merged_into_id = %s WHERE merged_into_id = %s", moves)
+    run_for_each("UPDATE clustering_topic SET merged_into_id = %s, cluster_count = 0 WHERE id = %s", moves)
     TopicCentroid.objects.filter(pk__in=survivors).delete()

@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import orjson
 from django.db.models import F
 
 from clustering.engine.centroids import CENTROID, readable_terms
 from clustering.engine.outcome import Outcome
 from clustering.ids import among
 from clustering.models import Centroid, Cluster
-from clustering.summaries import read_members, tally
+from clustering.summaries import Member, read_members, tally
 from clustering.topics.assignment import ClusterUpdate
 from clustering.writer.faces import Face, choose_faces
 from clustering.writer.memory import Memory
-from clustering.writer.rows import or_update, skip_used_ids
+from clustering.writer.rows import json_words, or_update, skip_used_ids
 from scraper.rows import insert_rows, stored_time
 
 _UPDATED = (
@@ -33,13 +32,15 @@ class _Stored(NamedTuple):
     face: Face
 
 
-def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -> None:
-    """Call this after the memberships are saved. `faces` has those of the batch's stories."""
+def save_clusters(
+    memory: Memory, outcome: Outcome, faces: Mapping[int, Face], joined: Mapping[int, list[Member]]
+) -> None:
+    """Call this after the memberships are saved. `faces` and `joined`, by cluster, are of the batch's stories."""
     pool, ids = memory.detector.pool, outcome.changed
     centroids = pool.get(ids)
     heads: list[int] = centroids["headline_story"].tolist()
-    stored = _read_stored([*set(ids).difference(outcome.opened)])
-    members = read_members(ids)
+    older = [*set(ids).difference(outcome.opened)]
+    stored, members = _read_stored(older), {**joined, **read_members(older)}
     shown = _choose_faces(dict(zip(ids, heads, strict=True)), [pk for pk in ids if len(members[pk]) > 1], stored, faces)
     tallies = [tally(members[pk]) for pk in ids]
 
@@ -65,8 +66,16 @@ def save_clusters(memory: Memory, outcome: Outcome, faces: Mapping[int, Face]) -
         rows.append(
             (
                 *(pk, outcome.continues.get(pk), False),
-                *(topic, face.language, face.headline, head, face.extract, face.outlet, _json(readable_terms(words))),
-                *(counted.first_report_id, _json(counted.leading_outlets)),
+                *(
+                    topic,
+                    face.language,
+                    face.headline,
+                    head,
+                    face.extract,
+                    face.outlet,
+                    json_words(readable_terms(words)),
+                ),
+                *(counted.first_report_id, json_words(counted.leading_outlets)),
                 *(counted.outlet_count, counted.story_count, counted.reprint_count),
                 *(stored_time(counted.first_published), stored_time(counted.last_published), counted.rank),
             )
@@ -106,7 +115,3 @@ def _choose_faces(
         if each.renamed:
             faces[cluster] = faces[cluster]._replace(headline=each.face.headline)
     return list(faces.values())
-
-
-def _json(words: list[str]) -> str:
-    return orjson.dumps(words).decode()

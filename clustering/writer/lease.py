@@ -29,6 +29,11 @@ def release_lease(holder: str) -> None:
     WriterState.objects.filter(holder=holder).update(holder="", held_until=None)
 
 
+def hold_generation(generation: int) -> bool:
+    """Whether nobody has changed clusters since. If so, nobody can until this transaction ends."""
+    return WriterState.objects.select_for_update().filter(generation=generation).exists()
+
+
 def advance_generation(generation: int, last_cluster_id: int) -> None:
     """The first statement of a commit. It locks the row, and fails if anyone else has changed clusters."""
     current = WriterState.objects.filter(generation=generation)

@@ -1,41 +1,50 @@
 """Stores where a batch's stories went."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-import orjson
 from django.db.models import F
 
 from clustering.engine.outcome import Merge, Outcome, Placement
 from clustering.ids import among
 from clustering.models import Centroid, Cluster, Membership
-from scraper.rows import insert_rows, stored_time
+from clustering.summaries import Member
+from clustering.writer.reading import Stories
+from clustering.writer.rows import json_words
+from scraper.rows import insert_rows, run_for_each, stored_time
 
 _COLUMNS = ("cluster_id", "story_id", "main", "reprint_of_id", "published", "score", "terms")
 
 
-def save_memberships(outcome: Outcome, published: Mapping[int, datetime], clusters_before: Mapping[int, int]) -> None:
-    """`clusters_before` has the stories that were already in a cluster. They keep their memberships' ids."""
-    for merge in outcome.merges:
-        _absorb(merge)
+def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mapping[int, int]) -> dict[int, list[Member]]:
+    """Returns who joined each cluster. Stories in `clusters_before` had one already, and keep their memberships."""
+    published = {article.id: moment for article, moment in zip(*stories, strict=True)}
+    if outcome.merges:
+        _absorb(outcome.merges)
     for story in clusters_before:
         Membership.objects.filter(story=story).update(published=published[story])
     for placement in outcome.placements:
         if placement.story in clusters_before:
             _move(placement)
-    for main, placements in ((True, outcome.placements), (False, outcome.second_placements)):
-        _insert([each for each in placements if each.story not in clusters_before], main, published)
+    seconds = [each for each in outcome.second_placements if each.story not in clusters_before]
+    _insert([each for each in outcome.placements if each.story not in clusters_before], True, published)
+    _insert(seconds, False, published)
     if outcome.merges or clusters_before:
         _drop_doubles({*(merge.survivor for merge in outcome.merges), *(outcome.changed if clusters_before else ())})
+
+    outlets, joined = {article.id: article.outlet for article in stories.articles}, defaultdict(list)
+    for main, placements in ((True, outcome.placements), (False, seconds)):
+        for story, cluster, _, original in placements:
+            joined[cluster].append(Member(story, published[story], outlets[story], main, original))
+    return joined
 
 
 def _insert(placements: Sequence[Placement], main: bool, published: Mapping[int, datetime]) -> None:
     rows = []
     for story, cluster, reason, original in placements:
         score, terms = reason or (None, [])
-        rows.append(
-            (cluster, story, main, original, stored_time(published[story]), score, orjson.dumps(terms).decode())
-        )
+        rows.append((cluster, story, main, original, stored_time(published[story]), score, json_words(terms)))
     insert_rows(Membership, _COLUMNS, rows)
 
 
@@ -45,18 +54,21 @@ def _move(placement: Placement) -> None:
     membership.update(cluster=placement.cluster, reprint_of=placement.reprint_of, score=score, terms=terms)
 
 
-def _absorb(merge: Merge) -> None:
-    members = Membership.objects.filter(cluster=merge.absorbed)
-    members.filter(score=None).update(score=merge.reason.score, terms=merge.reason.terms)
-    members.update(cluster=merge.survivor)
-    for name in Cluster.objects.filter(pk=merge.absorbed, renamed=True).values_list("headline", flat=True):
-        Cluster.objects.filter(pk=merge.survivor, renamed=False).update(headline=name, renamed=True)
-    Cluster.objects.filter(merged_into=merge.absorbed).update(merged_into=merge.survivor)
-    Cluster.objects.filter(pk=merge.absorbed).update(merged_into=merge.survivor, continues=None)
-    continuations = Cluster.objects.filter(continues=merge.absorbed)
-    continuations.exclude(pk=merge.survivor).update(continues=merge.survivor)
-    continuations.update(continues=None)
-    Centroid.objects.filter(cluster=merge.absorbed).delete()
+def _absorb(merges: Sequence[Merge]) -> None:
+    """No survivor is absorbed itself, so each step can be done for all of them at once."""
+    run_for_each(
+        "UPDATE clustering_membership SET score = %s, terms = %s WHERE cluster_id = %s AND score IS NULL",
+        [(merge.reason.score, json_words(merge.reason.terms), merge.absorbed) for merge in merges],
+    )
+    survivors = {merge.absorbed: merge.survivor for merge in merges}
+    moves = [(survivor, absorbed) for absorbed, survivor in survivors.items()]
+    run_for_each("UPDATE clustering_membership SET cluster_id = %s WHERE cluster_id = %s", moves)
+    for absorbed, name in Cluster.objects.filter(pk__in=survivors, renamed=True).values_list("pk", "headline"):
+        Cluster.objects.filter(pk=survivors[absorbed], renamed=False).update(headline=name, renamed=True)
+    run_for_each("UPDATE clustering_cluster SET merged_into_id = %s WHERE merged_into_id = %s", moves)
+    run_for_each("UPDATE clustering_cluster SET merged_into_id = %s, continues_id = NULL WHERE id = %s", moves)
+    run_for_each("UPDATE clustering_cluster SET continues_id = nullif(%s, id) WHERE continues_id = %s", moves)
+    Centroid.objects.filter(cluster__in=among(survivors)).delete()
 
 
 def _drop_doubles(cluster_ids: set[int]) -> None:

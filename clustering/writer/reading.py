@@ -39,35 +39,32 @@ def read_stories(story_ids: Sequence[int]) -> Stories:
 
 class Reader:
     def __init__(self, use_helper: bool) -> None:
-        self._use_helper = use_helper
-        self._helper: ProcessPoolExecutor | None = None
-        self._ahead: list[tuple[Batch, Stories, Future[Prepared]]] = []
+        # A forked child would share the database connection.
+        self._helper = (
+            ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_helper) if use_helper else None
+        )
+        if self._helper:
+            self._helper.submit(int)  # It starts up while this process prepares the first batch.
+        self._ahead: tuple[Batch, Stories, Future[Prepared]] | None = None
 
-    def read(self, batch: Batch, following: Batch | None = None) -> tuple[Stories, Prepared]:
-        started = next((ahead for ahead in self._ahead if ahead[0] == batch), None)
-        if not batch.live:
-            self._ahead = []
-            if following and self._use_helper:
-                self._start(following)
-        if started:
+    def read(self, batch: Batch) -> tuple[Stories, Prepared]:
+        if self._ahead and self._ahead[0] == batch:
+            _, stories, preparing = self._ahead
+            # If the helper was killed, this process does all the work.
             with suppress(BrokenExecutor):
-                return started[1], started[2].result()
+                return stories, preparing.result()
         stories = _read_batch(batch)
         return stories, prepare(stories.articles, _usual_languages(stories))
+
+    def read_ahead(self, batch: Batch) -> None:
+        if self._helper and not batch.live:
+            stories = _read_batch(batch)
+            with suppress(BrokenExecutor):
+                self._ahead = batch, stories, self._helper.submit(prepare, stories.articles, _usual_languages(stories))
 
     def close(self) -> None:
         if self._helper:
             self._helper.shutdown(cancel_futures=True)
-
-    def _start(self, batch: Batch) -> None:
-        # A forked child would share the database connection.
-        self._helper = self._helper or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_helper)
-        stories = _read_batch(batch)
-        # If the helper was killed, this process does all the work.
-        with suppress(BrokenExecutor):
-            self._ahead.append(
-                (batch, stories, self._helper.submit(prepare, stories.articles, _usual_languages(stories)))
-            )
 
 
 def _read_batch(batch: Batch) -> Stories:

@@ -2,6 +2,9 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from uuid import uuid4
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -10,13 +13,14 @@ from django.db.models import Max
 from clustering.changes import writer_state
 from clustering.engine.analysis import Article
 from clustering.engine.format import FORMAT
+from clustering.engine.outcome import Outcome
 from clustering.engine.preparation import Prepared, prepare
 from clustering.models import Cluster
 from clustering.search.index import Document, index_stories
 from clustering.summaries import refresh_summaries
 from clustering.writer.clusters import save_clusters
 from clustering.writer.faces import Face
-from clustering.writer.lease import OvertakenError, advance_generation, release_lease, take_lease
+from clustering.writer.lease import OvertakenError, advance_generation, hold_generation, release_lease, take_lease
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
 from clustering.writer.queue import Batch, finish_arrivals, next_batches, set_aside
@@ -33,6 +37,7 @@ class Writer:
         self._name = uuid4().hex
         self._memory = Memory()
         self._reader = Reader(use_helper)
+        self._engine_thread = ThreadPoolExecutor(1) if use_helper else None
 
     def step(self) -> bool:
         """Do one batch. False means that there was none, or that another writer has the lease."""
@@ -60,6 +65,8 @@ class Writer:
 
     def close(self) -> None:
         self._reader.close()
+        if self._engine_thread:
+            self._engine_thread.shutdown()
 
     def _catch_up(self) -> int:
         """Returns the highest cluster id that has ever been used."""
@@ -88,7 +95,7 @@ class Writer:
 
     def _cluster(self, batch: Batch, following: Batch | None) -> None:
         memory, last_cluster_id = self._memory, self._catch_up()
-        stories, prepared = self._reader.read(batch, following)
+        stories, prepared = self._reader.read(batch)
         story_ids = [article.id for article in stories.articles]
         days = [article.day for article in stories.articles]
         memory.focus(batch.live, min(days), max(days))
@@ -96,7 +103,11 @@ class Writer:
         revisions = plan_revisions(story_ids)
         rebuild_centroids(memory.detector, revisions.sources)
         analysis = prepared.analysis.without(revisions.staying)
-        outcome = memory.detector.place(analysis, last_cluster_id + 1, list(revisions.sources))
+        placing = self._start(partial(memory.detector.place, analysis, last_cluster_id + 1, list(revisions.sources)))
+        if following:
+            self._reader.read_ahead(following)
+        _index(stories, prepared, memory.generation)
+        outcome = placing()
         touched = {*outcome.changed, *(merge.absorbed for merge in outcome.merges)}
 
         try:
@@ -105,13 +116,16 @@ class Writer:
                 # Stories before arrivals, the order in which the scraper locks them.
                 _fill_languages(stories, prepared)
                 finish_arrivals(batch.arrivals)
-                save_memberships(outcome, dict(zip(story_ids, stories.published, strict=True)), revisions.cluster_of)
-                save_clusters(memory, outcome, _faces(stories, prepared))
+                joined = save_memberships(outcome, stories, revisions.cluster_of)
+                save_clusters(memory, outcome, _faces(stories, prepared), joined)
                 refresh_summaries(set(revisions.cluster_of.values()).difference(touched))
-                index_stories(_documents(stories, prepared))
                 memory.log_change(touched, outcome.counted)
         except OvertakenError:
             memory.forget_batch(touched)
+
+    def _start(self, place: Callable[[], Outcome]) -> Callable[[], Outcome]:
+        """NumPy and the database both work without Python's lock, so in a large import they do so side by side."""
+        return self._engine_thread.submit(place).result if self._engine_thread else place
 
 
 def _check_engine() -> None:
@@ -138,8 +152,13 @@ def _faces(stories: Stories, prepared: Prepared) -> dict[int, Face]:
     }
 
 
-def _documents(stories: Stories, prepared: Prepared) -> list[Document]:
-    return [
+def _index(stories: Stories, prepared: Prepared, generation: int) -> None:
+    """This needs no clusters, so it goes first. Search passes over a story until it has one."""
+    documents = [
         Document(article.id, published, language, article.outlet, *terms)
         for article, published, language, terms in zip(*stories, prepared.languages, prepared.search_terms, strict=True)
     ]
+    with transaction.atomic():
+        # Otherwise the batch's commit is bound to fail, and some of its stories may be gone.
+        if hold_generation(generation):
+            index_stories(documents)

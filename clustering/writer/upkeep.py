@@ -58,6 +58,6 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
         Centroid.objects.filter(pk__in=set(stale).difference(members)).delete()
         # Their extracts may come from stories that they have lost.
         Cluster.objects.filter(pk__in=members).update(headline_story=None)
-        save_clusters(memory, Outcome(changed=sorted(members)), {})
+        save_clusters(memory, Outcome(changed=sorted(members)), {}, {})
         memory.log_change(stale, counted)
     return True

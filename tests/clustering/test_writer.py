@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
 from hypothesis import HealthCheck, given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ from clustering.engine import languages
 from clustering.engine.detector import Detector
 from clustering.engine.format import FORMAT
 from clustering.models import Centroid, Change, Checkpoint, Cluster, Membership, WriterState
+from clustering.search import find_clusters, parse_query
 from clustering.writer import memory, queue, run
 from clustering.writer.run import cluster_waiting
 from clustering.writer.steps import Writer
@@ -218,3 +220,18 @@ def test_an_import_killed_midway_finishes_when_run_again_twice_at_once(installat
 
 def closing_database(installation):
     return closing(sqlite3.connect(installation.data_dir / "organizer.sqlite3", timeout=20, isolation_level=None))
+
+
+def test_a_story_that_is_indexed_but_not_yet_clustered_is_found_later_and_once(monkeypatch):
+    def look_then_die():
+        assert find_clusters(parse_query("lang:en")).story_count == 0
+        raise KeyboardInterrupt
+
+    interrupt_next_batch(monkeypatch, look_then_die)
+    with pytest.raises(KeyboardInterrupt):
+        cluster(story("fire"))
+    cluster_waiting()
+    assert find_clusters(parse_query("lang:en")).story_count == 1
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM search_entry")
+        assert cursor.fetchone() == (1,)

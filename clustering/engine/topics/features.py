@@ -4,7 +4,7 @@ import numpy as np
 
 from clustering.engine.analysis import BODY, LEAD, NAMES
 from clustering.engine.arrays import Floats, Integers, Records
-from clustering.engine.features import Overlap, describe_rivalry, match_terms
+from clustering.engine.features import Overlap, describe_rivalry, match_terms, weights_at
 from clustering.engine.frequencies import Frequencies
 
 _LARGEST_SIZE = 60
@@ -41,8 +41,8 @@ def describe_pairs(
 
 def _wording(own: Records, other: Records, frequencies: Frequencies) -> dict[str, Floats]:
     pair, term, own_place, other_place = match_terms(own["terms"], other["terms"])
-    ours = (own["weights"][pair, :, own_place] / (own["norms"][pair] + 1e-9)).T
-    theirs = (other["weights"][pair, :, other_place] / (other["norms"][pair] + 1e-9)).T
+    ours = weights_at(own, pair, own_place) / (own["norms"].T + 1e-9).take(pair, axis=1)
+    theirs = weights_at(other, pair, other_place) / (other["norms"].T + 1e-9).take(pair, axis=1)
     overlap = Overlap(len(own), pair, term, own_place, ours, theirs)
     stories = frequencies.stories_with(term)
     is_word = stories > 0

@@ -6,14 +6,16 @@ from django.db import connection
 
 from clustering.search.query import And, Node, Not, Or, Phrase, any_of
 from clustering.search.terms import EVERY_STORY
+from scraper.rows import run_sql
 
 KEYS_PER_STEP = 500
 
 
 def add(terms_by_key: Mapping[int, str]) -> None:
     # FTS5 writes out a new segment whenever a rowid is lower than the one before.
-    with connection.cursor() as cursor:
-        cursor.executemany("INSERT INTO search_terms (rowid, terms) VALUES (%s, %s)", sorted(terms_by_key.items()))
+    values = [value for row in sorted(terms_by_key.items()) for value in row]
+    # One statement, so that other threads can run for all of its length.
+    run_sql(f"INSERT INTO search_terms (rowid, terms) VALUES {','.join(['(%s,%s)'] * len(terms_by_key))}", *values)
 
 
 def remove(terms_by_key: Mapping[int, str | None]) -> list[int]:

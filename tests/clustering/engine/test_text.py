@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clustering.engine import chunk_table
 from clustering.engine.headlines import present
 from clustering.engine.languages import identify_languages
 from clustering.engine.lexicon import Lexicon
@@ -28,7 +29,7 @@ def test_terms_ignore_case_inflection_accents_and_normal_form():
     assert split_terms(unicodedata.normalize("NFD", "Việt bán"), "vi") == ["việt", "bán"]
 
 
-@given(AWKWARD, st.sampled_from(["en", "tr", "xx"]))
+@given(AWKWARD | st.text("aS1s.,’“(!' ", max_size=12), st.sampled_from(["en", "tr", "xx"]))
 def test_the_lexicon_agrees_with_the_plain_splitter(text, language):
     lexicon = Lexicon()
     for _ in range(2):
@@ -65,3 +66,22 @@ def test_an_extract_skips_bylines_notices_and_the_dateline():
 def test_a_story_without_a_title_is_headed_by_its_opening_sentence():
     first, second = "Ferry crews went back to work on Monday after nine days.", "Pay will rise."
     assert present("", f"{first} {second}", "") == (first, second)
+
+
+@given(st.lists(st.lists(AWKWARD | st.text("ab \t\x00\x1c.’s", max_size=40), max_size=5), max_size=4))
+def test_a_batch_is_tokenised_as_its_texts_are_alone(batches):
+    lexicon = Lexicon()
+    for texts in batches * 2:
+        for language in ("en", "tr"):
+            assert lexicon.tokenise_all(texts, language) == [lexicon.tokenise(text, language) for text in texts]
+
+
+def test_chunks_that_share_a_cell_or_a_beginning_are_told_apart(monkeypatch):
+    monkeypatch.setattr(chunk_table, "_CELL_BITS", 1)
+    table, text = chunk_table.ChunkTable(2), b"a a\0 ab abcdefghijklmnop abcdefghijklmnopq abcdefghijklmnoP"
+
+    def ending(chunk):
+        return bytes([len(chunk), chunk[-1]])
+
+    for chunk in text.split() * 2:
+        assert table.translate([chunk, text], ending, 0) == [ending(chunk), b"".join(map(ending, text.split()))]

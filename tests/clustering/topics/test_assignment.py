@@ -13,6 +13,7 @@ from clustering.topics.summaries import refresh_topics
 from clustering.writer.clusters import save_clusters
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
+from clustering.writer.reading import Stories
 from clustering.writer.run import cluster_waiting
 from clustering.writer.steps import Writer
 from scraper.models import Story
@@ -52,8 +53,8 @@ def engine_merges(absorbed, survivor):
     held.catch_up(WriterState.objects.get().generation)
     day = survivor.last_published.timestamp() / 86400
     held.focus(True, day, day)
-    save_memberships(outcome, {}, {})
-    save_clusters(held, outcome, {})
+    save_memberships(outcome, Stories([], []), {})
+    save_clusters(held, outcome, {}, {})
 
 
 def test_events_of_one_storyline_share_a_topic_across_months():
