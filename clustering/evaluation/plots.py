@@ -1,3 +1,4 @@
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from clustering.engine.metrics import Errors
 
 _MISS_TICKS = (0.1, 1, 2, 5, 10, 20, 40, 60, 80, 95)
 _FALSE_ALARM_TICKS = (0.001, 0.01, 0.1, 1, 5, 20, 50)
+_LABEL_SPACING = 0.3  # in standard deviations
 
 
 def save_det_curve(path: Path, title: str, errors_by_threshold: Mapping[float, Errors]) -> None:
@@ -26,8 +28,11 @@ def draw_det_curve(axes: Axes, errors_by_threshold: Mapping[float, Errors]) -> N
     across = ndtri(false_alarms.clip(_FALSE_ALARM_TICKS[0], _FALSE_ALARM_TICKS[-1]) / 100)
     up = ndtri(misses.clip(_MISS_TICKS[0], _MISS_TICKS[-1]) / 100)
     axes.plot(across, up, marker="o")
+    labelled: list[tuple[float, float]] = []
     for threshold, x, y in zip(errors_by_threshold, across, up, strict=True):
-        axes.annotate(f"{threshold:g}", (x, y), xytext=(5, 5), textcoords="offset points", fontsize="small")
+        if all(math.dist((x, y), other) > _LABEL_SPACING for other in labelled):
+            axes.annotate(f"{threshold:g}", (x, y), xytext=(5, 5), textcoords="offset points", fontsize="small")
+            labelled.append((x, y))
     for axis, ticks in ((axes.xaxis, _FALSE_ALARM_TICKS), (axes.yaxis, _MISS_TICKS)):
         axis.set_ticks(ndtri(np.array(ticks) / 100), [f"{tick:g}" for tick in ticks])
     axes.set(xlabel="False alarms (%)", ylabel="Misses (%)")

@@ -31,6 +31,8 @@ def save_tracking_plots(path: Path, title: str, stream: LabelledStream, method: 
     lowest_costs, ideals = zip(*(find_best([run], tried) for run in runs), strict=True)
     histogram.hist(ideals, bins=tried[::5].tolist())
     histogram.set(title="Each topic's ideal threshold", ylabel="Topics")
+    histogram.locator_params(axis="y", integer=True)
+    scatter.sharex(histogram)
     scatter.scatter(ideals, lowest_costs, alpha=0.5)
     scatter.set(title="Cost against ideal threshold", ylabel="The topic's cost there")
     for axes in (histogram, scatter):
