@@ -255,6 +255,8 @@ def test_nobody_reaches_the_tracker_of_another(admin_client, tracker, events):
         "duplicate/",
         "delete/",
         "history/",
+        "briefing.html",
+        "briefing.csv",
     ):
         assert admin_client.get(address + action, form).status_code in (404, 405)
         assert admin_client.post(address + action, form).status_code == 404

@@ -90,3 +90,11 @@ def test_a_profile_briefing_shows_its_marks_and_writes_nothing(client, reader):
 def test_too_large_a_briefing_is_refused_with_advice(client, dossier, monkeypatch):
     monkeypatch.setattr(gathering, "MOST_POINTS", 2)
     assert "one by one" in client.get(f"/folders/{dossier.pk}/briefing.md", follow=True).text
+
+
+def test_stories_without_a_named_source_are_not_counted_as_an_outlet(dossier):
+    assert "7 stories from 7 independent outlets" in render_markdown(brief_folder(dossier), "")
+
+    Story.objects.update(outlet="")
+
+    assert "7 stories\n" in render_markdown(brief_folder(dossier), "")
