@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime
+from itertools import product
 
 from django.contrib.auth.models import User
 from django.core import serializers
@@ -78,5 +79,8 @@ def print_holdings():
         model._meta.label: serializers.serialize("python", model._base_manager.order_by("pk"))
         for model in stored_models()
     }
+    for model in stored_models():
+        for row, field in product(tables[model._meta.label], model._meta.many_to_many):
+            row["fields"][field.name].sort()  # They come in no order.
     found = [match.cluster_id for match in find_clusters(parse_query(PROFILE_QUERY)).clusters]
     print(json.dumps({"tables": tables, "found": found}, default=str))

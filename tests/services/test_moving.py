@@ -3,6 +3,7 @@
 import psycopg
 import pytest
 
+from tests.operations.formats import SAVED, assert_whole
 from tests.operations.installations import holdings, new_installation, refuse, run_python, succeed
 from tests.services.servers import PostgreSQL, running
 
@@ -85,3 +86,9 @@ def test_a_wrong_password_is_reported_and_not_repeated(on_postgresql, postgresql
 
     assert message.startswith("DATABASE_URL")
     assert "hunter2" not in message
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.stem)
+def test_a_backup_of_a_released_format_is_restored_whole_on_postgresql(on_postgresql, saved):
+    succeed(on_postgresql, "restore", saved)
+    assert_whole(on_postgresql, saved)
