@@ -47,6 +47,9 @@ class Program:
     def output(self, *arguments: str | Path) -> str:
         return subprocess.check_output([*MANAGE, *arguments], env=self.environment, text=True)
 
+    def run_python(self, code: str) -> str:
+        return self.output("shell", "--no-imports", "--command", code)
+
     def cost(self, *arguments: str | Path, stdout: IO[bytes] | int = subprocess.DEVNULL) -> Cost:
         """Runs a command to its end, watching the memory of all its processes."""
         started, peak = time.monotonic(), 0.0
@@ -60,18 +63,21 @@ class Program:
         return Cost(time.monotonic() - started, peak)
 
     @contextmanager
-    def serving(self) -> Iterator[Server]:
-        process = psutil.Popen(
-            [*MANAGE, "serve", "--port", "0"], env=self.environment, stdout=subprocess.PIPE, text=True
-        )
+    def running(self, *arguments: str) -> Iterator[Any]:
+        process = psutil.Popen([*MANAGE, *arguments], env=self.environment, stdout=subprocess.PIPE, text=True)
         try:
+            yield process
+        finally:
+            process.terminate()
+            process.wait()
+
+    @contextmanager
+    def serving(self) -> Iterator[Server]:
+        with self.running("serve", "--port", "0") as process:
             origin = re.search(r"http://[^/]+", process.stdout.readline())
             if not origin:
                 sys.exit("serve did not start.")
             yield Server(origin[0], process)
-        finally:
-            process.terminate()
-            process.wait()
 
 
 def seconds_until(condition: Callable[[], object], pause: float = 0.1) -> float:

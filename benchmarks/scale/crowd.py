@@ -25,7 +25,6 @@ def run(program: Program, seconds: int) -> None:
     news = [replace(story, wave=1 + place // STORIES_A_WAVE) for place, story in enumerate(load_stories())]
     with program.serving() as server, Outlets(news) as outlets:
         publisher, *visitors = new_visitors(program, server, USERS + 1)
-        publisher.session.headers["Authorization"] = f"Bearer {program.output('create_token', publisher.name).strip()}"
         paths = [reading_paths(visitor) for visitor in visitors]
         end = time.monotonic() + seconds
         threading.Thread(target=_publish, args=[publisher, outlets, end], daemon=True).start()
@@ -39,17 +38,16 @@ def run(program: Program, seconds: int) -> None:
 
 
 def _publish(publisher: Visitor, outlets: Outlets, end: float) -> None:
-    sources = f"{publisher.origin}/api/v1/sources"
-    ids = [publisher.session.post(sources, json={"url": feed.url}).json()["id"] for feed in outlets.feeds]
+    ids = [publisher.call("sources", url=feed.url)["id"] for feed in outlets.feeds]
     while time.monotonic() < end - SECONDS_BETWEEN_WAVES and outlets.release_wave():
         for source_id in ids:
-            publisher.session.post(f"{sources}/{source_id}/fetch").raise_for_status()
+            publisher.call(f"sources/{source_id}/fetch")
         time.sleep(SECONDS_BETWEEN_WAVES)
 
 
 def _browse(end: float, visitor: Visitor, paths: dict[str, list[str]]) -> list[float | None]:
     """Each page's seconds, or None for an error. Someone whose page is late opens the next as soon as it comes."""
-    choices = random.Random(visitor.name)
+    choices = random.Random(visitor.number)
     results: list[float | None] = []
     due = time.monotonic() + choices.random()
     while max(due, time.monotonic()) < end:

@@ -1,5 +1,6 @@
-"""A signed-in user of a running server."""
+"""A signed-in user of a running server, who also has an API token."""
 
+import json
 import secrets
 import time
 from typing import Any
@@ -8,19 +9,22 @@ import requests
 
 from benchmarks.program import Program, Server
 
-QUERIES = ["the", "president", "hurricane", "health care", "senate OR house", '"white house"', "court NOT supreme"]
-
 MAKE_USERS = """
+import json
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from organizer.api.tokens import issue_token
 hashed = make_password({password!r})
-User.objects.bulk_create(User(username=name, password=hashed, is_staff=True, is_superuser=True) for name in {names!r})
+users = [User.objects.create(username=name, password=hashed, is_staff=True, is_superuser=True) for name in {names!r}]
+print(json.dumps([issue_token(user, "Benchmark") for user in users]))
 """
 
 
 class Visitor:
-    def __init__(self, server: Server, name: str, password: str) -> None:
-        self.origin, self.name, self.session = server.origin, name, requests.Session()
+    def __init__(self, server: Server, number: int, name: str, password: str, token: str) -> None:
+        self.origin, self.number, self.name, self.session = server.origin, number, name, requests.Session()
+        self.session.trust_env = False
+        self.session.headers["Authorization"] = f"Bearer {token}"
         self.get("/accounts/login/")
         self.post("/accounts/login/", username=name, password=password)
 
@@ -29,6 +33,9 @@ class Visitor:
 
     def post(self, path: str, **form: object) -> requests.Response:
         return self._send("POST", path, data=form | {"csrfmiddlewaretoken": self.session.cookies["csrftoken"]})
+
+    def call(self, route: str, **body: object) -> Any:
+        return self._send("POST", f"/api/v1/{route}", json=body).json()
 
     def time(self, path: str, **form: object) -> float:
         """Seconds for a GET, or for a POST if there is a form."""
@@ -47,5 +54,5 @@ class Visitor:
 
 def new_visitors(program: Program, server: Server, count: int) -> list[Visitor]:
     names, password = [f"benchmark-{secrets.token_hex(4)}" for _ in range(count)], secrets.token_hex(12)
-    program.output("shell", "--command", MAKE_USERS.format(names=names, password=password))
-    return [Visitor(server, name, password) for name in names]
+    tokens = json.loads(program.run_python(MAKE_USERS.format(names=names, password=password)))
+    return [Visitor(server, number, names[number], password, token) for number, token in enumerate(tokens)]
