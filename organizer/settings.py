@@ -62,7 +62,6 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
@@ -84,20 +83,25 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "organizer.urls"
+_for_every_page = [
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+]
 TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {
+            "environment": "organizer.templating.environment.environment",
+            "context_processors": [*_for_every_page, "organizer.sidebar.sidebar"],
+        },
+    },
+    # For the admin alone.
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
-        "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-                "organizer.sidebar.sidebar",
-            ],
-            "builtins": ["django.contrib.humanize.templatetags.humanize", "organizer.templatetags.news"],
-        },
+        "OPTIONS": {"context_processors": [*_for_every_page, "django.template.context_processors.request"]},
     },
 ]
 

@@ -7,13 +7,14 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q
 from django.http import HttpRequest
 
+from clustering.breaking import breaking_now
 from organizer.models import Profile
 from organizer.reading.preferences import preferences_of
 from scraper.models import Source, Story
 
 
 class Sidebar:
-    """Lazy, since the admin and page fragments share the template context and draw no sidebar."""
+    """Lazy, since the parts of pages that htmx asks for share the template context and draw no sidebar."""
 
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
@@ -29,6 +30,11 @@ class Sidebar:
     @property
     def trackers(self) -> list[Profile]:
         return [profile for profile in self._saved if profile.is_tracker]
+
+    @cached_property
+    def breaking(self) -> dict[int, int]:
+        """The outlets that each breaking cluster has gained."""
+        return dict(breaking_now())
 
     @cached_property
     def sources(self) -> dict[str, int]:

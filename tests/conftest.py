@@ -1,6 +1,8 @@
 import os
 
+import jinja2
 import pytest
+from django.test.signals import template_rendered
 from hypothesis import settings
 
 from tests.installation import Installation
@@ -16,6 +18,18 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def page_context(monkeypatch):
+    """Fills `response.context`, which Django does only for its own templates."""
+    render = jinja2.Template.render
+
+    def announce_and_render(template, context):
+        template_rendered.send(sender=template, template=template, context=context)
+        return render(template, context)
+
+    monkeypatch.setattr(jinja2.Template, "render", announce_and_render)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from django.db.models import TextField, Value
 from django.db.models.functions import Coalesce, Left, NullIf
 from django.utils import timezone
 
+from clustering.corrections.history import editors_placements
 from clustering.ids import among
 from clustering.models import Cluster, Membership
 from organizer.models import Star
@@ -95,6 +96,11 @@ class ClusterDetail:
         by_interest = sorted(self._unfolded, key=lambda member: (member != self._first, not self._has_news(member)))
         chosen = set(by_interest[:REPORTS_IN_PANE])
         return self._load([member for member in self._unfolded if member in chosen], starred=set())
+
+    @cached_property
+    def placements(self) -> dict[int, str]:
+        """By each membership that an editor placed, the kind of correction."""
+        return editors_placements([self.cluster.pk])
 
     @property
     def first_report(self) -> Report | None:

@@ -4,13 +4,17 @@ from functools import cache
 
 from django.urls import get_script_prefix, reverse
 
+_ANY_ID = 987654321
 
-def path_to(view_name: str, pk: int | None = None) -> str:
-    """As reverse(), for a view that takes one id or none, in a tenth of the time."""
-    if pk is None:
-        return _reverse(get_script_prefix(), view_name)
-    before, _, after = _reverse(get_script_prefix(), view_name, 0).rpartition("/0/")
-    return f"{before}/{pk}/{after}"
+
+def path_to(view_name: str, *arguments: int | str) -> str:
+    """As reverse(). For a view that takes one id or none, it needs a tenth of the time."""
+    match arguments:
+        case ():
+            return _reverse(get_script_prefix(), view_name)
+        case (int(pk),):
+            return _reverse(get_script_prefix(), view_name, _ANY_ID).replace(str(_ANY_ID), str(pk))
+    return reverse(view_name, args=arguments)
 
 
 def cluster_url(cluster_id: int, since: int | None) -> str:

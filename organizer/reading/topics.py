@@ -1,10 +1,11 @@
-"""Lists of topics, each shown by one of its clusters."""
+"""Lists of topics, each shown by one of its clusters, and the subjects that they fall under."""
 
 from collections.abc import Iterator
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from clustering.engine.topics.subjects import SUBJECTS
 from clustering.models import Cluster, Topic
 from organizer.reading.filters import PERIODS, Filters
 from organizer.reading.listing import DEEPEST_READ
@@ -27,3 +28,12 @@ def newest_clusters(topics: QuerySet[Topic], filters: Filters) -> Iterator[list[
         if len(step) < end - start:
             return
         start, end = end, min(end * 3, end + _LONGEST_READ)
+
+
+def subject_label(key: str) -> str:
+    return SUBJECTS[key].label if key in SUBJECTS else ""
+
+
+def subjects_in_use() -> list[str]:
+    in_use = {key: Exists(Topic.objects.filter(subject=key, cluster_count__gt=0)) for key in SUBJECTS}
+    return [key for found in Topic.objects.values(**in_use)[:1] for key, exists in found.items() if exists]

@@ -13,7 +13,7 @@ from organizer.folders.tree import Node
 from organizer.reading.arrivals import latest_mark
 from organizer.reading.rows import Row
 from organizer.reading.timeline import build_timeline
-from organizer.templatetags.folders import tree_of
+from organizer.templating.folders import tree_of
 from organizer.views.lists import PAGE_SIZE, render_rows
 from organizer.views.parameters import page_links
 

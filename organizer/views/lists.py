@@ -10,6 +10,7 @@ from organizer.reading.detail import describe_cluster
 from organizer.reading.mutes import Mutes
 from organizer.reading.read_state import read_states
 from organizer.reading.rows import Row, add_timelines
+from organizer.views.parameters import page_links
 
 PAGE_SIZE = 30
 
@@ -36,7 +37,8 @@ def render_rows(
         _add_read_state(request.user, rows)
     add_timelines(rows)
     detail = describe_cluster(rows[0].cluster, request.user, mutes, rows[0].since) if rows else None
-    return render(request, template, {"rows": rows, "detail": detail, "mark": mark, "muted": len(hidden)} | context)
+    shown = {"rows": rows, "detail": detail, "mark": mark, "muted": len(hidden)}
+    return render(request, template, shown | page_links(1, has_next=False) | context)
 
 
 def _add_read_state(user: User, rows: list[Row]) -> None:

@@ -18,7 +18,7 @@ def mark_one(request: SignedInRequest) -> HttpResponse:
     else:
         mark_unread(request.user, cluster)
     if is_fragment_request(request):
-        return render(request, "clusters/read_button.html", {"cluster_id": cluster.pk, "read": read})
+        return render(request, "clusters/read_buttons.html", {"states": [(cluster.pk, read)], "out_of_band": False})
     return go_back(request, f"cluster-{cluster.pk}")
 
 
@@ -35,7 +35,8 @@ def read_buttons(request: SignedInRequest) -> HttpResponse:
     """Brings a list up to date when the reader comes back to it, from a cluster's page or another tab."""
     cluster_ids = numbers(request.GET, "cluster")
     read = {pk for pk, state in read_states(request.user, cluster_ids).items() if not state.new_stories}
-    return render(request, "clusters/read_buttons.html", {"states": [(pk, pk in read) for pk in cluster_ids]})
+    states = [(pk, pk in read) for pk in cluster_ids]
+    return render(request, "clusters/read_buttons.html", {"states": states, "out_of_band": True})
 
 
 def _mark_seen(request: SignedInRequest) -> int:

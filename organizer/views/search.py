@@ -1,5 +1,4 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 
 from clustering.ids import among
@@ -30,11 +29,11 @@ ATTENTION_BARS = 36
 def search(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "").strip()
     if not text:
-        return render(request, "search.html")
+        return _render_help(request, text)
     try:
         query = parse_query(text, timezone.get_current_timezone())
     except QueryError as error:
-        return render(request, "search.html", {"q": text, "error": error})
+        return _render_help(request, text, error)
     mark, matches, page = latest_mark(), find_clusters(query), page_number(request)
     rows = _result_rows(query, matches.clusters[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], mutes_for(request))
     attention = build_timeline(matches.published, ATTENTION_BARS)
@@ -43,12 +42,18 @@ def search(request: HttpRequest) -> HttpResponse:
         attention = attention.from_first_story()
     context = {
         "q": query.text,
+        "error": None,
         "matches": matches,
         "attention": attention,
         "older_query": matches.oldest and older_query_text(query, matches.oldest),
     }
     has_next = len(matches.clusters) > page * PAGE_SIZE
     return render_rows(request, "search.html", rows, mark, context | page_links(page, has_next))
+
+
+def _render_help(request: HttpRequest, text: str, error: QueryError | None = None) -> HttpResponse:
+    context = {"q": text, "error": error, "matches": None, "attention": None, "older_query": None}
+    return render_rows(request, "search.html", [], latest_mark(), context)
 
 
 def _result_rows(query: Query, matches: list[ClusterMatch], mutes: Mutes) -> list[Row]:

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
+from clustering.corrections.history import editors_placements
 from clustering.engine.headlines import present
 from organizer.access import SignedInRequest, shared_news
 from organizer.reading.text import shorten
@@ -20,12 +21,14 @@ def story(request: HttpRequest, story_id: int) -> HttpResponse:
     shown = get_object_or_404(Story, pk=story_id)
     user = request.user
     text = shown.text if user.is_authenticated else shorten(shown.text, LENGTH_FOR_VISITORS)
+    memberships = list(shown.memberships.select_related("cluster__topic").order_by("-main", "pk"))
     context = {
         "story": shown,
         "headline": shown.title or present(shown.title, shown.text, shown.outlet).headline,
         "is_cut": text != shown.text,
         "paragraphs": [line for line in text.splitlines() if line.strip()],
-        "memberships": list(shown.memberships.select_related("cluster__topic", "reprint_of").order_by("-main", "pk")),
+        "memberships": memberships,
+        "placements": editors_placements([membership.cluster_id for membership in memberships]),
         "starred": user.is_authenticated and user.stars.filter(story=shown).exists(),
     }
     return render(request, "stories/story.html", context)
@@ -40,7 +43,7 @@ def star(request: SignedInRequest) -> HttpResponse:
     else:
         request.user.stars.filter(story=found).delete()
     if is_fragment_request(request):
-        return render(request, "stories/star_button.html", {"story_id": found.pk, "starred": starred})
+        return render(request, "stories/pressed_star.html", {"story_id": found.pk, "starred": starred})
     return go_back(request, f"star-{found.pk}")
 
 

@@ -16,7 +16,8 @@ from scraper.models import Story
 
 
 def choose(request: SignedInRequest) -> HttpResponse:
-    context: dict[str, object] = {"find": (find := request.GET.get("find", "").strip())}
+    find = request.GET.get("find", "").strip()
+    context: dict[str, object] = {"find": find, "cluster": None, "clusters": [], "stories": [], "error": ""}
     if cluster_id := number(request.GET, "cluster"):
         cluster = get_object_or_404(Cluster, pk=cluster_id)
         members = (cluster.merged_into or cluster).memberships.filter(reprint_of=None).select_related("story")
