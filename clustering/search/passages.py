@@ -1,13 +1,14 @@
 """Shows where a query matches a title or a text, as plain pieces that a template escapes and marks."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from clustering.engine.text import LONGEST_TEXT, base_language
-from clustering.search.query import Query
-from clustering.search.spans import distinct_terms, locate_terms
+from clustering.search.query import Phrase, Query
+from clustering.search.spans import locate_terms, stretches_with, terms_present
 from clustering.search.terms import phrase_forms
 
 SNIPPET_LENGTH = 220
@@ -57,10 +58,11 @@ def _best_passage(query: Query, text: str, language: str) -> tuple[int, list[Men
 
 def _promising_blocks(query: Query, text: str, language: str) -> Iterator[regex.Match[str]]:
     """Stretches of the text that hold words of the query, those with the most first."""
-    phrases = [phrase_forms(phrase.words, language) for phrase in query.wanted_phrases]
+    phrases, wanted = _sought(query.wanted_phrases, language)
     partial = []
     for block in BLOCK.finditer(text) if phrases else ():
-        present = distinct_terms(block[0], language)
+        if not (present := terms_present(block[0], language, wanted)):
+            continue
         share = sum(max(sum(term in present for term in form) / len(form) for form in forms) for forms in phrases)
         if share == len(phrases):
             yield block
@@ -70,17 +72,26 @@ def _promising_blocks(query: Query, text: str, language: str) -> Iterator[regex.
 
 
 def _find_mentions(query: Query, text: str, language: str) -> list[Mention]:
-    terms, spans = locate_terms(text, language)
-    places: dict[str, list[int]] = {}
-    for place, term in enumerate(terms):
-        places.setdefault(term, []).append(place)
-    return sorted(
-        Mention(spans[place][0], spans[place + len(form) - 1][1], number)
-        for number, phrase in enumerate(query.wanted_phrases)
-        for form in phrase_forms(phrase.words, language)
-        for place in places.get(form[0], ())
-        if tuple(terms[place : place + len(form)]) == form
-    )
+    phrases, wanted = _sought(query.wanted_phrases, language)
+    mentions = []
+    for start, end in stretches_with(text[:LONGEST_TEXT], language, wanted):
+        terms, spans = locate_terms(text[start:end], language)
+        mentions += [
+            Mention(start + spans[place][0], start + spans[place + len(form) - 1][1], number)
+            for place, term in enumerate(terms)
+            if term in wanted
+            for number, forms in enumerate(phrases)
+            for form in forms
+            if tuple(terms[place : place + len(form)]) == form
+        ]
+    return sorted(mentions)
+
+
+@lru_cache(maxsize=64)
+def _sought(phrases: tuple[Phrase, ...], language: str) -> tuple[list[tuple[tuple[str, ...], ...]], frozenset[str]]:
+    """The forms of each phrase, and every term in them."""
+    forms = [phrase_forms(phrase.words, language) for phrase in phrases]
+    return forms, frozenset(term for of_phrase in forms for form in of_phrase for term in form)
 
 
 def _richest(candidates: list[Mention], mentions: list[Mention]) -> Mention:

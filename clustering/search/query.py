@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import TypeAlias
 
 
@@ -59,11 +60,11 @@ class Query:
     text: str
     root: Node
 
-    @property
-    def wanted_phrases(self) -> list[Phrase]:
+    @cached_property
+    def wanted_phrases(self) -> tuple[Phrase, ...]:
         """The words and phrases that were asked for, as opposed to ruled out."""
         wanted = (leaf for leaf, negated in leaves(self.root) if isinstance(leaf, Phrase) and not negated)
-        return list(dict.fromkeys(wanted))
+        return tuple(dict.fromkeys(wanted))
 
 
 def leaves(node: Node, negated: bool = False) -> Iterator[tuple[Leaf, bool]]:

@@ -1,6 +1,9 @@
 """Finds where each index term stands in a text as it was written."""
 
 import itertools
+import operator
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -13,14 +16,33 @@ _CHARACTER = rf"{UNSPACED_CHARACTER.pattern}[\u0e33\u0eb3\uff9e\uff9f\u1160-\u11
 _LETTERS = rf"(?:(?!{UNSPACED_CHARACTER.pattern})[\w\p{{N}}\p{{Cf}}])+"
 # Cuts only where the engine would cut too, so the terms of the pieces are the terms of the whole.
 WORD = regex.compile(rf"(?P<unspaced>{_CHARACTER})|{_LETTERS}(?:\.?[.,'’．，]{_LETTERS})*(?:(?<=\.\w)\.)?", regex.V1)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 PART_OF_WORD = regex.compile(r"[^_.,'’]+")
 
 
-def distinct_terms(text: str, language: str) -> set[str]:
+def terms_present(text: str, language: str, wanted: frozenset[str]) -> frozenset[str]:
     """Several times quicker than locating them."""
-    if not text.isascii() and UNSPACED_CHARACTER.search(text):
-        return set(unpair(split_terms(text, language)))
-    return set().union(*map(_remembered_terms, text.split(), itertools.repeat(language)))
+    if _is_unspaced(text):
+        return wanted.intersection(unpair(split_terms(text, language)))
+    return wanted.intersection(itertools.chain.from_iterable(_terms_of_words(text.split(), language)))
+
+
+def stretches_with(text: str, language: str, wanted: frozenset[str]) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of words that hold wanted terms, so that the rest need not be located."""
+    if _is_unspaced(text):
+        yield 0, len(text)
+        return
+    words = text.split(" ")
+    terms = list(_terms_of_words(words, language))
+    runs: list[list[int]] = []
+    for place in itertools.compress(itertools.count(), map(operator.not_, map(wanted.isdisjoint, terms))):
+        # A lone dash has no terms, and does not end a phrase.
+        if runs and not any(terms[runs[-1][1] : place]):
+            runs[-1][1] = place + 1
+        else:
+            runs.append([place, place + 1])
+    letters_before = [0, *itertools.accumulate(map(len, words))] if runs else []
+    yield from ((letters_before[first] + first, letters_before[end] + end - 1) for first, end in runs)
 
 
 def locate_terms(text: str, language: str) -> tuple[list[str], list[tuple[int, int]]]:
@@ -37,6 +59,15 @@ def locate_terms(text: str, language: str) -> tuple[list[str], list[tuple[int, i
             terms.append(term)
             spans.append((offset + start, offset + end))
     return terms, spans
+
+
+def _is_unspaced(text: str) -> bool:
+    # The test of scripts is slow, and most text has only a few quotes and dashes to put to it.
+    return not text.isascii() and UNSPACED_CHARACTER.search("".join(_NOT_ASCII.findall(text))) is not None
+
+
+def _terms_of_words(words: list[str], language: str) -> Iterator[list[str]]:
+    return map(_remembered_terms, words, itertools.repeat(language))
 
 
 _remembered_terms = lru_cache(maxsize=30_000)(split_terms)
