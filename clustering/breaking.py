@@ -7,7 +7,8 @@ from django.core.cache import cache
 from django.db.models import Min
 from django.utils import timezone
 
-from clustering.models import Cluster, Membership, WriterState
+from clustering.lookups import current_generation
+from clustering.models import Cluster, Membership
 
 WINDOW = timedelta(hours=3)
 FEWEST_OUTLETS = 3
@@ -25,8 +26,7 @@ class Breaking(NamedTuple):
 
 def breaking_now() -> list[Breaking]:
     """Fastest first. It is worked out once for each batch of stories, and at least once a minute."""
-    generation = WriterState.objects.values_list("generation", flat=True).first()
-    key = f"breaking:{generation}"
+    key = f"breaking:{current_generation()}"
     found: list[Breaking] | None = cache.get(key)
     if found is None:
         found = find_breaking(timezone.now())

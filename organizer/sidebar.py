@@ -2,12 +2,14 @@
 
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from clustering.breaking import breaking_now
+from clustering.prepared import Id, prepared
 from organizer.models import Profile
 from organizer.reading.preferences import preferences_of
 from scraper.models import Source, Story
@@ -21,7 +23,7 @@ class Sidebar:
 
     @cached_property
     def _saved(self) -> list[Profile]:
-        return list(Profile.objects.filter(owner_id=self.request.user.pk))
+        return _profiles_of(self.request.user.pk or 0)
 
     @property
     def profiles(self) -> list[Profile]:
@@ -38,16 +40,32 @@ class Sidebar:
 
     @cached_property
     def sources(self) -> dict[str, int]:
-        return Source.objects.filter(active=True).aggregate(
-            total=Count("pk"), healthy=Count("pk", filter=Q(last_error=""))
-        )
+        total, healthy = next(iter(_source_counts()), (0, 0))
+        return {"total": total, "healthy": healthy}
 
     @cached_property
     def last_story_at(self) -> datetime | None:
-        return Story.objects.order_by("-pk").values_list("first_seen", flat=True).first()
+        return next((seen for (seen,) in _last_story()), None)
 
 
 def sidebar(request: HttpRequest) -> dict[str, object]:
     # A request that failed before sign-in was checked has no user, yet still gets its error page.
     user = getattr(request, "user", AnonymousUser())
     return {"sidebar": Sidebar(request), "preferences": preferences_of(user)}
+
+
+@prepared
+def _profiles_of(user_id: Id) -> QuerySet[Profile]:
+    return Profile.objects.filter(owner=user_id)
+
+
+@prepared
+def _source_counts() -> QuerySet[Any]:
+    active = Source.objects.filter(active=True).values("active").order_by()
+    counted = active.annotate(total=Count("pk"), healthy=Count("pk", filter=Q(last_error="")))
+    return counted.values_list("total", "healthy")
+
+
+@prepared
+def _last_story() -> QuerySet[Any]:
+    return Story.objects.order_by("-pk").values_list("first_seen")[:1]

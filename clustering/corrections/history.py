@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
@@ -12,6 +13,7 @@ from clustering.corrections.editors import require_editor
 from clustering.corrections.errors import ConflictError
 from clustering.corrections.models import Correction, Move
 from clustering.models import Cluster, Membership
+from clustering.prepared import Id, prepared
 
 
 @dataclass
@@ -70,6 +72,11 @@ def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
 
 def editors_placements(cluster_ids: Collection[int]) -> dict[int, str]:
     """By membership id, the kind of correction that put it in its cluster. Its score and terms are from before."""
+    return dict(_standing_moves(cluster_ids))
+
+
+@prepared
+def _standing_moves(cluster_ids: Id) -> QuerySet[Any]:
     stories = Membership.objects.filter(cluster__in=cluster_ids).values("story")
     moves = Move.objects.filter(story__in=stories, correction__undone_at=None).order_by("correction_id")
-    return dict(moves.values_list("membership_id", "correction__kind"))
+    return moves.values_list("membership_id", "correction__kind")

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import combinations
 
+from django.db.models import QuerySet
+
 from clustering.engine.text import split_words
-from clustering.links.found import Found, Sketch, quote, shared_terms, sketch
+from clustering.links.found import Found, Sketch, quote, shared_terms, sketch_query
 from clustering.links.names import find_names
 from clustering.models import Cluster, Link
-from clustering.search import find_clusters
+from clustering.prepared import Id
+from clustering.search.find import newest_cluster_ids
 from clustering.search.query import Before, Language, Node, Not, Phrase, Query, all_of, any_of
 
 _STORIES_SEARCHED = 30
@@ -61,6 +64,11 @@ def _search(cluster: Cluster, condition: Node) -> list[Sketch]:
     after, before = Not(Before(cluster.first_published - _DAYS_BEFORE)), Before(cluster.last_published + _DAYS_AFTER)
     query = Query("", all_of([condition, Language(cluster.language), after, before]))
     # Its own stories match too, and must not use up the limit.
-    matches = find_clusters(query, _STORIES_SEARCHED + min(cluster.story_count, 2 * _STORIES_SEARCHED))
-    others = sketch(Cluster.objects.filter(pk__in=[match.cluster_id for match in matches.clusters]).order_by("pk"))
+    matching = newest_cluster_ids(query, _STORIES_SEARCHED + min(cluster.story_count, 2 * _STORIES_SEARCHED))
+    others = _sketches(matching)
     return [other for other in others if other.topic_id != cluster.topic_id]
+
+
+@sketch_query
+def _sketches(cluster_ids: Id) -> QuerySet[Cluster]:
+    return Cluster.objects.filter(pk__in=cluster_ids).order_by("pk")

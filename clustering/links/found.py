@@ -1,12 +1,13 @@
 """What the finders of automatic links compare, and what they return."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from clustering.models import Cluster, Link
+from clustering.prepared import Id, prepared
 
 _WORDS_QUOTED = 4
 
@@ -28,8 +29,10 @@ class Sketch(NamedTuple):
     last_published: datetime
 
 
-def sketch(clusters: QuerySet[Cluster]) -> list[Sketch]:
-    return list(map(Sketch._make, clusters.values_list(*Sketch._fields)))
+def sketch_query(build: Callable[[Id], QuerySet[Cluster]]) -> Callable[[int | Iterable[int]], list[Sketch]]:
+    """A prepared query of clusters that gives their sketches."""
+    rows = prepared(lambda ids: build(ids).values_list(*Sketch._fields))
+    return lambda ids: list(map(Sketch._make, rows(ids)))
 
 
 def shared_terms(own: Sequence[str], other: Sequence[str]) -> list[str]:

@@ -1,26 +1,23 @@
 """Links within a topic: what came before, what came after, and what happened alongside."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, Subquery
 from django.utils.timesince import timesince
 
-from clustering.links.found import Found, Sketch, quote, shared_terms, sketch
+from clustering.links.found import Found, Sketch, quote, shared_terms, sketch_query
 from clustering.models import Cluster, Link
+from clustering.prepared import Id, prepared
 
 _NEIGHBOURS = 8
 
 
 def links_in_time(cluster: Cluster) -> Iterator[Found]:
-    thread = Cluster.objects.filter(topic=cluster.topic_id, merged_into=None).exclude(pk=cluster.pk)
-    before = sketch(
-        thread.filter(first_published__lte=cluster.first_published).order_by("-first_published")[:_NEIGHBOURS]
-    )
-    after = sketch(thread.filter(first_published__gt=cluster.first_published).order_by("first_published")[:_NEIGHBOURS])
+    before, after = _before(cluster.pk), _after(cluster.pk)
     if not before and not after:
         return
-    overflow = Cluster.objects.filter(Q(pk=cluster.continues_id or 0) | Q(continues=cluster))
-    for other in overflow.values_list("pk", flat=True)[:_NEIGHBOURS]:
+    for (other,) in _overflow(cluster.pk, cluster.continues_id or 0):
         kind = Link.Kind.EARLIER if other == cluster.continues_id else Link.Kind.LATER
         yield Found(kind, other, "The same event: one cluster grew too large, and the other continues it.")
 
@@ -28,6 +25,31 @@ def links_in_time(cluster: Cluster) -> Iterator[Found]:
     for kind, others in ((Link.Kind.EARLIER, before), (Link.Kind.LATER, after)):
         yield from _closest(cluster, kind, [other for other in others if other not in alongside])
     yield from _closest(cluster, Link.Kind.SAME_DAY, alongside)
+
+
+@sketch_query
+def _before(cluster_id: Id) -> QuerySet[Cluster]:
+    earlier = _thread(cluster_id).filter(first_published__lte=_own(cluster_id, "first_published"))
+    return earlier.order_by("-first_published")[:_NEIGHBOURS]
+
+
+@sketch_query
+def _after(cluster_id: Id) -> QuerySet[Cluster]:
+    later = _thread(cluster_id).filter(first_published__gt=_own(cluster_id, "first_published"))
+    return later.order_by("first_published")[:_NEIGHBOURS]
+
+
+@prepared
+def _overflow(cluster_id: Id, continued_id: Id) -> QuerySet[Any]:
+    return Cluster.objects.filter(Q(pk=continued_id) | Q(continues=cluster_id)).values_list("pk")[:_NEIGHBOURS]
+
+
+def _thread(cluster_id: Id) -> QuerySet[Cluster]:
+    return Cluster.objects.filter(topic=_own(cluster_id, "topic"), merged_into=None).exclude(pk=cluster_id)
+
+
+def _own(cluster_id: Id, field: str) -> Subquery:
+    return Subquery(Cluster.objects.filter(pk=cluster_id).values(field))
 
 
 def _same_day(cluster: Cluster, other: Sketch) -> bool:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from django.core.cache import cache
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from clustering.links.across_topics import links_across_topics
 from clustering.links.found import Found
 from clustering.links.in_time import links_in_time
+from clustering.lookups import clusters_by_id
 from clustering.models import Cluster, Link
+from clustering.prepared import Id, prepared
 
 _CACHE_SECONDS = 300
 _OPPOSITES = {
@@ -33,9 +35,9 @@ def links_of(cluster: Cluster) -> list[TypedLink]:
     """Each other cluster has at most one automatic link."""
     links, settled = _editors_links(cluster)
     found = _automatic_links(cluster)
-    others = Cluster.objects.filter(merged_into=None).in_bulk([each.cluster_id for each in found])
+    others = clusters_by_id(each.cluster_id for each in found)
     for kind, cluster_id, evidence, detail in found:
-        if cluster_id in others and cluster_id not in settled:
+        if cluster_id in others and not others[cluster_id].merged_into_id and cluster_id not in settled:
             settled.add(cluster_id)
             label = f"{kind.label}: {detail}" if detail else kind.label
             links.append(TypedLink(kind, label, others[cluster_id], evidence))
@@ -54,8 +56,9 @@ def _automatic_links(cluster: Cluster) -> list[Found]:
 
 def _editors_links(cluster: Cluster) -> tuple[list[TypedLink], set[int]]:
     """The links that were added, and every cluster that an editor has had a word on. Both follow merges."""
-    own = Cluster.objects.filter(Q(pk=cluster.pk) | Q(merged_into=cluster)).values("pk")
-    rows = list(Link.objects.filter(Q(origin__in=own) | Q(target__in=own)).order_by("pk"))
+    rows: list[Link] = _stored_links(cluster.pk)
+    if not rows:
+        return [], {cluster.pk}
     ends = Cluster.objects.select_related("merged_into").in_bulk(
         {pk for row in rows for pk in (row.origin_id, row.target_id)}
     )
@@ -69,3 +72,9 @@ def _editors_links(cluster: Cluster) -> tuple[list[TypedLink], set[int]]:
         if not row.suppressed and other != cluster:
             links[other.pk, kind] = TypedLink(kind, kind.label, other, row.note or "Linked by an editor.", row.pk)
     return list(links.values()), settled
+
+
+@prepared
+def _stored_links(cluster_id: Id) -> QuerySet[Link]:
+    own = Cluster.objects.filter(Q(pk=cluster_id) | Q(merged_into=cluster_id)).values("pk")
+    return Link.objects.filter(Q(origin__in=own) | Q(target__in=own)).order_by("pk")

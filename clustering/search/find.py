@@ -1,6 +1,5 @@
 """Runs a query against the index."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from datetime import datetime
 from django.db import connection
 
 from clustering.search.backends import current_backend
-from clustering.search.keys import id_list, moment_of
+from clustering.search.keys import SECOND, id_list, moment_of
 from clustering.search.plan import Period, plan_periods
 from clustering.search.query import Query
 from clustering.search.ranking import ClusterMatch, Hit, rank_clusters
@@ -28,30 +27,35 @@ LIVE_SIZE = """(
 @dataclass(frozen=True)
 class Matches:
     clusters: list[ClusterMatch]
-    published: list[datetime]
-    """When each ranked story was published, newest first."""
+    keys: list[int]
+    """Of the ranked stories, newest first."""
     truncated: bool
     """Whether there are older matches, which were not ranked."""
 
     @property
     def story_count(self) -> int:
-        return len(self.published)
+        return len(self.keys)
+
+    @property
+    def seconds(self) -> list[float]:
+        """When each ranked story was published, counted from 1970."""
+        return [key / SECOND for key in self.keys]
 
     @property
     def oldest(self) -> datetime | None:
         """Set when truncated. `before:` with this exact time finds the rest, none twice and none missed."""
-        return self.published[-1] if self.truncated else None
+        return moment_of(self.keys[-1]) if self.truncated else None
 
 
 def find_clusters(query: Query, limit: int = RANKED_STORIES) -> Matches:
     """Ranks the clusters of the newest `limit` stories that match."""
-    stories = list(itertools.islice(_newest_stories(query, limit + SPARE_KEYS), limit + 1))
-    ranked = stories[:limit]
-    return Matches(
-        clusters=rank_clusters(query, [hit for hits in ranked for hit in hits]),
-        published=[moment_of(hits[0].key) for hits in ranked],
-        truncated=len(stories) > limit,
-    )
+    hits, keys = _newest_hits(query, limit)
+    return Matches(rank_clusters(query, hits), keys[:limit], truncated=len(keys) > limit)
+
+
+def newest_cluster_ids(query: Query, limit: int) -> set[int]:
+    """The same clusters, unranked."""
+    return {hit.cluster_id for hit in _newest_hits(query, limit)[0]}
 
 
 def matching_clusters(query: Query, cluster_ids: Iterable[int]) -> set[int]:
@@ -79,13 +83,26 @@ def _plan(query: Query) -> list[Period]:
         return plan_periods(query, [code for (code,) in cursor.fetchall()])
 
 
-def _newest_stories(query: Query, page_size: int) -> Iterator[list[Hit]]:
-    """Each matching story, as one hit for every cluster that it is in."""
+def _newest_hits(query: Query, limit: int) -> tuple[list[Hit], list[int]]:
+    """The hits of the newest `limit` stories, and the stories' keys. Keys beyond the limit show that there are more."""
+    hits: list[Hit] = []
+    keys: list[int] = []
+    for batch in _batches(query, limit + SPARE_KEYS):
+        hits += batch
+        keys += dict.fromkeys([hit.key for hit in batch])
+        if len(keys) > limit:
+            while hits and hits[-1].key <= keys[limit]:
+                hits.pop()
+            break
+    return hits, keys
+
+
+def _batches(query: Query, page_size: int) -> Iterator[list[Hit]]:
+    """Newest first. A matching story is one hit for every cluster that it is in."""
     for period in _plan(query):
         remaining = period.keys
         while keys := current_backend().newest_keys(period.condition, remaining, page_size):
-            for _, hits in itertools.groupby(_load_hits(keys), key=lambda hit: hit.key):
-                yield list(hits)
+            yield _load_hits(keys)
             if len(keys) < page_size:
                 break
             remaining = range(remaining.start, keys[-1])

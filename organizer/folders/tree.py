@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, count
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
+from clustering.prepared import Id, prepared
 from organizer.folders.limits import DEEPEST, MOST_FOLDERS, FolderError
 from organizer.models import Folder
 from organizer.models.folders import LONGEST_NAME
@@ -57,9 +60,14 @@ class Node:
         self.children.append(child)
 
 
+@prepared
+def _folders_of(owner_id: Id) -> QuerySet[Any]:
+    return Folder.objects.filter(owner=owner_id).values_list("pk", "name", "parent")
+
+
 class Tree:
     def __init__(self, owner_id: int) -> None:
-        rows = Folder.objects.filter(owner=owner_id).values_list("pk", "name", "parent")
+        rows = _folders_of(owner_id)
         self.root = Node(0, "Folders")
         self.nodes: dict[int, Node] = {0: self.root}
         children = defaultdict(list)

@@ -2,7 +2,9 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.conf.locale import LANG_INFO
+from django.db.models import QuerySet
 
+from clustering.prepared import prepared
 from organizer.reading.filters import Filters
 from organizer.reading.outlets import current_coverage
 from scraper.models import Source
@@ -44,12 +46,17 @@ class FilterForm(forms.Form):
 
 def _current_options() -> dict[str, tuple[str, dict[str, str]]]:
     outlets, languages = current_coverage()
-    categories = Source.objects.exclude(category="").values_list("category", flat=True).distinct()
+    categories = [category for (category,) in _categories()]
     return {
         "category": ("All categories", {category: category[:1].upper() + category[1:] for category in categories}),
         "source": ("All sources", {outlet: outlet for outlet in outlets}),
         "language": ("All languages", {code: _language_name(code) for code in languages}),
     }
+
+
+@prepared
+def _categories() -> QuerySet[Any]:
+    return Source.objects.exclude(category="").values_list("category").distinct()
 
 
 def _language_name(code: str) -> str:

@@ -1,6 +1,9 @@
 """A stored snapshot as it reads today."""
 
-from clustering.models import Cluster
+from django.db.models import QuerySet
+
+from clustering.lookups import clusters_by_id
+from clustering.prepared import Id, prepared
 from organizer.models import Snapshot, SnapshotEntry
 from organizer.profiles.placements import placements_of
 
@@ -10,19 +13,31 @@ State = SnapshotEntry.State
 def entries_of(snapshot: Snapshot) -> list[SnapshotEntry]:
     """The snapshot's entries, dropped ones last. Clusters that have merged since appear once, as the survivor."""
     by_cluster: dict[int, SnapshotEntry] = {}
-    for entry in snapshot.entries.select_related("cluster__merged_into"):
-        entry.cluster = entry.cluster.merged_into or entry.cluster
+    stored = _stored_entries(snapshot.pk)
+    clusters = clusters_by_id(entry.cluster_id for entry in stored)
+    clusters |= clusters_by_id(cluster.merged_into_id for cluster in clusters.values() if cluster.merged_into_id)
+    for entry in stored:
+        # A cluster may have been deleted since its entry was read.
+        cluster = clusters.get(entry.cluster_id)
+        if not (survivor := cluster and clusters.get(cluster.merged_into_id or cluster.pk)):
+            continue
+        entry.cluster = survivor
         first = by_cluster.setdefault(entry.cluster.pk, entry)
         if first is not entry:
             first.new_stories += entry.new_stories
     return list(by_cluster.values())
 
 
+@prepared
+def _stored_entries(snapshot_id: Id) -> QuerySet[SnapshotEntry]:
+    return SnapshotEntry.objects.filter(snapshot=snapshot_id)
+
+
 def current_entries(snapshot: Snapshot) -> list[SnapshotEntry]:
     """The entries with today's pins first and today's hidden clusters left out: neither waits for an update."""
     pinned, hidden = placements_of(snapshot.profile)
     entries = {entry.cluster_id: entry for entry in entries_of(snapshot) if entry.cluster_id not in hidden}
-    clusters = Cluster.objects.in_bulk(pinned)
+    clusters = clusters_by_id(pinned)
     on_top = []
     for cluster_id in pinned:
         entry = entries.pop(cluster_id, None)

@@ -1,18 +1,26 @@
 """Pinning a cluster to a profile, and hiding one from it. Both follow merges."""
 
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from clustering.models import Cluster
+from clustering.prepared import Id, prepared
 from organizer.models import Placement, Profile
 
 
 def placements_of(profile: Profile) -> tuple[list[int], list[int]]:
     """The ids of the pinned and of the hidden clusters. When one of each have merged, the pin wins."""
-    placed = list(profile.placements.values_list(Coalesce("cluster__merged_into", "cluster"), "kind"))
+    placed = _placed(profile.pk)
     pinned = dict.fromkeys(pk for pk, kind in placed if kind == Placement.Kind.PINNED)
     return list(pinned), list(dict.fromkeys(pk for pk, _ in placed if pk not in pinned))
+
+
+@prepared
+def _placed(profile_id: Id) -> QuerySet[Any]:
+    return Placement.objects.filter(profile=profile_id).values_list(Coalesce("cluster__merged_into", "cluster"), "kind")
 
 
 @transaction.atomic

@@ -1,14 +1,21 @@
 """What came after a mark. A mark is a membership id: those only grow, and a merge does not change them."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from clustering.models import Membership
+from clustering.prepared import prepared
 
 
 def latest_mark() -> int:
-    return Membership.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    return next((mark for (mark,) in _last_membership()), 0)
+
+
+@prepared
+def _last_membership() -> QuerySet[Any]:
+    return Membership.objects.order_by("-pk").values_list("pk")[:1]
 
 
 def count_arrivals(cluster_ids: Iterable[int], after: int, through: int) -> dict[int, int]:

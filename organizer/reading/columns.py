@@ -1,12 +1,13 @@
 """Quick ways to read many memberships."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from django.db.models import Aggregate, BigIntegerField, Func, TextField
+import orjson
+from django.db.models import Aggregate, BigIntegerField, Func, QuerySet, TextField
 
-from clustering.ids import among
 from clustering.models import Membership
+from clustering.prepared import Id, prepared
 
 
 class Seconds(Func):
@@ -27,9 +28,15 @@ class Joined(Aggregate):
         return self.as_sql(compiler, connection, template="GROUP_CONCAT(%(expressions)s)")
 
 
-def numbers_by_cluster(cluster_ids: Collection[int], column: str | Func) -> dict[int, list[int]]:
-    """A number from each membership. They come as one row a cluster, since SQLite gives up the GIL for every row."""
-    if not cluster_ids:
-        return {}
-    rows = Membership.objects.filter(cluster__in=among(cluster_ids)).values_list("cluster").annotate(all=Joined(column))
-    return {cluster_id: list(map(int, joined.split(","))) for cluster_id, joined in rows}
+def _numbers_by_cluster(column: str | Func) -> Callable[[Iterable[int]], dict[int, list[int]]]:
+    """Reads a number from each membership. They come as one row a cluster, since SQLite gives up the GIL every row."""
+
+    @prepared
+    def rows(cluster_ids: Id) -> QuerySet[Any]:
+        return Membership.objects.filter(cluster__in=cluster_ids).values_list("cluster").annotate(all=Joined(column))
+
+    return lambda cluster_ids: {cluster_id: orjson.loads(f"[{joined}]") for cluster_id, joined in rows(cluster_ids)}
+
+
+membership_ids = _numbers_by_cluster("pk")
+published_seconds = _numbers_by_cluster(Seconds("published"))

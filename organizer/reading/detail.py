@@ -1,32 +1,25 @@
 """Everything that a cluster's page shows."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import TextField, Value
-from django.db.models.functions import Coalesce, Left, NullIf
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from clustering.corrections.history import editors_placements
-from clustering.ids import among
+from clustering.lookups import load_topic
 from clustering.models import Cluster, Membership
+from clustering.prepared import Id, prepared
 from organizer.models import Star
 from organizer.reading.columns import Seconds
 from organizer.reading.mutes import Mutes
 from organizer.reading.paths import cluster_url
-from organizer.reading.text import shorten
+from organizer.reading.reports import TITLE_OR_OPENING, Report, load_reports
 from organizer.reading.timeline import Timeline, timeline_of_seconds
-from scraper.models import Story
 
-OPENING_LENGTH = 140
 REPORTS_IN_PANE = 5
-
-_TITLE_OR_OPENING = Coalesce(
-    NullIf("story__title", Value("")), Left("story__text", OPENING_LENGTH + 1), output_field=TextField()
-)
 
 
 class Member(NamedTuple):
@@ -41,35 +34,10 @@ class Member(NamedTuple):
     opening: str
 
 
-@dataclass
-class Report:
-    """One story in a cluster, with the reprints of it."""
-
-    membership: Membership
-    is_new: bool = False
-    is_first: bool = False
-    starred: bool = False
-    reprints: list["Report"] = field(default_factory=list)
-
-    @property
-    def story(self) -> Story:
-        return self.membership.story
-
-    @property
-    def headline(self) -> str:
-        return self.story.title or shorten(self.membership.opening, OPENING_LENGTH)  # type: ignore[attr-defined]
-
-    @property
-    def new_reprints(self) -> int:
-        return sum(reprint.is_new for reprint in self.reprints)
-
-
 class ClusterDetail:
     def __init__(self, cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> None:
         self.cluster, self._user, self._since = cluster, user, since
-        columns = ["pk", "story_id", "main", "reprint_of", "story__outlet", Seconds("published"), _TITLE_OR_OPENING]
-        newest_first = cluster.memberships.order_by("-published", "-story_id")
-        members = list(map(Member._make, newest_first.values_list(*columns)))  # type: ignore[arg-type]
+        members = list(map(Member._make, _newest_first(cluster.pk)))
         shown = [each for each in members if not mutes.hides_story(each.outlet, each.opening, cluster.language)]
         self._unfolded, self._reprints = _fold_reprints(shown)
         originals = [member for member in members if member.main and not member.reprint_of]
@@ -87,8 +55,8 @@ class ClusterDetail:
 
     @cached_property
     def reports(self) -> list[Report]:
-        stars = Star.objects.filter(user=self._user.pk or 0, story__memberships__cluster=self.cluster)
-        return self._load(self._unfolded, starred=set(stars.values_list("story", flat=True)))
+        starred = {story_id for (story_id,) in _starred(self._user.pk or 0, self.cluster.pk)}
+        return self._load(self._unfolded, starred)
 
     @cached_property
     def leading_reports(self) -> list[Report]:
@@ -114,17 +82,17 @@ class ClusterDetail:
 
     def _load(self, unfolded: list[Member], starred: set[int]) -> list[Report]:
         ids = [member.pk for each in unfolded for member in (each, *self._reprints[each.story_id])]
-        memberships = Membership.objects.filter(pk__in=among(ids)).select_related("story")
-        loaded = memberships.defer("story__text", "story__first_seen").in_bulk()
+        loaded = load_reports(ids)
 
         def reports_of(members: list[Member]) -> list[Report]:
             reports = []
             for member in members:
                 # One may have been deleted since the members were read.
-                if membership := loaded.get(member.pk):
-                    membership.opening = member.opening  # type: ignore[attr-defined]
-                    marks = self._is_new(member), member == self._first, member.story_id in starred
-                    reports.append(Report(membership, *marks, reports_of(self._reprints[member.story_id])))
+                if report := loaded.get(member.pk):
+                    report.is_new, report.is_first = self._is_new(member), member is self._first
+                    report.starred = member.story_id in starred
+                    report.reprints = reports_of(self._reprints[member.story_id])
+                    reports.append(report)
             return reports
 
         return reports_of(unfolded)
@@ -132,7 +100,19 @@ class ClusterDetail:
 
 def describe_cluster(cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> ClusterDetail:
     mutes.reword([cluster])
+    load_topic(cluster)
     return ClusterDetail(cluster, user, mutes, since)
+
+
+@prepared
+def _newest_first(cluster_id: Id) -> QuerySet[Any]:
+    columns = ["pk", "story_id", "main", "reprint_of", "story__outlet", Seconds("published"), TITLE_OR_OPENING]
+    return Membership.objects.filter(cluster=cluster_id).order_by("-published", "-story_id").values_list(*columns)  # type: ignore[arg-type]
+
+
+@prepared
+def _starred(user_id: Id, cluster_id: Id) -> QuerySet[Any]:
+    return Star.objects.filter(user=user_id, story__memberships__cluster=cluster_id).values_list("story")
 
 
 def _fold_reprints(members: list[Member]) -> tuple[list[Member], dict[int, list[Member]]]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 
 from clustering.engine.headlines import present
 from clustering.models import Cluster, Membership
+from clustering.prepared import Id, prepared
 from clustering.search import Query, highlight, parse_query
 from clustering.search.query import any_of
 from organizer.models import Mute
@@ -20,6 +21,11 @@ def as_phrase(text: str) -> Query:
     return parse_query(f'"{text.translate(QUOTES)}"')
 
 
+@prepared
+def _mutes_of(user_id: Id) -> QuerySet[Mute]:
+    return Mute.objects.filter(user=user_id)
+
+
 class Mutes:
     def __init__(self, mutes: Iterable[Mute] = ()) -> None:
         mutes = list(mutes)
@@ -29,7 +35,7 @@ class Mutes:
 
     @classmethod
     def of(cls, user: User | AnonymousUser) -> "Mutes":
-        return cls(user.mutes.all() if user.is_authenticated else ())
+        return cls(_mutes_of(user.pk) if user.is_authenticated else ())
 
     def hides_text(self, text: str, language: str) -> bool:
         return self._words is not None and any(matches for _, matches in highlight(self._words, text, language))

@@ -1,17 +1,19 @@
 """Which clusters a user has read, and how many stories they have gained since."""
 
+from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from clustering.ids import among
 from clustering.models import Cluster
+from clustering.prepared import Id, prepared
 from organizer.models import ReadMark
-from organizer.reading.columns import numbers_by_cluster
+from organizer.reading.columns import membership_ids
 from organizer.reading.preferences import preferences_of, save_preferences
 
 
@@ -25,26 +27,36 @@ def read_states(user: User, cluster_ids: Collection[int]) -> dict[int, ReadState
     """The state of each of these clusters in which the user has seen at least one story."""
     marks = _marks(user, cluster_ids)
     return {
-        cluster_id: ReadState(marks[cluster_id], sum(arrival > marks[cluster_id] for arrival in arrived))
-        for cluster_id, arrived in numbers_by_cluster(marks, "pk").items()
-        if min(arrived) <= marks[cluster_id]
+        cluster_id: ReadState(marks[cluster_id], len(arrived) - seen)
+        for cluster_id, arrived in membership_ids(marks).items()
+        if (seen := bisect_right(sorted(arrived), marks[cluster_id]))
     }
 
 
 def _marks(user: User, cluster_ids: Collection[int]) -> dict[int, int]:
     marks = dict.fromkeys(cluster_ids, preferences_of(user).read_through)
-    with_absorbed = Cluster.objects.filter(Q(pk__in=among(cluster_ids)) | Q(merged_into__in=among(cluster_ids)))
-    stored = user.read_marks.filter(cluster__in=with_absorbed).values_list("through", "cluster", "cluster__merged_into")
-    found = sorted(stored)
+    found = sorted(_stored_marks(user.pk, cluster_ids))
     # A cluster that was never opened itself inherits the latest mark of one that it absorbed.
     marks.update((survivor, through) for through, _, survivor in found if survivor in marks)
     marks.update((cluster_id, through) for through, cluster_id, _ in found if cluster_id in marks)
     return {cluster_id: through for cluster_id, through in marks.items() if through}
 
 
+@prepared
+def _stored_marks(user_id: Id, cluster_ids: Id) -> QuerySet[Any]:
+    with_absorbed = Cluster.objects.filter(Q(pk__in=cluster_ids) | Q(merged_into__in=cluster_ids))
+    marks = ReadMark.objects.filter(user=user_id, cluster__in=with_absorbed)
+    return marks.values_list("through", "cluster", "cluster__merged_into")
+
+
+@prepared
+def _survivors(cluster_ids: Id) -> QuerySet[Any]:
+    return Cluster.objects.filter(pk__in=cluster_ids).values_list(Coalesce("merged_into", "pk"))
+
+
 def mark_read(user: User, cluster_ids: Collection[int], through: int) -> None:
     """`through` is the mark of the page that the user saw, so later arrivals stay new. A mark never moves back."""
-    live_ids = set(Cluster.objects.filter(pk__in=cluster_ids).values_list(Coalesce("merged_into", "pk"), flat=True))
+    live_ids = {pk for (pk,) in _survivors(cluster_ids)}
     marks = _marks(user, live_ids)
     _store(user, [cluster_id for cluster_id in live_ids if marks.get(cluster_id, 0) < through], through)
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import lru_cache
 
 from django.utils import timezone
 
+from clustering.lookups import current_generation
 from clustering.models import Cluster
-from organizer.reading.columns import Seconds, numbers_by_cluster
+from organizer.reading.columns import published_seconds
 from organizer.reading.paths import cluster_url
 from organizer.reading.timeline import Timeline, timeline_of_seconds
 
 OUTLETS_NAMED = 2
+LISTS_REMEMBERED = 64
 
 
 @dataclass
@@ -60,7 +64,15 @@ class Row:
 
 def add_timelines(rows: list[Row]) -> None:
     """One story makes no timeline."""
-    seconds = numbers_by_cluster([row.cluster.pk for row in rows if row.cluster.story_count > 1], Seconds("published"))
-    zone = timezone.get_current_timezone()
+    cluster_ids = frozenset(row.cluster.pk for row in rows if row.cluster.story_count > 1)
+    generation = current_generation()
+    read = _timelines if generation else _timelines.__wrapped__
+    timelines = read(cluster_ids, timezone.get_current_timezone(), generation)
     for row in rows:
-        row.timeline = timeline_of_seconds(seconds.get(row.cluster.pk, []), zone)
+        row.timeline = timelines.get(row.cluster.pk)
+
+
+@lru_cache(maxsize=LISTS_REMEMBERED)
+def _timelines(cluster_ids: frozenset[int], zone: tzinfo, generation: int | None) -> dict[int, Timeline | None]:
+    """They are the same for every reader, and hold until the generation rises."""
+    return {pk: timeline_of_seconds(seconds, zone) for pk, seconds in published_seconds(cluster_ids).items()}

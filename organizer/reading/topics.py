@@ -1,12 +1,14 @@
 """Lists of topics, each shown by one of its clusters, and the subjects that they fall under."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from clustering.engine.topics.subjects import SUBJECTS
 from clustering.models import Cluster, Topic
+from clustering.prepared import prepared
 from organizer.reading.filters import PERIODS, Filters
 from organizer.reading.listing import DEEPEST_READ
 
@@ -35,5 +37,10 @@ def subject_label(key: str) -> str:
 
 
 def subjects_in_use() -> list[str]:
-    in_use = {key: Exists(Topic.objects.filter(subject=key, cluster_count__gt=0)) for key in SUBJECTS}
-    return [key for found in Topic.objects.values(**in_use)[:1] for key, exists in found.items() if exists]
+    return [key for found in _subjects_found() for key, exists in zip(SUBJECTS, found, strict=True) if exists]
+
+
+@prepared
+def _subjects_found() -> QuerySet[Any]:
+    in_use = [Exists(Topic.objects.filter(subject=key, cluster_count__gt=0)) for key in SUBJECTS]
+    return Topic.objects.values_list(*in_use)[:1]

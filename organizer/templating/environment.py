@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import intcomma, naturaltime
 from django.template import defaultfilters, defaulttags
 from django.templatetags.static import static
+from django.utils import timezone
 from django.utils.translation import get_language_info
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, pass_context
 from jinja2.runtime import Context
@@ -39,6 +40,7 @@ def environment(loader: FileSystemLoader, **options: Any) -> Environment:
     pages = Environment(loader=PageLoader(loader.searchpath), **options)
     pages.globals |= {
         "chart_bars": charts.chart_bars,
+        "current_zone": timezone.get_current_timezone,
         "folders_offered": folders.folders_offered,
         "links_of": links_of,
         "querystring": querystring,

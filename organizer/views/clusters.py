@@ -1,9 +1,9 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.vary import vary_on_headers
 
-from clustering.models import Cluster
+from clustering.lookups import clusters_by_id
 from organizer.access import shared_news
 from organizer.reading.detail import describe_cluster
 from organizer.reading.read_state import mark_read, read_states
@@ -14,7 +14,9 @@ from organizer.views.parameters import is_fragment_request, number
 @shared_news
 @vary_on_headers("HX-Request")
 def cluster(request: HttpRequest, cluster_id: int) -> HttpResponse:
-    found = get_object_or_404(Cluster.objects.select_related("topic"), pk=cluster_id)
+    found = clusters_by_id([cluster_id]).get(cluster_id)
+    if found is None:
+        raise Http404
     if found.merged_into_id:
         # Not permanent: a merge can be undone.
         return redirect(reverse("cluster", args=[found.merged_into_id], query=request.GET))

@@ -3,7 +3,7 @@ from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from clustering.models import Cluster
+from clustering.lookups import clusters_by_id
 from organizer.access import SignedInRequest, own_profile
 from organizer.forms.profiles import ProfileForm
 from organizer.models import Profile, Snapshot, SnapshotEntry
@@ -33,7 +33,7 @@ def profiles(request: SignedInRequest) -> HttpResponse:
 def profile(request: SignedInRequest, profile_id: int) -> HttpResponse:
     snapshot = own_profile(request.user, profile_id).snapshots.latest()
     pinned, hidden = placements_of(snapshot.profile)
-    context: dict[str, object] = {"hidden_clusters": Cluster.objects.filter(pk__in=hidden), "can_place": True}
+    context: dict[str, object] = {"hidden_clusters": list(clusters_by_id(hidden).values()), "can_place": True}
     template = "profiles/profile.html"
     if snapshot.profile.is_tracker:
         template = "tracking/tracker.html"

@@ -1,8 +1,12 @@
+from typing import Any
+
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from clustering.ids import among
-from clustering.models import Cluster
+from clustering.lookups import clusters_by_id
+from clustering.prepared import Id, prepared
 from clustering.search import (
     ClusterMatch,
     Query,
@@ -17,7 +21,7 @@ from organizer.access import shared_news
 from organizer.reading.arrivals import latest_mark
 from organizer.reading.mutes import Mutes
 from organizer.reading.rows import Row
-from organizer.reading.timeline import build_timeline
+from organizer.reading.timeline import timeline_of_seconds
 from organizer.views.lists import PAGE_SIZE, mutes_for, render_rows
 from organizer.views.parameters import page_links, page_number
 from scraper.models import Story
@@ -36,7 +40,7 @@ def search(request: HttpRequest) -> HttpResponse:
         return _render_help(request, text, error)
     mark, matches, page = latest_mark(), find_clusters(query), page_number(request)
     rows = _result_rows(query, matches.clusters[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], mutes_for(request))
-    attention = build_timeline(matches.published, ATTENTION_BARS)
+    attention = timeline_of_seconds(matches.seconds, timezone.get_current_timezone(), ATTENTION_BARS)
     if attention and matches.oldest:
         # Older matches were not counted, and empty bars would say that there were none.
         attention = attention.from_first_story()
@@ -57,22 +61,28 @@ def _render_help(request: HttpRequest, text: str, error: QueryError | None = Non
 
 
 def _result_rows(query: Query, matches: list[ClusterMatch], mutes: Mutes) -> list[Row]:
-    clusters = Cluster.objects.in_bulk([match.cluster_id for match in matches])
+    clusters = clusters_by_id(match.cluster_id for match in matches)
     mutes.reword(clusters.values())
     quoted = _quoted_stories(matches, mutes)
-    stories = Story.objects.only("title", "text", "outlet", "language").in_bulk(quoted.values())
+    stories = {pk: columns for pk, *columns in _quotable(quoted.values())}
     rows = []
     for match in matches:
         cluster = clusters.get(match.cluster_id)
         if cluster is None:
             continue  # deleted since the search
         row = Row(cluster, headline_pieces=highlight(query, cluster.headline, cluster.language))
-        story = stories.get(quoted.get(cluster.pk, 0))
-        if story and (passage := story.text or story.title) != cluster.headline:
-            row.snippet = snippet(query, passage, story.language)
-            row.snippet_outlet, row.snippet_story_id = story.outlet, story.pk
+        if (story_id := quoted[cluster.pk]) in stories:
+            title, text, outlet, language = stories[story_id]
+            if (passage := text or title) != cluster.headline:
+                row.snippet = snippet(query, passage, language)
+                row.snippet_outlet, row.snippet_story_id = outlet, story_id
         rows.append(row)
     return rows
+
+
+@prepared
+def _quotable(story_ids: Id) -> QuerySet[Any]:
+    return Story.objects.filter(pk__in=story_ids).values_list("pk", "title", "text", "outlet", "language")
 
 
 def _quoted_stories(matches: list[ClusterMatch], mutes: Mutes) -> dict[int, int]:

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from clustering.lookups import clusters_by_id
 from clustering.models import Cluster
 from clustering.search import QueryError, find_clusters, parse_query
 from organizer.access import SignedInRequest
@@ -52,5 +53,5 @@ def start(request: SignedInRequest) -> HttpResponse:
 
 
 def clusters_in_order(cluster_ids: list[int]) -> list[Cluster]:
-    clusters = Cluster.objects.in_bulk(cluster_ids)
+    clusters = clusters_by_id(cluster_ids)
     return [clusters[pk] for pk in cluster_ids if pk in clusters]

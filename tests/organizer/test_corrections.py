@@ -6,6 +6,7 @@ from clustering.corrections.models import Correction
 from clustering.corrections.stories import move_stories
 from clustering.models import Cluster, Membership
 from organizer.urls.corrections import urlpatterns
+from scraper.models import Story
 from tests.clustering.corrections.desk import home, ids, make_editor
 from tests.clustering.news import cluster, groups, rare_words, stories, story
 
@@ -79,7 +80,7 @@ def test_the_likeliest_target_is_suggested_and_any_other_can_be_found(client, ed
 def test_a_selection_is_kept_from_search_to_search(client, editor, news):
     form = {"story": ids("fire-1"), "find": rare_words("fair", 1)[0], "name": "Both"}
     page = client.post("/clusters/new/", form | {"search": ""}, follow=True)
-    listed = [[report.story.pk for report in page.context[name]] for name in ("selection", "found")]
+    listed = [[report.story_id for report in page.context[name]] for name in ("selection", "found")]
     assert listed == [ids("fire-1"), ids("fair-0")]
     client.post("/clusters/new/", form | {"story": ids("fire-1", "fair-0")})
     assert ["fair-0", "fire-1"] in groups()
@@ -123,4 +124,4 @@ def test_topics_and_links_are_corrected_from_their_pages(client, editor, news):
 def test_the_weakest_matches_can_be_listed_first(client, editor, news):
     Membership.objects.filter(story__imported_id="fire-1").update(score=0.01)
     reports = client.get(f"/clusters/{news[0]}/stories/?doubtful").context["reports"]
-    assert reports[0].story.imported_id == "fire-1"
+    assert Story.objects.get(pk=reports[0].story_id).imported_id == "fire-1"

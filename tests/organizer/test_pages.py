@@ -2,9 +2,15 @@ import re
 from functools import partial
 
 import pytest
+from django.contrib.auth.models import User
 from django.db import connection
+from django.template.loader import render_to_string
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from jinja2 import UndefinedError
 
+from clustering.changes import changing_clusters, writer_state
 from clustering.models import Cluster, Membership
 from clustering.search import find_clusters
 from tests.organizer.news import event, headlines, merge, report
@@ -146,18 +152,51 @@ def test_scraped_and_typed_text_stays_text(client, reader):
         assert "unsafe" not in response["Content-Security-Policy"]
 
 
-@pytest.mark.parametrize("page", ["/", "/search/?q=harbour", "profile"])
+@pytest.mark.parametrize("page", ["/", "/latest/", "/search/?q=harbour", "profile", "cluster", "topic"])
 def test_query_counts_do_not_grow_with_rows(client, reader, page):
     def count_queries():
-        url = client.post("/profiles/", {"query": "harbour"}).url if page == "profile" else page
+        profile = client.post("/profiles/", {"query": "harbour"}).url
+        url = {"profile": profile, "cluster": f"/clusters/{fire.pk}/", "topic": f"/topics/{fire.topic_id}/"}.get(
+            page, page
+        )
         client.get(url)
         with CaptureQueriesContext(connection) as queries:
-            client.get(url)
+            assert client.get(url).status_code == 200
         return len(queries)
 
-    event("Harbour fire", 2)
+    fire = event("Harbour fire", 2)
     few = count_queries()
     for number in range(8):
         event(f"Harbour event {number}", 3)
+        report(fire, f"More on the harbour {number}")
+    Cluster.objects.update(topic=fire.topic_id)
 
     assert count_queries() == few
+
+
+def test_a_remembered_sparkline_follows_a_correction(client, reader):
+    def stories_drawn():
+        [row] = client.get("/").context["rows"]
+        return sum(row.timeline.counts)
+
+    fire = event("Harbour fire", 3)
+    writer_state()
+    assert stories_drawn() == 3
+
+    with changing_clusters() as changed:
+        fire.memberships.first().delete()
+        changed.add(fire.pk)
+
+    assert stories_drawn() == 2
+
+
+def test_a_template_fails_on_a_name_that_it_was_not_given():
+    with pytest.raises(UndefinedError, match="'link' is undefined"):
+        render_to_string("accounts/reset_mail.txt", {"user": User(username="ann")})
+
+
+def test_a_form_without_its_token_gets_a_page_that_says_so(db):
+    response = Client(enforce_csrf_checks=True).post(reverse("login"))
+
+    assert response.status_code == 403
+    assert "That form has expired" in response.text

@@ -1,6 +1,5 @@
 from collections.abc import Callable, Sequence
 
-from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,8 +12,9 @@ from clustering.corrections.suggestions import clusters_for_stories
 from clustering.models import Membership
 from clustering.search import find_clusters
 from organizer.access import SignedInRequest
-from organizer.reading.detail import OPENING_LENGTH, Report, describe_cluster
+from organizer.reading.detail import describe_cluster
 from organizer.reading.mutes import Mutes
+from organizer.reading.reports import Report, load_reports
 from organizer.views.corrections.common import (
     attempt,
     editors_only,
@@ -78,7 +78,7 @@ def _render_choice(request: SignedInRequest, cluster_id: int) -> HttpResponse:
     cluster = shown_cluster(cluster_id)
     reports = describe_cluster(cluster, request.user, Mutes(), None).reports
     if "doubtful" in request.GET:
-        reports.sort(key=lambda report: report.membership.score or 1)
+        reports.sort(key=lambda report: report.score or 1)
     context = {"cluster": cluster, "reports": reports, "chosen": numbers(given(request), "story")}
     return render_form(request, "stories", context)
 
@@ -98,7 +98,6 @@ def _send(
 
 
 def _reports(story_ids: Sequence[int]) -> list[Report]:
-    members = Membership.objects.filter(story__in=story_ids, main=True).select_related("story", "cluster")
-    members = members.defer("story__text").annotate(opening=Left("story__text", OPENING_LENGTH + 1))
-    by_story = {member.story_id: member for member in members}
-    return [Report(by_story[story]) for story in dict.fromkeys(story_ids) if story in by_story]
+    memberships = Membership.objects.filter(story__in=story_ids, main=True).values_list("pk", flat=True)
+    by_story = {report.story_id: report for report in load_reports(memberships).values()}
+    return [by_story[story] for story in dict.fromkeys(story_ids) if story in by_story]

@@ -79,7 +79,7 @@ def test_stories_that_fill_a_second_move_into_the_next():
 def test_a_story_from_before_1970_keeps_its_date():
     moment = datetime(1889, 5, 31, 15, 10, tzinfo=UTC)
     publish("Dam bursts", published=moment)
-    assert search("dam before:1900").published == [moment]
+    assert search("dam before:1900").seconds == [moment.timestamp()]
 
 
 @pytest.mark.parametrize(

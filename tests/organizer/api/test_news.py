@@ -97,7 +97,7 @@ def test_query_counts_do_not_grow_with_rows(ann):
         ann.ask("post", f"profiles/{profile}/update")
         ann.ask("post", f"folders/{folder}/items", {"cluster_ids": ann.ids("clusters")}, 201)
         with CaptureQueriesContext(connection) as queries:
-            for route in [*routes, f"folders/{folder}/items"]:
+            for route in [*routes, f"topics/{fire.topic_id}/clusters", f"folders/{folder}/items"]:
                 ann.get(route)
             return len(queries)
 
@@ -105,4 +105,5 @@ def test_query_counts_do_not_grow_with_rows(ann):
     for number in range(5):
         event(f"Harbour news {number}")
         report(fire, f"More on the harbour {number}")
+    Cluster.objects.filter(headline__in=["Harbour news 0", "Harbour news 1"]).update(topic=fire.topic_id)
     assert counts() == before

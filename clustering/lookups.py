@@ -1,0 +1,39 @@
+"""The small reads that most pages need."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+
+from clustering.models import Cluster, Topic, WriterState
+from clustering.prepared import Id, prepared
+
+
+def current_generation() -> int | None:
+    """It rises whenever stories join or leave a cluster. None until the first do."""
+    return next((generation for (generation,) in _generations()), None)
+
+
+def clusters_by_id(cluster_ids: Iterable[int]) -> dict[int, Cluster]:
+    return {cluster.pk: cluster for cluster in _clusters(cluster_ids)}
+
+
+def load_topic(cluster: Cluster) -> None:
+    """Fills in `cluster.topic`."""
+    for topic in _topics(cluster.topic_id):
+        cluster.topic = topic
+
+
+@prepared
+def _generations() -> QuerySet[Any]:
+    return WriterState.objects.values_list("generation")
+
+
+@prepared
+def _clusters(cluster_ids: Id) -> QuerySet[Cluster]:
+    return Cluster.objects.filter(pk__in=cluster_ids)
+
+
+@prepared
+def _topics(topic_id: Id) -> QuerySet[Topic]:
+    return Topic.objects.filter(pk=topic_id)
