@@ -19,3 +19,10 @@ def writing() -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
         yield
+
+
+def widen_cache() -> None:
+    """For a command that writes much. The usual cache is small, since each of a server's many threads has its own."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA cache_size=-48000")

@@ -1,4 +1,4 @@
-"""Other kinds of news, made from a stream of English articles."""
+"""Other kinds of news, made from English articles. The respelt ones name languages that have no word list."""
 
 import string
 import zlib
@@ -45,6 +45,6 @@ FORMS: dict[str, Callable[[Stories], Iterator[dict[str, Any]]]] = {
     "500 words": iter,
     "headlines only": _headlines,
     "5,000 words": _long_articles,
-    "Cyrillic": lambda stories: _respelt(stories, "ru", lambda text: text.translate(_TO_CYRILLIC)),
-    "Han, without spaces": lambda stories: _respelt(stories, "zh", _in_han),
+    "Cyrillic": lambda stories: _respelt(stories, "mn", lambda text: text.translate(_TO_CYRILLIC)),
+    "Han, without spaces": lambda stories: _respelt(stories, "yue", _in_han),
 }

@@ -10,7 +10,7 @@ import numpy as np
 from clustering.engine.arrays import Flags, Floats, Integers, Records, group_by, mix, run_starts
 from clustering.engine.fingerprints import take_fingerprints
 from clustering.engine.headlines import strip_outlet
-from clustering.engine.languages import RAREST
+from clustering.engine.languages import RAREST, word_rarities
 from clustering.engine.lexicon import CAPITALISED, FULL_STOP, NO_PAUSE, NUMBER, TERM_BITS, TOKEN, Lexicon
 from clustering.engine.text import LONGEST_TEXT
 
@@ -73,7 +73,9 @@ class Analysis:
         )
 
 
-STORY = np.dtype([("id", "i8"), ("day", "f8"), ("language", "u4"), ("outlet", "u4"), ("titled", "?")])
+STORY = np.dtype(
+    [("id", "i8"), ("day", "f8"), ("language", "u4"), ("outlet", "u4"), ("titled", "?"), ("has_word_list", "?")]
+)
 
 
 class Analyser:
@@ -154,6 +156,7 @@ def _describe(articles: Sequence[Article], lengths: Integers) -> Records:
     stories["day"] = [article.day for article in articles]
     stories["language"] = [zlib.crc32(article.language.encode()) for article in articles]
     stories["outlet"] = [zlib.crc32(article.outlet.encode()) for article in articles]
+    stories["has_word_list"] = [bool(word_rarities(article.language)) for article in articles]
     stories["titled"] = lengths[::2] > 0
     return stories
 

@@ -35,7 +35,7 @@ class Candidates:
 
 
 def find_candidates(pool: Pool, frequencies: Frequencies, clusters: Sequence[int], cap: int) -> Candidates:
-    neighbours = pool.neighbours(clusters)
+    neighbours = pool.neighbours(clusters, frequencies)
     asker, rank = np.nonzero(_worth_scoring(pool, neighbours, cap))
     other_ids = neighbours.ids[asker, rank]
     centroids, own, other = pool.centroids, pool.slots(clusters)[asker], pool.slots(other_ids.tolist())

@@ -19,6 +19,8 @@ _HALVE_AT = 40_000
 # How many stories the archive needs before its own counts weigh as much as general usage.
 PRIOR_STORIES = 300
 GENERAL_SHARE = 0.4
+_EVERYDAY_SHARE = 0.2
+_FEW_STORIES = 20
 _WORDS_IN_STORY = 300
 _GENERAL_FREQUENCY = -np.expm1(-_WORDS_IN_STORY * 10 ** (-np.arange(RAREST + 1) / 100)).astype(np.float32)
 _GENERAL_IDF = -np.log(_GENERAL_FREQUENCY)
@@ -56,7 +58,10 @@ class Frequencies:
         expected = PRIOR_STORIES * _GENERAL_FREQUENCY[analysis.entry_rarity]
         idf = np.log((total + PRIOR_STORIES + 1) / (found + expected + 0.5))
         # A big event makes its own words common in the archive, but not in the language.
-        idf += GENERAL_SHARE * (_GENERAL_IDF[analysis.entry_rarity] - idf)
+        # In a language without a word list, though, only the archive can tell which words are everyday ones.
+        share = found / (total + _FEW_STORIES) * ~analysis.stories["has_word_list"][story]
+        trust = GENERAL_SHARE * np.clip(2 - share / _EVERYDAY_SHARE, 0, 1)
+        idf += trust * (_GENERAL_IDF[analysis.entry_rarity] - idf)
 
         outlet_total = self._counts[_OUTLETS + outlets % _TOTAL_CELLS].astype(np.float32)[story]
         at_outlet = np.minimum(self._counts[_outlet_term_cells(analysis)], found)

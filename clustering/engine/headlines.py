@@ -19,9 +19,9 @@ _ABBREVIATION = re.compile(
     r"(?:\b\w|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Ft|Jr|Sr|Sen|Rep|Gov|Gen|Lt|Sgt|Col|Capt|Det|Prof|Rev|No|vs|Inc|Corp|Co|Ave"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Fla))$"
 )
-# "LONDON (Reuters) - ", "Louisville, Kentucky (CNN) " and "PARIS — "
+# "LONDON (Reuters) - ", "Aug. 22 (UPI) -- ", "Louisville, Kentucky (CNN) " and "PARIS — "
 _DATELINE = re.compile(
-    r"^(?:[^.!?()]{0,50}\([A-Z][\w .-]{1,24}\)\s*(?:[-–—:|]+\s*|(?<=CNN\))\s*)"
+    r"^(?:(?:[^.!?()]|\.(?= \d)){0,50}\([A-Z][\w .-]{1,24}\)\s*(?:[-–—:|]+\s*|(?<=CNN\))\s*)"
     r"|[^a-z]{0,30}[A-Z]{3}[^-–—]{0,20}\s?(?:[–—]|--|\s-)\s*)"
     r"(?=['\"“]?[A-Z])"
 )

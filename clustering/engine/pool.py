@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_starts
+from clustering.engine.arrays import Flags, Floats, Integers, Records, best_in_rows, group_by, run_starts
 from clustering.engine.centroids import CENTROID, prominence
+from clustering.engine.frequencies import Frequencies
 
 WINDOW_DAYS = 21
 INDEXED_TERMS = 32
 NEIGHBOURS = 16
 FAINTEST = 0.02
+COMMON_STORIES = 500
+MOST_SKIPPED = 0.5
 _UNINDEXED, _FREE = -1, -2
 
 
@@ -92,14 +95,15 @@ class Pool:
             unwanted &= (self._days < first_day) | (self._days > last_day)
         self.remove(self._ids[unwanted].tolist())
 
-    def neighbours(self, clusters: Sequence[int]) -> Neighbours:
+    def neighbours(self, clusters: Sequence[int], frequencies: Frequencies) -> Neighbours:
         self._index_changes()
         slots = self.slots(clusters)
         found = Neighbours(np.zeros((len(slots), NEIGHBOURS), dtype=np.int64), np.zeros((len(slots), NEIGHBOURS)))
-        terms, order, entry = group_by(self._keys[slots].ravel())
-        queries = csr_array(
-            (self._key_weights[slots].ravel()[order], (order // INDEXED_TERMS, entry)), shape=(len(slots), len(terms))
-        )
+        keys, weights = self._keys[slots], self._key_weights[slots]
+        cells = np.flatnonzero(_worth_looking_up(keys, weights, frequencies))
+        terms, order, entry = group_by(keys.ravel()[cells])
+        cells = cells[order]
+        queries = csr_array((weights.ravel()[cells], (cells // INDEXED_TERMS, entry)), shape=(len(slots), len(terms)))
         hits = [self._search(segment, terms, queries) for segment in self._segments]
         rows, others, cosines = map(np.concatenate, zip(*hits, strict=True))
         near = (np.abs(self._days[others] - self._days[slots][rows]) <= self._window_days) & (others != slots[rows])
@@ -152,3 +156,10 @@ class Pool:
                 column.resize((larger, *column.shape[1:]), refcheck=False)
             self._segment_of[capacity:] = _FREE
         return np.flatnonzero(self._segment_of == _FREE)[:count]
+
+
+def _worth_looking_up(keys: Integers, weights: Floats, frequencies: Frequencies) -> Flags:
+    """Common terms would be most of the work. They are skipped, unless they are much of what a cluster says."""
+    common = frequencies.stories_with(keys) > COMMON_STORIES
+    common &= (weights**2 * common).sum(axis=1, keepdims=True) < MOST_SKIPPED
+    return (keys > 0) & ~common

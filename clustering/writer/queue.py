@@ -32,12 +32,12 @@ def day_of(moment: datetime) -> float:
     return moment.timestamp() / SECONDS_IN_DAY
 
 
-def ready_arrivals() -> QuerySet[Arrival]:
-    return Arrival.objects.filter(error="", ready_at__lte=timezone.now())
+def ready_arrivals(ready_by: datetime | None = None) -> QuerySet[Arrival]:
+    return Arrival.objects.filter(error="", ready_at__lte=ready_by or timezone.now())
 
 
-def has_work() -> bool:
-    return ready_arrivals().exists() or StaleCluster.objects.exists()
+def has_work(ready_by: datetime | None = None) -> bool:
+    return ready_arrivals(ready_by).exists() or StaleCluster.objects.exists()
 
 
 def next_batches() -> list[Batch]:

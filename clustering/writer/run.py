@@ -7,6 +7,8 @@ from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING
 
+from django.utils import timezone
+
 from clustering.engine.languages import unload_identifier
 from clustering.writer.queue import has_work, ready_arrivals
 
@@ -19,7 +21,7 @@ SHIFT_SECONDS = 2.0
 IDLE_SECONDS = 10.0
 _SECONDS_BETWEEN_TRIES = 0.05
 # Starting a helper process costs about as much as it saves on this many stories.
-STORIES_WORTH_A_HELPER = 4000
+STORIES_WORTH_A_HELPER = 2000
 
 # The text caches are shared by a process's writers, and are not safe for two threads.
 _one_at_a_time = threading.Lock()
@@ -36,8 +38,9 @@ def work_one_shift() -> None:
     if not _one_at_a_time.acquire(blocking=False):
         return
     try:
-        writer, ends = _resident_writer(), time.monotonic() + SHIFT_SECONDS
-        while writer.step() and has_work() and time.monotonic() < ends:
+        writer, began, ends = _resident_writer(), timezone.now(), time.monotonic() + SHIFT_SECONDS
+        # What comes meanwhile waits for the next shift. A run of tiny batches would leave fetching no time.
+        while writer.step() and has_work(ready_by=began) and time.monotonic() < ends:
             pass
         writer.rest()
     finally:

@@ -126,7 +126,7 @@ class Grouper:
 
     def _likely_pairs(self, grouping: Grouping, topics: list[int], frequencies: Frequencies) -> list[tuple[int, int]]:
         """Each as the larger topic and then the smaller; surest first."""
-        neighbours = self.pool.neighbours(topics)
+        neighbours = self.pool.neighbours(topics, frequencies)
         asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > WEAKEST)
         own, other = np.array(topics)[asker], neighbours.ids[asker, rank]
         ours, theirs = self.pool.get(own.tolist()), self.pool.get(other.tolist())

@@ -12,6 +12,7 @@ from scraper.items import StoryRecord
 from scraper.models import Story
 from scraper.store import store_imported
 from scraper.story_files import BadLine, StoryFile
+from scraper.transactions import widen_cache
 
 RECORDS_BETWEEN_UPDATES = 500
 
@@ -26,6 +27,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.bad_lines = 0
+        widen_cache()
         last_id = Story.objects.aggregate(last=Max("pk"))["last"] or 0
         results: list[int | None] = []
         for path in options["files"]:

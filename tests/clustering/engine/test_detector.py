@@ -5,15 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from clustering.engine import pool
 from clustering.engine.analysis import Article
 from clustering.engine.centroids import CENTROID
 from clustering.engine.detector import Detector
+from clustering.engine.frequencies import Frequencies
 from clustering.engine.labelled import LabelledSet
 from clustering.engine.metrics import b_cubed
 from clustering.engine.replay import analyse_in_batches, final_clusters, replay
 from clustering.engine.scorer import shipped_scorer
 from demo.stories import load_stories
-from tests.clustering.news import rare_words, stories, story
+from tests.clustering.news import EVERYDAY, rare_words, stories, story
 
 
 def articles(records):
@@ -179,3 +181,17 @@ def test_languages_stay_apart():
 def test_a_stored_centroid_has_a_fixed_layout():
     """If this fails, raise `format.FORMAT`."""
     assert np.dtype(CENTROID).itemsize == 2224
+
+
+def test_the_everyday_words_of_a_language_without_a_word_list_count_for_nothing():
+    told = articles(story(f"event {number}", language="xx") for number in range(200))
+    [analysis], frequencies = analyse_in_batches(told), Frequencies()
+    frequencies.count(analysis)
+    words = np.array(analysis.words)[analysis.entry_word]
+    weights, is_everyday = frequencies.weigh(analysis), np.isin(words, EVERYDAY)
+    assert weights[is_everyday].max() < np.median(weights[~is_everyday]) / 4
+
+
+def test_an_event_that_fills_the_news_is_still_found_by_its_common_terms(monkeypatch):
+    monkeypatch.setattr(pool, "COMMON_STORIES", 3)
+    assert clusters(stories(["fire", "vote"], 12), 4) == [1, 2] * 12

@@ -61,6 +61,7 @@ def test_an_extract_skips_bylines_notices_and_the_dateline():
     opening = "Ferry crews went back to work on Monday, Mr. Oke of the U.S. union said."
     text = f"By Ann Lee\nSign up for our ferry newsletter to get the news every morning.\nOBAN (Wire) - {opening}"
     assert present("Ferry strike ends", text, "").extract == opening
+    assert present("Ferry strike ends", f"Aug. 22 (Wire) -- {opening}", "").extract == opening
 
 
 def test_a_story_without_a_title_is_headed_by_its_opening_sentence():
