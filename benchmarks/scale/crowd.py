@@ -26,15 +26,15 @@ def run(program: Program, seconds: int) -> None:
     with program.serving() as server, Outlets(news) as outlets:
         publisher, *visitors = new_visitors(program, server, USERS + 1)
         paths = [reading_paths(visitor) for visitor in visitors]
-        end = time.monotonic() + seconds
+        end, cpu_before = time.monotonic() + seconds, server.cpu_seconds()
         threading.Thread(target=_publish, args=[publisher, outlets, end], daemon=True).start()
         with ThreadPoolExecutor(USERS) as pool:
             results = [result for visit in pool.map(partial(_browse, end), visitors, paths) for result in visit]
+        cores = (server.cpu_seconds() - cpu_before) / seconds
     answered = [result for result in results if result is not None]
     errors = len(results) - len(answered)
-    report(
-        f"{USERS} users for {seconds} s", f"{spread(answered)}, {len(answered) / seconds:.0f} pages/s, {errors} errors"
-    )
+    rate = f"{len(answered) / seconds:.0f} pages/s, {errors} errors, {cores:.2f} cores"
+    report(f"{USERS} users for {seconds} s", f"{spread(answered)}, {rate}")
 
 
 def _publish(publisher: Visitor, outlets: Outlets, end: float) -> None:

@@ -12,6 +12,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from organizer.addresses import record_origin
+from organizer.serving.turns import TakingTurns
 
 PAGE_THREADS = 8
 LARGEST_REQUEST_BYTES = 32 * 2**20
@@ -43,7 +44,7 @@ def serve_pages(listener: socket.socket) -> None:
     settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
     record_origin(local_origin(listener))
     create_server(
-        get_wsgi_application(),
+        TakingTurns(get_wsgi_application()),
         sockets=[listener],
         threads=PAGE_THREADS,
         max_request_body_size=LARGEST_REQUEST_BYTES,

@@ -1,0 +1,36 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from organizer.serving import turns
+
+
+def test_quick_requests_never_run_together(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 60)
+    running = threading.Lock()
+
+    def application(environ, start_response):
+        assert running.acquire(blocking=False)
+        threading.Event().wait(0.001)
+        running.release()
+        return [environ]
+
+    in_turns = turns.TakingTurns(application)
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(in_turns, range(50), range(50))) == [[number] for number in range(50)]
+
+
+def test_requests_that_wait_let_the_next_ones_in():
+    all_here = threading.Barrier(4, timeout=30)
+    in_turns = turns.TakingTurns(lambda *_: all_here.wait())
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(in_turns, range(4), range(4))) == [0, 1, 2, 3]
+
+
+def test_a_request_that_fails_ends_its_turn(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 3600)
+    in_turns = turns.TakingTurns(lambda divisor, _: 1 / divisor)
+    with pytest.raises(ZeroDivisionError):
+        in_turns(0, None)
+    assert in_turns(2, None) == 0.5
