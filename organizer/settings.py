@@ -150,7 +150,7 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "init_command": (
             # The page size takes effect only in a new file, and only before it turns to WAL.
             "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-            "PRAGMA wal_autocheckpoint=2000; PRAGMA cache_size=-4000"
+            "PRAGMA wal_autocheckpoint=2000; PRAGMA cache_size=-4000; PRAGMA temp_store=MEMORY"
         ),
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -21,8 +21,9 @@ def writing() -> Iterator[None]:
         yield
 
 
-def widen_cache() -> None:
-    """For a command that writes much. The usual cache is small, since each of a server's many threads has its own."""
+def tune_for_import() -> None:
+    """The usual cache is small, since each of a server's threads has its own. An import frees no page worth wiping."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA cache_size=-48000")
+            for pragma in ("cache_size=-48000", "secure_delete=FAST"):
+                cursor.execute(f"PRAGMA {pragma}")

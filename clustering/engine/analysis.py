@@ -1,6 +1,7 @@
 """Stories to counted terms. This needs no clustering state, so it can run in another process."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -85,18 +86,11 @@ class Analyser:
     def tokenise(self, articles: Sequence[Article]) -> Tokens:
         if self._lexicon.is_full():
             self._lexicon = Lexicon()
-        lexicon, texts = self._lexicon, {}
-        for language in {article.language for article in articles}:
-            alike = [article.text[:LONGEST_TEXT] for article in articles if article.language == language]
-            texts[language] = iter(lexicon.tokenise_all(alike, language))
-        packed = [
-            (
-                lexicon.tokenise(strip_outlet(article.title[:LONGEST_TEXT], article.outlet), article.language),
-                next(texts[article.language]),
-            )
-            for article in articles
-        ]
-        return Tokens(packed, lexicon)
+        parts: dict[str, list[str]] = defaultdict(list)
+        for _, title, text, outlet, language, _ in articles:
+            parts[language] += strip_outlet(title[:LONGEST_TEXT], outlet), text[:LONGEST_TEXT]
+        tokens = {language: iter(self._lexicon.tokenise_all(texts, language)) for language, texts in parts.items()}
+        return Tokens([(next(tokens[each.language]), next(tokens[each.language])) for each in articles], self._lexicon)
 
     def analyse(self, articles: Sequence[Article]) -> Analysis:
         return count_terms(articles, self.tokenise(articles))

@@ -6,7 +6,7 @@ A new story is a cluster of one, so joining a cluster and merging two are the sa
 import numpy as np
 
 from clustering.engine.analysis import BODY, LEAD, NAMES, TITLE, VIEWS, Analysis
-from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_starts
+from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_lengths, run_starts
 from clustering.engine.lexicon import TERM_BITS
 
 WIDTH = 128
@@ -39,9 +39,12 @@ CENTROID = np.dtype(
 def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
     stories, story = analysis.stories, analysis.entry_story
     weights = np.ones((VIEWS + 1, len(story)), dtype=np.float32)
-    weights[:VIEWS] = np.log1p(analysis.entry_counts) * (term_weights * np.where(analysis.entry_word, 1, PAIR_WEIGHT))
-    for view in weights[:VIEWS]:
-        view /= np.sqrt(np.bincount(story, view * view, len(stories)) + 1e-12).astype(np.float32)[story]
+    term_weights = (term_weights * np.where(analysis.entry_word, 1, PAIR_WEIGHT)).astype(np.float32)
+    starts = run_starts(story)
+    lengths = run_lengths(starts, len(story))
+    for view, counts in zip(weights, analysis.entry_counts, strict=False):
+        np.multiply(np.log1p(counts), term_weights, out=view)
+        view /= np.sqrt(np.add.reduceat(view * view, starts) + 1e-12).repeat(lengths)
 
     centroids = np.zeros(len(stories), dtype=CENTROID)
     centroids["first_day"] = centroids["mean_day"] = centroids["last_day"] = stories["day"]
@@ -123,8 +126,8 @@ def _spell(centroids: Records, words: Records) -> None:
 
 def _spellings(parts: Records, cells: Integers, entry: Integers, entry_count: int) -> Records:
     """A spelling for each entry, from the oldest part that has one, and an empty one at the end."""
-    padding = [""] * SPELT_TERMS
-    known = np.array([(words_of(words) + padding)[:SPELT_TERMS] for words in parts["words"].tolist()], dtype=object)
+    padded = [words + b" " * (SPELT_TERMS - 1 - words.count(b" ")) for words in parts["words"].tolist()]
+    known = np.array(words_of(b" ".join(padded)), dtype=object).reshape(-1, SPELT_TERMS)
     early = np.flatnonzero(cells % WIDTH < SPELT_TERMS)
     words = known[cells[early] // WIDTH, cells[early] % WIDTH]
     present = words.astype(bool)

@@ -23,7 +23,7 @@ _NO_PAUSE = bytes([NO_PAUSE])
 _RARITY_BY_DIGITS = {1: 350, 2: 430, 3: 520}
 _MOST_CHUNKS = 300_000
 # So that the arrays stay in the processor's cache.
-_TEXTS_AT_ONCE = 40
+_TEXTS_AT_ONCE = 100
 
 
 class _Chunks(dict[bytes, bytes]):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clustering.engine.analysis import Analyser, Analysis, Article, count_terms
-from clustering.engine.headlines import Presentation, present
+from clustering.engine.headlines import Presentation, present, strip_outlet
 from clustering.engine.languages import identify_languages
 from clustering.engine.text import base_language
 
@@ -27,11 +27,11 @@ class Prepared(NamedTuple):
 def prepare(articles: Sequence[Article], usual_languages: Sequence[str]) -> Prepared:
     articles = with_languages(articles, usual_languages)
     tokens = analyser.tokenise(articles)
-    spell = tokens.lexicon.join_terms
-    search_terms = [
-        (spell(tokens.lexicon.tokenise(article.title, article.language)), spell(text))
-        for article, (_, text) in zip(articles, tokens.packed, strict=True)
-    ]
+    search_terms = []
+    for article, (title, text) in zip(articles, tokens.packed, strict=True):
+        if strip_outlet(article.title, article.outlet) != article.title:
+            title = tokens.lexicon.tokenise(article.title, article.language)
+        search_terms.append((tokens.lexicon.join_terms(title), tokens.lexicon.join_terms(text)))
     presentations = [present(article.title, article.text, article.outlet) for article in articles]
     return Prepared(count_terms(articles, tokens), [each.language for each in articles], presentations, search_terms)
 
@@ -51,6 +51,8 @@ def with_languages(articles: Sequence[Article], usual_languages: Sequence[str] =
 def start_helper() -> None:
     """Run first in a helper process: it leaves Ctrl-C to its parent, and never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Once it has freed so large a block, glibc keeps a batch's arrays for the next instead of faulting them in again.
+    bytes(30 << 20)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

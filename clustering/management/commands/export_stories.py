@@ -11,6 +11,7 @@ from clustering.exporting import exported_stories
 class Command(BaseCommand):
     help = "Print every story, with its clusters and topic, as JSON Lines."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:

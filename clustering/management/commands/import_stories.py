@@ -12,7 +12,7 @@ from scraper.items import StoryRecord
 from scraper.models import Story
 from scraper.store import store_imported
 from scraper.story_files import BadLine, StoryFile
-from scraper.transactions import widen_cache
+from scraper.transactions import tune_for_import
 
 RECORDS_BETWEEN_UPDATES = 500
 
@@ -20,6 +20,7 @@ RECORDS_BETWEEN_UPDATES = 500
 class Command(BaseCommand):
     help = "Store, index and cluster the stories in JSON Lines (also .gz, .xz) or CSV files."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -27,7 +28,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.bad_lines = 0
-        widen_cache()
+        tune_for_import()
         last_id = Story.objects.aggregate(last=Max("pk"))["last"] or 0
         results: list[int | None] = []
         for path in options["files"]:

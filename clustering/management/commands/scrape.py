@@ -12,6 +12,7 @@ from scraper.models import Arrival, Source, Story
 class Command(BaseCommand):
     help = "Fetch every active source now, with its articles, and cluster what came."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         sources = Source.objects.filter(active=True).count()

@@ -15,6 +15,7 @@ from organizer.onboarding.first_run import needs_administrator
 class Command(BaseCommand):
     help = "Print a new API token for a user."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="the user's name")

@@ -13,6 +13,7 @@ from scraper.models import Tombstone
 class Command(BaseCommand):
     help = "Remove old events now, sparing whatever is starred, filed, pinned, tracked or corrected."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

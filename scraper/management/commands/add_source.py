@@ -11,6 +11,7 @@ from scraper.sources import add_source, tidy_address
 class Command(BaseCommand):
     help = "Register a feed, news sitemap or news site. Nothing is fetched until `serve` or `scrape` runs."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("url")

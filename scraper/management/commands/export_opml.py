@@ -8,6 +8,7 @@ from scraper.subscriptions import export_opml
 class Command(BaseCommand):
     help = "Print all sources as OPML, with a folder for each category."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def handle(self, **_: Any) -> None:
         # As character references, names stay right whatever encoding the terminal or the redirection has.

@@ -12,6 +12,7 @@ from scraper.subscriptions import import_opml
 class Command(BaseCommand):
     help = "Register the sources of an OPML file, with its folders as categories."
     requires_migrations_checks = True
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
