@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from scraper.boilerplate import Part
+from scraper.notices import LONGEST_STRAY_MESSAGE, is_unrelated
 from scraper.text_blocks import LONGEST_TEASER, SHORTEST_HEADLINE, Layout, Paragraph, Region
 
 # Text counts for less with each level between it and a container, so the tightest one wins.
@@ -13,6 +14,7 @@ WORST_CHILD_SCORE = -100
 # In paragraphs from the headline. Bylines, captions and share buttons usually take up the first few.
 FREE_DISTANCE = 15
 HALVING_DISTANCE = 30
+LONGEST_BIO_OR_DISCLAIMER = 800
 TEXT_TAGS = frozenset({"p", "blockquote", "ul", "ol", "li", "table", "tr", "pre", "dl", "dd"})
 LABEL = re.compile(
     r"\W*(?:advert(?:isement|ising)?|anzeige|publicidade?|publicité|loading|share this\w*|comments|tags|don.t miss"
@@ -73,7 +75,17 @@ def find_body(layout: Layout, title: str) -> Body | None:
     fewest = (len(paragraphs) + 1) // 2
     while len(paragraphs) > fewest and _is_trailer(paragraphs[-1]):
         paragraphs.pop()
-    return Body(paragraphs, container, headline) if paragraphs else None
+    if not paragraphs or (trust[container] < 1 and not _is_misfiled_article(paragraphs, title)):
+        return None
+    return Body(paragraphs, container, headline)
+
+
+def _is_misfiled_article(paragraphs: list[Paragraph], title: str) -> bool:
+    """Some sites name their article as a sidebar. On a page with no text of its own, though, a sidebar wins too."""
+    text = " ".join(paragraph.text for paragraph in paragraphs)
+    return len(text) > LONGEST_BIO_OR_DISCLAIMER or (
+        len(text) > LONGEST_STRAY_MESSAGE and not is_unrelated(title, text)
+    )
 
 
 def _headline(layout: Layout, title: str) -> Paragraph | None:

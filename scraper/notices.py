@@ -48,7 +48,7 @@ def notice_kind(paragraphs: list[str], nearby: list[str], metadata: PageMetadata
         return ""
     if ERROR.search(statements[0]):
         return "an error page"
-    if length <= LONGEST_STRAY_MESSAGE and _is_unrelated(headline, " ".join([metadata.title, *paragraphs])):
+    if length <= LONGEST_STRAY_MESSAGE and is_unrelated(headline, " ".join([metadata.title, *paragraphs])):
         return "a short message about something else"
     return ""
 
@@ -61,7 +61,7 @@ def _titles(metadata: PageMetadata) -> list[str]:
     return [part.strip(" .!?…").lower() for part in (metadata.title, *TITLE_SEPARATOR.split(metadata.window_title))]
 
 
-def _is_unrelated(headline: str, text: str) -> bool:
+def is_unrelated(headline: str, text: str) -> bool:
     """This catches notices in any language and wording."""
     pieces = set(WORD_PIECE.findall(headline.lower()))
     return bool(pieces) and pieces.isdisjoint(WORD_PIECE.findall(text.lower()))

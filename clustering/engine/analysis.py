@@ -26,6 +26,8 @@ LEAD_WORDS = 60
 STOP_WORD_RARITY = 290
 NAME_RARITY = 480
 EARLY_WORDS = 100
+STRAY_WEIGHT = 0.2
+STRAY_WORDS = 60
 
 
 class Article(NamedTuple):
@@ -116,6 +118,9 @@ def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
     is_name = (shape == NUMBER) | (shape == CAPITALISED) & (~doubtful | (rarity >= NAME_RARITY))
     counts = _weigh_places(place, in_title, is_name, stories["titled"][story])
 
+    doubted = _in_stray_texts(story, term, in_title, lengths)
+    counts = [np.where(doubted, STRAY_WEIGHT * each, each) for each in counts]
+
     adjacent = (np.diff(kept) == 1) & (place[1:] > 0) & (tokens["pause"][kept[:-1]] == NO_PAUSE)
     pairs = np.flatnonzero(adjacent & ((place[1:] < LEAD_WORDS) | is_name[1:] & is_name[:-1]))
     pair_term = np.maximum(mix(term[pairs], term[pairs + 1]) >> 32 - TERM_BITS, 1)
@@ -160,6 +165,16 @@ def _weigh_places(place: Integers, in_title: Flags, is_name: Flags, titled: Flag
     body = np.where(in_title, 3, 0.5 + 1.5 * EARLY_WORDS / (EARLY_WORDS + place)).astype(np.float32)
     title = np.where(titled, in_title, place < OPENING_WORDS).astype(np.float32)
     return [body, (place < LEAD_WORDS) + title, body * is_name, title]
+
+
+def _in_stray_texts(story: Integers, term: Integers, in_title: Flags, lengths: Integers) -> Flags:
+    """A short text that shares no word with its title is often a notice that many stories carry."""
+    is_stray = (lengths[::2] > 0) & (lengths[1::2] <= STRAY_WORDS)
+    looked_at = is_stray[story]
+    keys, titular = (story << TERM_BITS | term)[looked_at], in_title[looked_at]
+    is_stray[np.intersect1d(keys[titular], keys[~titular]) >> TERM_BITS] = False
+    stray: Flags = is_stray[story] & ~in_title
+    return stray
 
 
 def _renumber_words(lexicon_places: Integers, lexicon: Lexicon) -> tuple[Integers, list[str]]:

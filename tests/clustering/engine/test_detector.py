@@ -195,3 +195,10 @@ def test_the_everyday_words_of_a_language_without_a_word_list_count_for_nothing(
 def test_an_event_that_fills_the_news_is_still_found_by_its_common_terms(monkeypatch):
     monkeypatch.setattr(pool, "COMMON_STORIES", 3)
     assert clusters(stories(["fire", "vote"], 12), 4) == [1, 2] * 12
+
+
+def test_a_notice_in_place_of_the_text_does_not_join_unrelated_stories():
+    notice = "Subscribe today for unlimited digital access to our award-winning journalism. Cancel anytime."
+    titles = ["Council votes on budget", "Storm closes the harbour", "Rovers win at home", "Museum gets new roof"]
+    records = [story(title, title=title, text=notice) for title in titles] + stories(["fire", "vote"], 10)
+    assert len(set(clusters(records)[:4])) == 4
