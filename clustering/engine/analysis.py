@@ -26,8 +26,10 @@ LEAD_WORDS = 60
 STOP_WORD_RARITY = 290
 NAME_RARITY = 480
 EARLY_WORDS = 100
-STRAY_WEIGHT = 0.08
+STRAY_WEIGHT = 0.03
 STRAY_WORDS = 60
+# With fewer telling words than this, a title is a label such as "Morning update", and cannot stand for its story.
+TELLING_TITLE_WORDS = 3
 
 
 class Article(NamedTuple):
@@ -169,7 +171,8 @@ def _weigh_places(place: Integers, in_title: Flags, is_name: Flags, titled: Flag
 
 def _in_stray_texts(story: Integers, term: Integers, in_title: Flags, lengths: Integers) -> Flags:
     """A short text that shares no word with its title is often a notice that many stories carry."""
-    is_stray = (lengths[::2] > 0) & (lengths[1::2] <= STRAY_WORDS)
+    title_words = np.bincount(story[in_title], minlength=len(lengths) // 2)
+    is_stray = (title_words >= TELLING_TITLE_WORDS) & (lengths[1::2] <= STRAY_WORDS)
     looked_at = is_stray[story]
     keys, titular = (story << TERM_BITS | term)[looked_at], in_title[looked_at]
     is_stray[np.intersect1d(keys[titular], keys[~titular]) >> TERM_BITS] = False
