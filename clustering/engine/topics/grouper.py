@@ -18,12 +18,12 @@ from clustering.engine.pool import Pool
 from clustering.engine.topics import records
 from clustering.engine.topics.features import describe_pairs
 
-BAR = 0.48
+BAR = 0.46
 # Past this many clusters the bar rises, and it is out of reach at three times as many.
 SOFT_CAP = 300
-CANDIDATES = 8
+CANDIDATES = 5
 WEAKEST = 0.08
-ROUNDS = 4
+ROUNDS = 8
 WINDOW_DAYS = 180
 
 
@@ -52,8 +52,9 @@ class Grouping:
 
 
 class Grouper:
-    def __init__(self, score: Score) -> None:
+    def __init__(self, score: Score, bar: float = BAR) -> None:
         self.score = score
+        self._bar = bar
         self.pool = Pool(records.TOPIC, WINDOW_DAYS)
         # Topics that are never absorbed.
         self.curated: set[int] = set()
@@ -113,8 +114,9 @@ class Grouper:
     def settle(self, grouping: Grouping, frequencies: Frequencies) -> None:
         """Join the changed topics with those that they belong to."""
         unsettled = sorted(grouping.changed)
-        for _ in range(ROUNDS):
-            if not unsettled:
+        for done in range(ROUNDS):
+            # A round for a few topics costs nearly as much as one for many. The last few wait for their next change.
+            if len(unsettled) < max(done, 1):
                 return
             groups, waiting = self._choose_groups(self._likely_pairs(grouping, unsettled, frequencies))
             if groups:
@@ -134,7 +136,7 @@ class Grouper:
         if self.watch:
             self.watch(grouping, own.tolist(), other.tolist(), features)
         scores = self.score(features) * (ours["language"] == theirs["language"])
-        bars = BAR + (1 - BAR) * (ours["size"] + theirs["size"] - SOFT_CAP).clip(0) / (2 * SOFT_CAP)
+        bars = self._bar + (1 - self._bar) * (ours["size"] + theirs["size"] - SOFT_CAP).clip(0) / (2 * SOFT_CAP)
         order = np.argsort(-scores, kind="stable")
         order = order[(scores > bars)[order]]
         leads = (ours["size"] > theirs["size"]) | (ours["size"] == theirs["size"]) & (own < other)

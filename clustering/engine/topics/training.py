@@ -15,14 +15,18 @@ from clustering.engine.metrics import BCubed, b_cubed, b_cubed_by_story, mean_b_
 from clustering.engine.outcome import Outcome
 from clustering.engine.replay import final_clusters, replay
 from clustering.engine.scorer import Scorer, shipped_scorer
-from clustering.engine.topics.grouper import Grouper, Grouping
+from clustering.engine.topics.grouper import BAR, Grouper, Grouping
 from clustering.engine.training import FOLDS, Examples, fit, fold_of
 
-PASSES = 3
+# The bar of each pass. A scorer that learns from one kind of run overcorrects it: after a bold run it is too shy.
+PASS_BARS = (BAR, BAR - 0.1, BAR + 0.1, BAR)
 # Fewer leave the scorer too bold or too shy by chance.
-NETWORKS, EPOCHS = 4, 25
+NETWORKS, EPOCHS = 6, 15
 # How much a loss of precision counts against a gain in recall.
-PRECISION_WEIGHT = 0.6
+PRECISION_WEIGHT = 0.9
+# At 1 a join earns just the recall that it adds at once. That is next to nothing for the first two clusters of a
+# long storyline, which would then never get started.
+LENGTH_POWER = 0.3
 _YOUNG_STORIES = 200
 _YOUNG_BATCH = 20
 _YOUNG_SAMPLES = 3
@@ -94,10 +98,10 @@ def gather_examples(sets: Sequence[Detected]) -> list[Examples]:
     """Run, fit and run again, since a better scorer builds other topics and so meets other pairs."""
     score: Score = _plain_cosine
     examples: list[Examples] = []
-    for number in range(PASSES):
-        met = [found for detected in sets if (found := _watch_run(detected, score))]
+    for number, bar in enumerate(PASS_BARS):
+        met = [found for detected in sets if (found := _watch_run(detected, Grouper(score, bar)))]
         examples = met if number <= 1 else examples + met
-        if number < PASSES - 1:
+        if number < len(PASS_BARS) - 1:
             score = fit(examples, networks=2)
     return examples
 
@@ -112,7 +116,13 @@ def score_set(detected: Detected, score: Score) -> BCubed:
 
 def cross_validate(sets: Sequence[Detected], examples: Sequence[Examples]) -> list[BCubed]:
     """Each story is judged in a run whose scorer was fitted on no pair that involves its storyline."""
-    scorers = [fit_scorer(examples, without_fold=fold) for fold in range(FOLDS)]
+    # A pair across two folds is left out twice as often as a pair within one, and is nearly always a wrong join.
+    # Without this correction every fold's scorer would be bolder than the shipped one.
+    across = (FOLDS - 1) / (FOLDS - 2)
+    balanced = [
+        replace(each, weights=each.weights * np.where(np.ptp(each.folds, axis=1), across, 1)) for each in examples
+    ]
+    scorers = [fit_scorer(balanced, without_fold=fold) for fold in range(FOLDS)]
     results = []
     for detected in sets:
         held_out = []
@@ -125,7 +135,7 @@ def cross_validate(sets: Sequence[Detected], examples: Sequence[Examples]) -> li
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
-    return 0.22 + features["body cosine"] ** 2 - 0.04 * features["days between"]
+    return BAR - 0.26 + features["body cosine"] ** 2 - 0.04 * features["days between"]
 
 
 def _follow(labels: defaultdict[int, Counter[str]], grouping: Grouping) -> None:
@@ -133,7 +143,7 @@ def _follow(labels: defaultdict[int, Counter[str]], grouping: Grouping) -> None:
         labels[grouping.home(topic)].update(labels.pop(topic, {}))
 
 
-def _watch_run(detected: Detected, score: Score) -> Examples | None:
+def _watch_run(detected: Detected, grouper: Grouper) -> Examples | None:
     labels: defaultdict[int, Counter[str]] = defaultdict(Counter)
     lengths = Counter(detected.labelled.events.values())
     names: list[str] = []
@@ -149,7 +159,6 @@ def _watch_run(detected: Detected, score: Score) -> Examples | None:
                 gains.append(_gain(ours, theirs, lengths))
                 folds.append([fold_of(side.most_common(1)[0][0]) for side in (ours, theirs)])
 
-    grouper = Grouper(score)
     grouper.watch = watch
     group(detected, grouper, labels)
     if not gains:
@@ -160,10 +169,13 @@ def _watch_run(detected: Detected, score: Score) -> Examples | None:
 
 
 def _gain(ours: Counter[str], theirs: Counter[str], lengths: Counter[str]) -> float:
-    """What joining two topics adds to their stories' B-cubed scores."""
+    """What joining two topics adds to their stories' B-cubed scores, with credit for the joins that it leads to."""
 
     def precision(topic: Counter[str]) -> float:
         return sum(count * count for count in topic.values()) / topic.total()
 
-    recall = sum(2 * count * theirs[storyline] / lengths[storyline] for storyline, count in ours.items())
+    recall = 0.0
+    for storyline, count in ours.items():
+        joined = count + theirs[storyline]
+        recall += 2 * count * theirs[storyline] / joined * (joined / lengths[storyline]) ** LENGTH_POWER
     return recall + PRECISION_WEIGHT * (precision(ours + theirs) - precision(ours) - precision(theirs))

@@ -1,10 +1,11 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from benchmarks.topics import read_demo
 from clustering.engine.scorer import shipped_scorer
-from clustering.engine.topics.training import Detected, gather_examples, score_set
+from clustering.engine.topics.training import Detected, _gain, gather_examples, score_set
 from clustering.engine.training import score_set as score_clusters
 
 
@@ -20,3 +21,10 @@ def test_fitting_meets_both_kinds_of_pair_with_the_shipped_features():
     examples = gather_examples([Detected.of(read_demo())])
     assert examples[0].names == shipped_scorer("clustering.engine.topics").features
     assert {bool(same) for each in examples for same in each.same} == {True, False}
+
+
+def test_starting_a_long_storyline_is_worth_a_fair_part_of_a_wrong_join():
+    lengths = Counter(coup=50, flood=1)
+    right = _gain(Counter(coup=1), Counter(coup=1), lengths)
+    wrong = _gain(Counter(coup=1), Counter(flood=1), lengths)
+    assert -wrong > right > -wrong / 3
