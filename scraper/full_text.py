@@ -14,7 +14,7 @@ from scraper.links import clean_link, is_home_page
 from scraper.manners import TurnSpentError, Visit
 from scraper.models import ArticleJob, Source, Story
 from scraper.schedule import ARTICLE_RETRIES
-from scraper.transactions import writing
+from scraper.transactions import Excluding, computing, writing
 
 ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
 FILE_TYPE = re.compile(r"image/|audio/|video/|\w+/(pdf|zip|json|css|csv|calendar|javascript|rss|atom)\b", re.IGNORECASE)
@@ -27,7 +27,8 @@ def attempt_article(job: ArticleJob, visit: Visit) -> None:
     started = time.monotonic()
     try:
         article = fetch_article(job.source, job.url, job.sighting.title, visit)
-        with writing():
+        # A story that is yet to be made may turn out to be one that another job is making.
+        with writing(Excluding.NONE if job.story_id else Excluding.ALL):
             _store_article(job, article)
     except TurnSpentError:
         return
@@ -44,15 +45,16 @@ def fetch_article(source: Source, url: str, headline: str, visit: Visit) -> Arti
         raise ListingPageError("The link leads to the site's home page, not to an article.")
     if FILE_TYPE.match(response.content_type):
         raise RefusedError("The link leads to a file, not to a web page.")
-    return read_article(
-        response.body,
-        response.url,
-        content_type=response.content_type,
-        zone=source.zone,
-        headline=headline,
-        body_selector=source.body_selector,
-        drop_selector=source.drop_selector,
-    )
+    with computing():
+        return read_article(
+            response.body,
+            response.url,
+            content_type=response.content_type,
+            zone=source.zone,
+            headline=headline,
+            body_selector=source.body_selector,
+            drop_selector=source.drop_selector,
+        )
 
 
 def _store_article(job: ArticleJob, article: Article) -> None:
@@ -71,7 +73,8 @@ def _store_article(job: ArticleJob, article: Article) -> None:
 
 def _reload(job: ArticleJob) -> ArticleJob | None:
     """During the fetch its story may have been edited or deleted, or another worker may have done the job."""
-    return ArticleJob.objects.select_related("story", "sighting", "source").filter(pk=job.pk).first()
+    jobs = ArticleJob.objects.select_for_update(of=["self"]).select_related("story", "sighting", "source")
+    return jobs.filter(pk=job.pk).first()
 
 
 def _fill(story: Story, article: Article, job: ArticleJob) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from scraper.manners import delay_of, hold_host
 from scraper.models import ArticleJob, Host, Lease, Source
 from scraper.rows import run_sql, stored_time
-from scraper.transactions import writing
+from scraper.transactions import Excluding, writing
 
 LEASE_TIME = timedelta(seconds=60)
 # With no delay, a host is asked several things at once, but a slow one still cannot take every thread.
@@ -61,7 +61,7 @@ def count_claimable(limit: int) -> int:
 
 def claim() -> tuple[Lease, Host] | None:
     """Lease the job that has waited longest, together with its host's next turn."""
-    with writing():
+    with writing(Excluding.CLAIMS):
         now = timezone.now()
         claimable = _first_row(CLAIMABLE, now, limit=1)
         if not claimable:
@@ -78,7 +78,7 @@ def claim() -> tuple[Lease, Host] | None:
 
 
 def release(lease: Lease, host: Host) -> None:
-    with writing():
+    with writing(Excluding.NONE):
         run_sql(DROP_LEASE, lease.pk)
         if delay_of(host):
             hold_host(host.name, timezone.now() + delay_of(host))
