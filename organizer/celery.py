@@ -18,8 +18,8 @@ app.autodiscover_tasks()
 SECONDS_BETWEEN_RUNS = {
     "scraper.tasks.sweep": 1.0,
     "clustering.tasks.cluster_arrivals": 1.0,
-    "organizer.tasks.count_waiting_changes": 2.0,
-    "organizer.alerts.tasks.raise_alerts": 2.0,
+    "organizer.tasks.count_waiting_changes": 4.0,
+    "organizer.alerts.tasks.raise_alerts": 4.0,
     "organizer.alerts.tasks.send_alerts": 3.0,
     "organizer.alerts.tasks.queue_digests": 20.0,
     "organizer.operations.tasks.apply_retention": 60.0,

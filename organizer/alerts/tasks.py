@@ -8,7 +8,7 @@ from organizer.alerts.watching import check_profiles
 @shared_task
 def raise_alerts() -> None:
     # A bounded share of the worker's time, however many profiles there are.
-    check_profiles(seconds=0.4)
+    check_profiles(seconds=0.8)
 
 
 @shared_task

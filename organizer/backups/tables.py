@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +81,9 @@ def _write_rows(model: type[models.Model], rows: Any, target: BaseDatabaseWrappe
     table = f"{target.ops.quote_name(model._meta.db_table)} ({', '.join(names)})"
     with target.cursor() as cursor:
         if target.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(names))})", rows)
+            # Given an iterator, Django would keep every row of it in memory.
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(names))})", some)
             return
         with cursor.copy(f"COPY {table} FROM STDIN") as copy:
             for row in rows:

@@ -5,6 +5,7 @@ Threads that run together hand Python's lock over at every query, which doubles 
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -21,15 +22,16 @@ class _Turn:
 
 
 class TakingTurns:
-    def __init__(self, application: WSGIApplication) -> None:
+    def __init__(self, application: WSGIApplication, lanes: int = 1) -> None:
         self._application = application
-        self._latest: _Turn | None = None
+        self._latest: deque[_Turn | None] = deque([None] * lanes)
         self._joining = threading.Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         turn = _Turn()
         with self._joining:
-            ahead, self._latest = self._latest, turn
+            ahead = self._latest.popleft()
+            self._latest.append(turn)
         if ahead:
             ahead.begun.wait()
             ahead.finished.wait(ahead.ends_at - time.monotonic())

@@ -9,6 +9,7 @@ import sys
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from waitress.server import create_server
 
 from organizer.addresses import record_origin
@@ -44,7 +45,8 @@ def serve_pages(listener: socket.socket) -> None:
     settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
     record_origin(local_origin(listener))
     create_server(
-        TakingTurns(get_wsgi_application()),
+        # While one request waits for a database server, others can use the time.
+        TakingTurns(get_wsgi_application(), lanes=1 if connection.vendor == "sqlite" else 3),
         sockets=[listener],
         threads=PAGE_THREADS,
         max_request_body_size=LARGEST_REQUEST_BYTES,

@@ -21,6 +21,14 @@ def test_quick_requests_never_run_together(monkeypatch):
         assert list(pool.map(in_turns, range(50), range(50))) == [[number] for number in range(50)]
 
 
+def test_lanes_let_that_many_run_together(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 3600)
+    pair = threading.Barrier(2, timeout=30)
+    in_turns = turns.TakingTurns(lambda *_: pair.wait(), lanes=2)
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(in_turns, range(4), range(4))) == [0, 0, 1, 1]
+
+
 def test_requests_that_wait_let_the_next_ones_in():
     all_here = threading.Barrier(4, timeout=30)
     in_turns = turns.TakingTurns(lambda *_: all_here.wait())
