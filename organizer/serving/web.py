@@ -46,7 +46,7 @@ def serve_pages(listener: socket.socket) -> None:
     record_origin(local_origin(listener))
     create_server(
         # While one request waits for a database server, others can use the time.
-        TakingTurns(get_wsgi_application(), lanes=1 if connection.vendor == "sqlite" else 3),
+        TakingTurns(get_wsgi_application(), lanes=1 if connection.vendor == "sqlite" else 2),
         sockets=[listener],
         threads=PAGE_THREADS,
         max_request_body_size=LARGEST_REQUEST_BYTES,
