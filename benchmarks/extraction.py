@@ -17,7 +17,7 @@ from statistics import fmean
 
 import trafilatura
 
-from scraper.articles import NotAnArticleError, read_article
+from scraper.parsing.articles.reader import NotAnArticleError, read_article
 
 ROUNDS = 3
 

@@ -13,8 +13,8 @@ from typing import Any
 
 import feedparser
 
-from scraper.feeds import read_feed
-from scraper.links import clean_link
+from scraper.parsing.feeds.reader import read_feed
+from scraper.parsing.urls import clean_link
 
 FEED_URL = "https://feeds.example/feed"
 ROUNDS = 3

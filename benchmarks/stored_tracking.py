@@ -12,18 +12,18 @@ from pathlib import Path
 import django
 import numpy as np
 
-from clustering.engine.tracking.protocol import Run, errors_at
 from clustering.engine.tracking.thresholds import BY_BREADTH
+from clustering.evaluation.tracking.protocol import Run, errors_at
 
 
 def run_stored(path: Path) -> list[Run]:
     """A story takes its cluster's score."""
     from clustering.evaluation.files import read_records
-    from clustering.evaluation.tracking import read_stream
+    from clustering.evaluation.tracking.measuring import read_stream
     from clustering.models import Membership
     from organizer.profiles.ranking import score_clusters
     from organizer.profiles.verdicts import Verdicts
-    from scraper.story_files import StoryFile
+    from scraper.stories.story_files import StoryFile
 
     members = Membership.objects.filter(main=True).values_list("story__imported_id", "story", "cluster")
     stored = {imported_id: (story, cluster) for imported_id, story, cluster in members}

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import django
 
-from clustering.engine.analysis import Article
-from clustering.engine.labelled import LabelledSet
-from clustering.engine.metrics import BCubed
-from clustering.engine.topics.training import (
+from clustering.engine.text.analysis import Article
+from clustering.evaluation.labelled import LabelledSet
+from clustering.evaluation.metrics import BCubed
+from clustering.evaluation.topics.training import (
     Detected,
     cross_validate,
     fit_scorer,
@@ -37,7 +37,7 @@ DEMO_DAY = 20_000
 
 def read_set(folder: Path, name: str) -> LabelledSet:
     from clustering.evaluation.files import read_labelled
-    from scraper.story_files import StoryFile
+    from scraper.stories.story_files import StoryFile
 
     return read_labelled(StoryFile(folder / f"{name}.jsonl.xz"))
 

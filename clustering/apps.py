@@ -6,6 +6,6 @@ class ClusteringConfig(AppConfig):
 
     def ready(self) -> None:
         from clustering.deletion import forget_stories
-        from scraper.removal import deleting_stories
+        from scraper.stories.removal import deleting_stories
 
         deleting_stories.connect(forget_stories)

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster, Topic, WriterState
-from clustering.prepared import Id, prepared
 
 
 def current_generation() -> int | None:
@@ -37,3 +37,8 @@ def _clusters(cluster_ids: Id) -> QuerySet[Cluster]:
 @prepared
 def _topics(topic_id: Id) -> QuerySet[Topic]:
     return Topic.objects.filter(pk=topic_id)
+
+
+def clusters_in_order(cluster_ids: list[int]) -> list[Cluster]:
+    clusters = clusters_by_id(cluster_ids)
+    return [clusters[pk] for pk in cluster_ids if pk in clusters]

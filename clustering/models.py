@@ -1,8 +1,64 @@
+from collections.abc import Iterable
+from typing import Self, TypeVar
+
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clustering.engine.topics.subjects import OTHER
 from scraper.models import Story
+
+Row = TypeVar("Row", bound="Mergeable")
+
+
+def survivor_id_of(relation: str) -> Coalesce:
+    """For a query on another table: the id that the cluster or topic in its field `relation` goes by now."""
+    return Coalesce(f"{relation}__merged_into", relation)
+
+
+class MergeableQuerySet(models.QuerySet[Row]):
+    def live(self) -> Self:
+        """Those that have not been merged into another."""
+        return self.filter(merged_into=None)
+
+    def with_absorbed(self, ids: Iterable[int]) -> Self:
+        """Those with these ids, and all that were merged into them."""
+        return self.filter(models.Q(pk__in=ids) | models.Q(merged_into__in=ids))
+
+    def survivor_pairs(self) -> "models.QuerySet[Row, tuple[int, int]]":
+        """Each one's id, with the id that it goes by now."""
+        return self.values_list("pk", Coalesce("merged_into", "pk"))
+
+
+class Mergeable(models.Model):
+    """A merge keeps the absorbed row, so that its id still leads somewhere and the merge can be undone.
+
+    `merged_into` always names a live row, never another absorbed one, so one step finds the survivor.
+    """
+
+    merged_into_id: int | None
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_live(self) -> bool:
+        return self.merged_into_id is None
+
+    @property
+    def survivor_id(self) -> int:
+        return self.merged_into_id or self.pk
+
+    @property
+    def survivor(self) -> Self:
+        """Itself, or the one that it was merged into."""
+        return self.merged_into or self  # type: ignore[attr-defined]
+
+
+class ClusterQuerySet(MergeableQuerySet["Cluster"]):
+    def listed(self) -> Self:
+        """Those that lists may show: live, and holding a story."""
+        return self.live().filter(story_count__gt=0)
 
 
 def _index_where_set(field: str) -> models.Index:
@@ -17,7 +73,7 @@ def _summary_story(meaning: str) -> "models.ForeignKey[Story | None, Story | Non
     )
 
 
-class Topic(models.Model):
+class Topic(Mergeable):
     """Clusters that form one running storyline. Its row outlasts them, so that its id is never used again."""
 
     name = models.CharField(max_length=200)
@@ -34,6 +90,8 @@ class Topic(models.Model):
     last_published = models.DateTimeField(default=timezone.now)
     rank = models.FloatField(default=0, db_default=0, help_text="Its best cluster's, raised by their number.")
 
+    objects = MergeableQuerySet["Topic"].as_manager()
+
     class Meta:
         indexes = [
             models.Index(fields=["subject", "last_published"], name="topic_by_subject"),
@@ -46,7 +104,7 @@ class Topic(models.Model):
         return self.name
 
 
-class Cluster(models.Model):
+class Cluster(Mergeable):
     """The stories on one event. The summary fields are kept current, so a list of clusters needs no other table."""
 
     topic = models.ForeignKey(Topic, on_delete=models.PROTECT, related_name="clusters", db_index=False)
@@ -78,6 +136,8 @@ class Cluster(models.Model):
     first_published = models.DateTimeField()
     last_published = models.DateTimeField(db_index=True)
     rank = models.FloatField(db_index=True, help_text="Outlets and freshness in one number that does not age.")
+
+    objects = ClusterQuerySet.as_manager()
 
     class Meta:
         indexes = [

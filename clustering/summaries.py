@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from clustering.engine.headlines import present
-from clustering.ids import among
+from clustering.database.ids import among
+from clustering.engine.summaries.headlines import present
 from clustering.models import Cluster, Membership
 from scraper.models import Story
 

@@ -11,10 +11,10 @@ from clustering.models import Membership
 from demo.outlets import Outlets
 from demo.stories import PROFILE_NAME, PROFILE_QUERY, load_stories
 from organizer.models import Profile
+from organizer.operations.upgrading import migrate_if_needed
 from organizer.profiles.updates import create_profile
-from organizer.schema import migrate_if_needed
 from scraper.models import Source
-from scraper.sources import add_source, fetch_soon
+from scraper.sources.editing import add_source, fetch_soon
 
 say = partial(print, flush=True)
 

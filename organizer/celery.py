@@ -10,15 +10,21 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "organizer.settings")
 app = Celery(
     "organizer",
     task_cls="organizer.operations.outages:PatientTask",
-    include=["organizer.operations.worker_signals", "organizer.operations.tasks"],
+    include=[
+        "organizer.alerts.tasks",
+        "organizer.operations.tasks",
+        "organizer.operations.worker_signals",
+        "organizer.profiles.tasks",
+    ],
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
+# Prompts wait in Redis under these names during an upgrade, so a task keeps its name when its module moves.
 SECONDS_BETWEEN_RUNS = {
     "scraper.tasks.sweep": 1.0,
     "clustering.tasks.cluster_arrivals": 1.0,
-    "organizer.tasks.count_waiting_changes": 4.0,
+    "organizer.profiles.tasks.count_waiting_changes": 4.0,
     "organizer.alerts.tasks.raise_alerts": 4.0,
     "organizer.alerts.tasks.send_alerts": 3.0,
     "organizer.alerts.tasks.queue_digests": 20.0,

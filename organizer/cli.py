@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError, OperationalError, connection
 
-from organizer.logs import without_secrets
+from organizer.config.logs import without_secrets
 
 # Django's own commands that can write, and do not ask for an up-to-date database.
 UNGUARDED_WRITERS = {"migrate", "flush", "loaddata", "clearsessions", "remove_stale_contenttypes"}
@@ -33,8 +33,8 @@ def main() -> None:
 
 def _prepare_database(command: str) -> None:
     """A command asks for an up-to-date database by setting Django's `requires_migrations_checks`."""
+    from organizer.operations.upgrading import migrate_if_needed
     from organizer.operations.versions import needs_migrating
-    from organizer.schema import migrate_if_needed
 
     app = get_commands().get(command)
     if command in UNGUARDED_WRITERS:

@@ -9,9 +9,18 @@ import django_stubs_ext
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from organizer.data_folder import open_data_folder, read_or_create_secret
-from organizer.environment import flag, header_name, networks, positive_integer, seconds, sender, setting, site_address
-from organizer.server_urls import database_server, mail_server, proxy_server, redis_server
+from organizer.config.data_folder import open_data_folder, read_or_create_secret
+from organizer.config.environment import (
+    flag,
+    header_name,
+    networks,
+    positive_integer,
+    seconds,
+    sender,
+    setting,
+    site_address,
+)
+from organizer.config.server_urls import database_server, mail_server, proxy_server, redis_server
 
 # Lets annotations such as ModelAdmin[Source] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -54,7 +63,6 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "organizer",
-    "organizer.alerts",
     "clustering",
     "clustering.corrections",
     "scraper",
@@ -70,14 +78,14 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "organizer.accounts.proxies.trusted_proxies",
-    "organizer.middleware.protective_headers",
+    "organizer.web.middleware.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "organizer.accounts.proxies.ProxySignInMiddleware",
-    "organizer.reading.preferences.local_time",
-    "organizer.access.SignInMiddleware",
+    "organizer.accounts.preferences.local_time",
+    "organizer.web.access.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -92,8 +100,8 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
-            "environment": "organizer.templating.environment.environment",
-            "context_processors": [*_for_every_page, "organizer.sidebar.sidebar"],
+            "environment": "organizer.site.templating.environment",
+            "context_processors": [*_for_every_page, "organizer.site.sidebar.sidebar"],
         },
     },
     # For the admin alone.
@@ -169,7 +177,7 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "organizer.logs.PlainFormatter"}},
+    "formatters": {"plain": {"()": "organizer.config.logs.PlainFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.utils import timezone
 
-from scraper.links import MAX_SOURCE_URL_LENGTH, host_of, without_credentials
+from scraper.parsing.urls import MAX_SOURCE_URL_LENGTH, host_of, without_credentials
 
 
 class Source(models.Model):

@@ -7,7 +7,7 @@ from celery import shared_task
 from celery.signals import worker_init
 from django.conf import settings
 
-from scraper.leases import count_claimable
+from scraper.crawling.leases import count_claimable
 
 PROMPT_LIFETIME_SECONDS = 5
 
@@ -29,7 +29,7 @@ def sweep() -> None:
 
 @shared_task
 def fetch_due() -> None:
-    from scraper.jobs import work_one_shift
+    from scraper.crawling.jobs import work_one_shift
 
     if _fetch_threads.acquire(blocking=False):
         try:

@@ -27,7 +27,7 @@ def time_alerts(count: int) -> None:
     from organizer.alerts.sending import start_senders
     from organizer.alerts.watching import check_profiles
     from organizer.models import Channel, Snapshot, Watch
-    from organizer.reading.arrivals import latest_mark
+    from organizer.reading.watermarks import latest_mark
     from tests.mailbox import smtp_server
 
     user = User.objects.create_user(f"benchmark-{secrets.token_hex(4)}", "benchmark@example.org")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.program import Cost, Program
 from benchmarks.scale.report import report
-from scraper.opml import Subscription, write_opml
+from scraper.parsing.opml import Subscription, write_opml
 
 
 def run(program: Program, work: Path) -> None:

@@ -13,7 +13,7 @@ import psycopg
 from benchmarks.program import Program, seconds_until
 from benchmarks.scale.report import report
 from benchmarks.scale.sites import ITEMS_PER_FEED, start_sites
-from scraper.opml import Subscription, write_opml
+from scraper.parsing.opml import Subscription, write_opml
 
 POLLED_FEEDS = 1000
 SITES_WITH_ARTICLES = 200

@@ -5,11 +5,11 @@ from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
+from clustering.corrections.lookups import checked_name, live_cluster
 from clustering.corrections.models import Correction
-from clustering.corrections.subjects import checked_name, live_cluster
 from clustering.corrections.transfers import pin_stories, transfer
 from clustering.corrections.wording import quoted
-from clustering.engine.headlines import present
+from clustering.engine.summaries.headlines import present
 from clustering.models import Cluster
 from scraper.models import Story
 

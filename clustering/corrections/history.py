@@ -12,8 +12,8 @@ from clustering.changes import changing_clusters
 from clustering.corrections.editors import require_editor
 from clustering.corrections.errors import ConflictError
 from clustering.corrections.models import Correction, Move
+from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster, Membership
-from clustering.prepared import Id, prepared
 
 
 @dataclass

@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_unchanged, standing
+from clustering.corrections.lookups import checked_name, live_cluster, members_with_reprints
 from clustering.corrections.models import Correction, Move
-from clustering.corrections.subjects import checked_name, live_cluster, members_with_reprints
 from clustering.corrections.transfers import drop_seconds, keep_apart, pin_stories, transfer
 from clustering.corrections.wording import member_names, quoted
 from clustering.models import Cluster, Membership, Topic

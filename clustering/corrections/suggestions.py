@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clustering.corrections.history import standing
 from clustering.corrections.models import Correction
-from clustering.engine.text import split_terms, split_words
+from clustering.engine.text.words import split_terms, split_words
 from clustering.models import Cluster, Topic
 from clustering.search import Query, find_clusters
 from clustering.search.query import Before, Not, Phrase, all_of, any_of

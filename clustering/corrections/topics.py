@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
+from clustering.corrections.lookups import checked_name, live_cluster
 from clustering.corrections.models import Correction
-from clustering.corrections.subjects import checked_name, live_cluster
 from clustering.corrections.wording import quoted
 from clustering.models import Cluster, Topic
 from clustering.topics.summaries import refresh_topics

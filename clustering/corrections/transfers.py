@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from django.db.models.functions import Coalesce
 
 from clustering.corrections.history import Edit, families_of
+from clustering.corrections.lookups import survivors
 from clustering.corrections.models import Move, Redirect
-from clustering.corrections.subjects import survivors
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 
 

@@ -10,8 +10,8 @@ from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit
 from clustering.corrections.links import undo_add_link, undo_remove_link
 from clustering.corrections.models import Correction
-from clustering.corrections.returns import return_stories
 from clustering.corrections.topics import undo_create_topic, undo_move_cluster, undo_rename_topic
+from clustering.corrections.undo_moves import return_stories
 
 Kind = Correction.Kind
 _UNDO: dict[str, Callable[[Edit], None]] = {

@@ -7,10 +7,11 @@ import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clustering.engine.analysis import Analyser, Analysis, Article, count_terms
-from clustering.engine.headlines import Presentation, present, strip_outlet
-from clustering.engine.languages import identify_languages
-from clustering.engine.text import base_language
+from clustering.engine.summaries.headlines import Presentation, present
+from clustering.engine.text.analysis import Analyser, Analysis, Article, count_terms
+from clustering.engine.text.languages import identify_languages
+from clustering.engine.text.titles import strip_outlet
+from clustering.engine.text.words import base_language
 
 analyser = Analyser()
 

@@ -42,5 +42,5 @@ class Scorer:
 
 
 @cache
-def shipped_scorer(package: str = "clustering.engine") -> Scorer:
+def shipped_scorer(package: str = "clustering.engine.detection") -> Scorer:
     return Scorer.from_json(files(package).joinpath(WEIGHTS_FILE).read_text(encoding="utf-8"))

@@ -1,14 +1,14 @@
 from django.core.management.base import CommandError
 from django.utils import timezone
 
-from clustering.engine.analysis import Article
-from clustering.engine.labelled import LabelledSet
 from clustering.engine.preparation import with_languages
+from clustering.engine.text.analysis import Article
+from clustering.evaluation.labelled import LabelledSet
 from clustering.writer.queue import day_of
-from scraper.arrivals import settle_date
-from scraper.items import StoryRecord
-from scraper.links import site_of
-from scraper.story_files import BadLine, StoryFile
+from scraper.parsing.items import StoryRecord
+from scraper.parsing.urls import site_of
+from scraper.stories.arrivals import settle_date
+from scraper.stories.story_files import BadLine, StoryFile
 
 _FAULTS_SHOWN = 20
 

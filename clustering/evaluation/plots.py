@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from clustering.engine.metrics import Errors
+from clustering.evaluation.metrics import Errors
 
 _MISS_TICKS = (0.1, 1, 2, 5, 10, 20, 40, 60, 80, 95)
 _FALSE_ALARM_TICKS = (0.001, 0.01, 0.1, 1, 5, 20, 50)

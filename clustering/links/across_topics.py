@@ -6,11 +6,11 @@ from itertools import combinations
 
 from django.db.models import QuerySet
 
-from clustering.engine.text import split_words
+from clustering.database.prepared import Id
+from clustering.engine.text.words import split_words
 from clustering.links.found import Found, Sketch, quote, shared_terms, sketch_query
 from clustering.links.names import find_names
 from clustering.models import Cluster, Link
-from clustering.prepared import Id
 from clustering.search.find import newest_cluster_ids
 from clustering.search.query import Before, Language, Node, Not, Phrase, Query, all_of, any_of
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster, Link
-from clustering.prepared import Id, prepared
 
 _WORDS_QUOTED = 4
 

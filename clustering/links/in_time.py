@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import Q, QuerySet, Subquery
 from django.utils.timesince import timesince
 
+from clustering.database.prepared import Id, prepared
 from clustering.links.found import Found, Sketch, quote, shared_terms, sketch_query
 from clustering.models import Cluster, Link
-from clustering.prepared import Id, prepared
 
 _NEIGHBOURS = 8
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from clustering.engine.places import known_places
+from clustering.engine.text.places import known_places
 
 _CAPITALISED = r"\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+)*"
 _NAME = regex.compile(rf"(?:\b(?P<before>\p{{Ll}}+) )?\b(?P<name>{_CAPITALISED}(?: {_CAPITALISED})*)\b(?!-\d)")

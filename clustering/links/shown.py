@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from django.core.cache import cache
 from django.db.models import Q, QuerySet
 
+from clustering.database.prepared import Id, prepared
 from clustering.links.across_topics import links_across_topics
 from clustering.links.found import Found
 from clustering.links.in_time import links_in_time
 from clustering.lookups import clusters_by_id
 from clustering.models import Cluster, Link
-from clustering.prepared import Id, prepared
 
 _CACHE_SECONDS = 300
 _OPPOSITES = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from scraper.story_files import StoryFile
+from scraper.stories.story_files import StoryFile
 
 
 def add_story_options(parser: ArgumentParser) -> None:

@@ -34,8 +34,8 @@ def add_tracking_task(parser: ArgumentParser, output: OutputWrapper) -> None:
 
 
 def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float]:
-    from clustering.evaluation import tracking
     from clustering.evaluation.files import read_records
+    from clustering.evaluation.tracking import measuring as tracking
 
     stream = tracking.read_stream(open_story_file(options["file"], options))
     method = tracking.choose_method(options["method"], stream)
@@ -47,7 +47,7 @@ def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float
         ids = [record.id or str(number) for number, record in enumerate(records, 1)]
         _write_decisions(options["decisions"], tracking.reported_places(stream, method, runs), ids)
     if options["plot"]:
-        from clustering.evaluation.tracking_plots import save_tracking_plots
+        from clustering.evaluation.tracking.plots import save_tracking_plots
 
         save_tracking_plots(options["plot"], f"{stream.name}, {options['method']}", stream, method, runs)
     return figures

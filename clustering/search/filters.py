@@ -5,7 +5,7 @@ from datetime import datetime, tzinfo
 
 from django.conf.locale import LANG_INFO
 
-from clustering.engine.text import base_language
+from clustering.engine.text.words import base_language
 from clustering.search.query import Before, Language, Node, Not, Outlet, QueryError
 from clustering.search.terms import outlet_terms
 

@@ -7,8 +7,9 @@ from datetime import datetime
 
 from django.db import connection
 
+from clustering.database.ids import id_list
 from clustering.search.backends import current_backend
-from clustering.search.keys import SECOND, id_list, moment_of
+from clustering.search.keys import SECOND, moment_of
 from clustering.search.plan import Period, plan_periods
 from clustering.search.query import Query
 from clustering.search.ranking import ClusterMatch, Hit, rank_clusters

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
-from clustering.engine.text import LONGEST_TEXT, base_language, split_terms
+from clustering.database.ids import id_list
+from clustering.engine.text.words import LONGEST_TEXT, base_language, split_terms
 from clustering.search.backends import current_backend
-from clustering.search.keys import allot_keys, id_list
+from clustering.search.keys import allot_keys
 from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, index_form, outlet_terms
 from scraper.models import Story
 

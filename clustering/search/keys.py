@@ -4,7 +4,7 @@ Both databases can then walk matches from the newest back, whatever order they w
 range of keys. No two stories share a key, so `before:` can continue a search in the middle of one busy second.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from django.db import connection
@@ -21,11 +21,6 @@ def key_at(moment: datetime) -> int:
 
 def moment_of(key: int) -> datetime:
     return EPOCH + key * MICROSECOND
-
-
-def id_list(numbers: Iterable[int]) -> str:
-    """For `IN (...)`. Written out, because thousands of parameters are slow and neither database needs them here."""
-    return ",".join(f"{number:d}" for number in numbers) or "NULL"
 
 
 def allot_keys(moments: Sequence[datetime]) -> list[int]:

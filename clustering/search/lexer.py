@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import tzinfo
 
-from clustering.engine.text import split_words
+from clustering.engine.text.words import split_words
 from clustering.search.filters import EXAMPLES, read_filter
 from clustering.search.query import Node, Phrase, QueryError
 

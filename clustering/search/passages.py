@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from clustering.engine.text import LONGEST_TEXT, base_language
+from clustering.engine.text.words import LONGEST_TEXT, base_language
 from clustering.search.query import Phrase, Query
 from clustering.search.spans import locate_terms, stretches_with, terms_present
 from clustering.search.terms import phrase_forms

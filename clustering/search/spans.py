@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import regex
 
-from clustering.engine.text import LONGEST_TEXT, split_terms
+from clustering.engine.text.words import LONGEST_TEXT, split_terms
 from clustering.search.terms import GAP, UNSPACED_CHARACTER, unpair
 
 # Thai and Lao "am", half-width voicing and Korean jamo change the character before them when text is normalised.

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import regex
 
-from clustering.engine.text import UNSPACED_LETTER, split_terms, term_of
+from clustering.engine.text.words import UNSPACED_LETTER, split_terms, term_of
 
 # No word holds these signs, so marks share the index with words and cannot be typed.
 EVERY_STORY = "¶"

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from django.db.models import Max
 
+from clustering.database.raw_sql import skip_used_ids
 from clustering.engine.arrays import Records
-from clustering.engine.frequencies import Frequencies
-from clustering.engine.outcome import Merge
+from clustering.engine.detection.outcome import Merge
 from clustering.engine.scorer import shipped_scorer
+from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics.grouper import Grouper, Grouping
 from clustering.engine.topics.naming import LONGEST_NAME
 from clustering.engine.topics.records import subjects_of
 from clustering.models import Cluster, Topic, TopicCentroid
 from clustering.topics.memory import TopicMemory
 from clustering.topics.summaries import summarise_topics
-from clustering.writer.rows import skip_used_ids
-from scraper.rows import insert_rows, run_for_each, stored_time
+from scraper.database.raw_sql import insert_rows, run_for_each, stored_time
 
 _COLUMNS = ("id", "name", "subject", "cluster_count", "first_published", "last_published")
 

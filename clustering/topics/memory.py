@@ -6,14 +6,14 @@ import numpy as np
 from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from clustering.engine.centroids import CENTROID
-from clustering.engine.pool import Pool
+from clustering.database.periods import Period, candidate_period, uncovered
+from clustering.database.raw_sql import or_update
+from clustering.engine.detection.centroids import CENTROID
+from clustering.engine.detection.pool import Pool
 from clustering.engine.topics import records
 from clustering.engine.topics.grouper import WINDOW_DAYS
 from clustering.models import Centroid, TopicCentroid
-from clustering.writer.periods import Period, candidate_period, uncovered
-from clustering.writer.rows import or_update
-from scraper.rows import insert_rows
+from scraper.database.raw_sql import insert_rows
 
 # The most topics of each kind, lone and running, before a batch's time. Half as many may come after it.
 # With a limit of their own, running topics last for months even where lone ones are too many to keep for long.

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.engine.tracking import thresholds
-from clustering.engine.tracking.clues import main_place_names, telling_words
 from clustering.engine.tracking.following import follow
 from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
+from clustering.engine.tracking.search_terms import main_place_names, telling_words
 from clustering.models import Cluster
 from clustering.tracking import candidates
 from clustering.tracking.stored import Stored, join, read_clusters, read_lone_stories

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 from itertools import combinations
 
-from clustering.engine.text import split_words
+from clustering.engine.text.words import split_words
 from clustering.models import Centroid, Cluster
 from clustering.search import Query, find_clusters
 from clustering.search.keys import EPOCH

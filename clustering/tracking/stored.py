@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.engine.analysis import Analyser
 from clustering.engine.arrays import Records
-from clustering.engine.centroids import CENTROID, from_stories
-from clustering.engine.frequencies import Frequencies
+from clustering.engine.detection.centroids import CENTROID, from_stories
 from clustering.engine.preparation import with_languages
+from clustering.engine.text.analysis import Analyser
+from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.tracking.items import ITEM, make_items
 from clustering.models import Centroid
 from clustering.writer.reading import read_stories

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from clustering.engine.centroids import CENTROID, readable_terms
-from clustering.engine.outcome import Outcome
-from clustering.ids import among
+from clustering.database.ids import among
+from clustering.database.raw_sql import json_words, or_update, skip_used_ids
+from clustering.engine.detection.centroids import CENTROID, readable_terms
+from clustering.engine.detection.outcome import Outcome
 from clustering.models import Centroid, Cluster
 from clustering.summaries import Member, read_members, tally
 from clustering.topics.assignment import ClusterUpdate
-from clustering.writer.faces import Face, choose_faces
+from clustering.writer.headlines import Face, choose_faces
 from clustering.writer.memory import Memory
-from clustering.writer.rows import json_words, or_update, skip_used_ids
-from scraper.rows import insert_rows, stored_time
+from scraper.database.raw_sql import insert_rows, stored_time
 
 _UPDATED = (
     *("topic_id", "language", "headline", "headline_story_id", "extract", "extract_outlet", "terms"),

@@ -6,13 +6,13 @@ from datetime import datetime
 
 from django.db.models import F
 
-from clustering.engine.outcome import Merge, Outcome, Placement
-from clustering.ids import among
+from clustering.database.ids import among
+from clustering.database.raw_sql import json_words
+from clustering.engine.detection.outcome import Merge, Outcome, Placement
 from clustering.models import Centroid, Cluster, Membership
 from clustering.summaries import Member
 from clustering.writer.reading import Stories
-from clustering.writer.rows import json_words
-from scraper.rows import insert_rows, run_for_each, stored_time
+from scraper.database.raw_sql import insert_rows, run_for_each, stored_time
 
 _COLUMNS = ("cluster_id", "story_id", "main", "reprint_of_id", "published", "score", "terms")
 

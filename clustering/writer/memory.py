@@ -8,14 +8,14 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from clustering.engine.centroids import CENTROID
-from clustering.engine.detector import Detector
-from clustering.engine.frequencies import Frequencies
-from clustering.engine.pool import WINDOW_DAYS
+from clustering.database.periods import Period, candidate_period, uncovered
+from clustering.engine.detection.centroids import CENTROID
+from clustering.engine.detection.detector import Detector
+from clustering.engine.detection.pool import WINDOW_DAYS
 from clustering.engine.scorer import shipped_scorer
+from clustering.engine.text.frequencies import Frequencies
 from clustering.models import Centroid, Change, Checkpoint, KeepApart
 from clustering.topics.assignment import TopicAssigner
-from clustering.writer.periods import Period, candidate_period, uncovered
 
 # The most clusters before a batch's time that its stories are compared with. Half as many may come after it.
 MOST_CANDIDATES = 40_000

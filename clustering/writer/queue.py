@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from clustering.database.ids import among
 from clustering.engine.batches import BATCH_SIZE, batch_length
-from clustering.ids import among
 from clustering.models import StaleCluster
 from clustering.writer.lease import OvertakenError
 from scraper.models import Arrival

@@ -7,10 +7,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from clustering.engine.analysis import Article
+from clustering.database.ids import among
 from clustering.engine.preparation import Prepared, prepare, start_helper
-from clustering.engine.text import LONGEST_TEXT
-from clustering.ids import among
+from clustering.engine.text.analysis import Article
+from clustering.engine.text.words import LONGEST_TEXT
 from clustering.models import Cluster
 from clustering.writer.lease import OvertakenError
 from clustering.writer.queue import Batch, day_of

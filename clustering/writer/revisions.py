@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from clustering.engine.analysis import Analysis
-from clustering.engine.detector import Detector
+from clustering.database.ids import among
+from clustering.engine.detection.detector import Detector
 from clustering.engine.preparation import analyser, with_languages
-from clustering.ids import among
+from clustering.engine.text.analysis import Analysis
 from clustering.models import KeepTogether, Membership
 from clustering.writer.reading import read_stories
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
-from clustering.engine.languages import unload_identifier
+from clustering.engine.text.languages import unload_identifier
 from clustering.writer.queue import has_work, ready_arrivals
 
 if TYPE_CHECKING:

@@ -11,15 +11,15 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Max
 
 from clustering.changes import writer_state
-from clustering.engine.analysis import Article
+from clustering.engine.detection.outcome import Outcome
 from clustering.engine.format import FORMAT
-from clustering.engine.outcome import Outcome
 from clustering.engine.preparation import Prepared, prepare
+from clustering.engine.text.analysis import Article
 from clustering.models import Cluster
 from clustering.search.index import Document, index_stories
 from clustering.summaries import refresh_summaries
 from clustering.writer.clusters import save_clusters
-from clustering.writer.faces import Face
+from clustering.writer.headlines import Face
 from clustering.writer.lease import OvertakenError, advance_generation, hold_generation, release_lease, take_lease
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory

@@ -4,9 +4,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection, transaction
 
 from clustering.changes import changing_clusters, writer_state
+from clustering.engine.detection.outcome import Outcome
 from clustering.engine.format import FORMAT
-from clustering.engine.frequencies import Frequencies
-from clustering.engine.outcome import Outcome
+from clustering.engine.text.frequencies import Frequencies
 from clustering.models import Centroid, Change, Checkpoint, Cluster, StaleCluster, TopicCentroid, WriterState
 from clustering.search.index import rebuild_index
 from clustering.writer.clusters import save_clusters

@@ -1,0 +1,1 @@
+"""Users, their roles, preferences and API tokens, and the ways to sign in."""

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from organizer.accounts.digests import digest_of
 from organizer.accounts.roles import set_role
+from organizer.accounts.token_hashes import digest_of
 from organizer.models import Invitation
 
 LIFETIME = timedelta(days=7)

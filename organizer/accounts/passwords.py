@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from organizer.addresses import absolute_url
+from organizer.web.addresses import absolute_url
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from django.contrib.auth.middleware import RemoteUserMiddleware
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponseBase
 
-from organizer.middleware import Handler
+from organizer.web.middleware import Handler
 
 # Of Django's User.username.
 LONGEST_NAME = 150

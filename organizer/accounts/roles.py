@@ -33,3 +33,7 @@ def keep_an_administrator(without: User) -> None:
     administrators = User.objects.select_for_update().filter(is_superuser=True, is_active=True)
     if list(administrators) == [without]:
         raise ValidationError(f"{without} is the only administrator. Make someone else one first.")
+
+
+def needs_administrator() -> bool:
+    return not User.objects.filter(is_superuser=True).exists()

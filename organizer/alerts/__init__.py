@@ -1,1 +1,1 @@
-"""Tells owners of new clusters in their profiles, by feed, mail and webhook. docs/alerts.md describes it."""
+"""Tells owners of new clusters in their profiles, by feed, mail and webhook."""

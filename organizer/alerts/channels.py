@@ -9,7 +9,7 @@ from django.utils import timezone
 from organizer.alerts.schedule import last_alert_id, schedule_digest
 from organizer.alerts.watching import start_watching
 from organizer.models import Channel, Delivery, Profile, Watch
-from scraper.links import host_of
+from scraper.parsing.urls import host_of
 
 Kind = Channel.Kind
 

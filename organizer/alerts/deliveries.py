@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from organizer.models import Channel, Delivery, Profile
 from organizer.models.alerts import LONGEST_SUBJECT
-from scraper.links import host_of
+from scraper.parsing.urls import host_of
 
 State = Delivery.State
 

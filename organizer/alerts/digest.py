@@ -10,14 +10,14 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from organizer.addresses import absolute_url
+from organizer.accounts.preferences import preferences_of
 from organizer.alerts.deliveries import DeliveryError
 from organizer.briefings.citing import cite_sections
 from organizer.briefings.gathering import brief_clusters
 from organizer.briefings.plain_text import one_line
 from organizer.models import Alert, Delivery
-from organizer.reading.mutes import Mutes
-from organizer.reading.preferences import preferences_of
+from organizer.visibility.mutes import Mutes
+from organizer.web.addresses import absolute_url
 
 CLUSTERS_A_DIGEST = 30
 

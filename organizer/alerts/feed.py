@@ -8,11 +8,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 
-from organizer.addresses import absolute_url
 from organizer.alerts.selection import latest_alerts
 from organizer.models import Alert, Channel
-from organizer.reading.mutes import Mutes
 from organizer.reading.rows import Row
+from organizer.visibility.mutes import Mutes
+from organizer.web.addresses import absolute_url
 
 ENTRIES = 100
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

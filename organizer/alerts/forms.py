@@ -4,7 +4,7 @@ from django import forms
 
 from organizer.alerts.digest import why_no_mail
 from organizer.models import Channel
-from scraper.sources import tidy_address
+from scraper.parsing.typed_addresses import tidy_address
 
 
 class FeedForm(forms.ModelForm[Channel]):

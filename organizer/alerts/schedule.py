@@ -8,9 +8,9 @@ from django.db.models import Q, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from organizer.accounts.preferences import preferences_of
 from organizer.alerts.deliveries import queue_delivery
 from organizer.models import Channel, Profile, Watch
-from organizer.reading.preferences import preferences_of
 
 DIGESTS_A_ROUND = 1000
 

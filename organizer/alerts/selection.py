@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from clustering.models import Cluster
 from organizer.models import Alert, Profile
 from organizer.profiles.placements import placements_of
-from organizer.reading.mutes import Mutes
+from organizer.visibility.mutes import Mutes
 
 
 def first_alerts(profile: Profile, cluster_ids: Collection[int]) -> dict[int, int]:

@@ -10,7 +10,7 @@ from organizer.alerts.digest import send_digest
 from organizer.alerts.selection import latest_alerts, worth_telling
 from organizer.alerts.webhook import call_webhook
 from organizer.models import Alert, Channel, Delivery
-from organizer.reading.mutes import Mutes
+from organizer.visibility.mutes import Mutes
 
 logger = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from organizer.models import Alert, Channel, Profile, SnapshotEntry, Watch
 from organizer.profiles.display import current_entries
 from organizer.profiles.placements import placements_of
 from organizer.profiles.updates import preview_update
-from organizer.reading.arrivals import count_arrivals, latest_mark
-from organizer.reading.mutes import Mutes
+from organizer.reading.watermarks import count_arrivals, latest_mark
+from organizer.visibility.mutes import Mutes
 
 logger = logging.getLogger(__name__)
 

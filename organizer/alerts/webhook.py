@@ -8,12 +8,12 @@ from typing import Any
 import orjson
 from django.urls import reverse
 
-from organizer.addresses import absolute_url
 from organizer.alerts.deliveries import DeliveryError
 from organizer.models import Alert, Delivery
-from organizer.reading.mutes import Mutes
 from organizer.reading.rows import Row
-from scraper.errors import ScrapeError
+from organizer.visibility.mutes import Mutes
+from organizer.web.addresses import absolute_url
+from scraper.http.errors import ScrapeError
 
 SECONDS_TO_ANSWER = 10
 LARGEST_ANSWER_BYTES = 1_000_000
@@ -21,7 +21,7 @@ LARGEST_ANSWER_BYTES = 1_000_000
 
 def call_webhook(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
     # The HTTP libraries are loaded only by a worker that has something to send.
-    from scraper.fetch import REDIRECTS, fetch
+    from scraper.http.fetch import REDIRECTS, fetch
 
     channel, profile = delivery.channel, delivery.channel.profile
     event = {

@@ -1,1 +1,1 @@
-"""The JSON API. docs/api.md describes it. Only tokens, pages and gateway are imported before its first request."""
+"""What the API routes of every feature share. The routes themselves are in each feature's `api.py`."""

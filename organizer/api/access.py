@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
+from organizer.accounts.api_tokens import user_of
 from organizer.accounts.roles import role_of
-from organizer.api.tokens import user_of
 from organizer.models import Role
 
 

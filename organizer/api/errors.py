@@ -1,7 +1,7 @@
 """Every refusal has one shape: a sentence in `detail`, and in `errors` each field that is at fault."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,25 +13,11 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.search import QueryError
-from organizer.folders.limits import FolderError
-from organizer.profiles.trackers import TrackerError
-
 logger = logging.getLogger(__name__)
 
-# The product's own exceptions whose message is written for the user.
-STATUSES: dict[type[Exception], int] = {
-    exceptions.PermissionDenied: 403,
-    ConflictError: 409,
-    CorrectionError: 422,
-    FolderError: 422,
-    QueryError: 422,
-    TrackerError: 422,
-}
 
-
-def explain_errors(api: NinjaAPI) -> None:
+def explain_errors(api: NinjaAPI, statuses: Mapping[type[Exception], int]) -> None:
+    """An exception in `statuses` is answered with that status and its own message."""
     api.add_exception_handler(HttpError, _refused)  # type: ignore[arg-type]
     api.add_exception_handler(Http404, _not_found)  # type: ignore[arg-type]
     api.add_exception_handler(ValidationError, _malformed)  # type: ignore[arg-type]
@@ -39,7 +25,7 @@ def explain_errors(api: NinjaAPI) -> None:
     api.add_exception_handler(exceptions.RequestDataTooBig, _too_large)  # type: ignore[arg-type]
     api.add_exception_handler(exceptions.TooManyFieldsSent, _too_many_parameters)  # type: ignore[arg-type]
     api.add_exception_handler(Exception, _failed)  # type: ignore[arg-type]
-    for kind, status in STATUSES.items():
+    for kind, status in statuses.items():
         api.add_exception_handler(kind, partial(_with_status, status=status))
 
 

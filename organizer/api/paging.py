@@ -9,7 +9,7 @@ from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from pydantic import BaseModel, Field
 
-from organizer.addresses import absolute_url
+from organizer.web.addresses import absolute_url
 
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound=Model)

@@ -1,0 +1,1 @@
+"""A folder or a profile as a cited document, in HTML, Markdown or CSV."""

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from organizer.briefings.content import Briefing, Citation, Point, Section
-from organizer.templating.formats import web_link
+from organizer.web.formats import web_link
 
 SOURCES_NAMED = 5
 UNNAMED = "Unnamed source"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.db.models.functions import Left
 from django.utils import timezone
 
+from clustering.engine.text.shortening import shorten
 from clustering.models import Cluster, Membership
 from organizer.briefings.content import Briefing, Citation, Point, Section
 from organizer.folders.contents import Entry, entries_in
@@ -16,8 +17,7 @@ from organizer.models import Folder, FolderItem, KeptStory, Profile, SnapshotEnt
 from organizer.models.folders import OPENING_LENGTH
 from organizer.profiles.display import current_entries
 from organizer.profiles.placements import placements_of
-from organizer.reading.mutes import Mutes
-from organizer.reading.text import shorten
+from organizer.visibility.mutes import Mutes
 
 MOST_POINTS = 5_000
 

@@ -1,0 +1,1 @@
+"""Each user's tree of folders, with filed profiles, clusters and stories."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.utils import timezone
 
-from clustering.engine.headlines import present
+from clustering.engine.summaries.headlines import present
 from clustering.models import Cluster
 from organizer.folders.limits import MOST_ITEMS, MOST_ITEMS_IN_FOLDER, FolderError, clean_note, join_notes
 from organizer.folders.tree import changing_tree

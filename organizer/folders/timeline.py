@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.db.models import F
 from django.db.models.functions import Left
 
+from clustering.engine.text.shortening import shorten
 from clustering.models import Cluster, Membership
 from organizer.models import FolderItem, KeptStory
 from organizer.models.folders import OPENING_LENGTH
-from organizer.reading.text import shorten
 from scraper.models import Story
 
 

@@ -7,7 +7,7 @@ from organizer.folders.limits import FolderError
 from organizer.folders.selection import Selection
 from organizer.folders.tree import Tree
 from organizer.models import FolderItem, Profile
-from organizer.profiles.trackers import TrackerError, start_tracker
+from organizer.trackers.editing import TrackerError, start_tracker
 from scraper.models import Story
 
 

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from clustering.prepared import Id, prepared
+from clustering.database.prepared import Id, prepared
 from organizer.folders.limits import DEEPEST, MOST_FOLDERS, FolderError
 from organizer.models import Folder
 from organizer.models.folders import LONGEST_NAME

@@ -9,11 +9,11 @@ from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
+from clustering.engine.text.shortening import shorten
 from clustering.models import Cluster, Membership
 from organizer.models.profiles import Profile
-from organizer.reading.text import shorten
 from scraper.models import Story
-from scraper.removal import deleting_stories
+from scraper.stories.removal import deleting_stories
 
 LONGEST_NAME = 100
 LONGEST_NOTE = 20_000

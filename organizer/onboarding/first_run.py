@@ -3,14 +3,10 @@
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.utils.crypto import constant_time_compare
 
-from organizer.data_folder import read_or_create_secret
-
-
-def needs_administrator() -> bool:
-    return not User.objects.filter(is_superuser=True).exists()
+from organizer.accounts.roles import needs_administrator
+from organizer.config.data_folder import read_or_create_secret
 
 
 def issue_setup_token() -> str | None:

@@ -1,0 +1,1 @@
+"""Running the service: its processes, status, upgrades, backups and retention."""

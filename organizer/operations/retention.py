@@ -9,10 +9,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from clustering.models import Cluster, Membership, WriterState
-from organizer.operations.sparing import spared_clusters, spared_stories
+from organizer.operations.retention_exemptions import spared_clusters, spared_stories
+from scraper.database.transactions import writing
 from scraper.models import Story
-from scraper.removal import delete_stories
-from scraper.transactions import writing
+from scraper.stories.removal import delete_stories
 
 STORIES_AT_ONCE = 200
 # A longer period would reach back past the calendar's start.

@@ -1,0 +1,1 @@
+"""Saved queries and trackers, their updates, and the NEW and DROPPED marks."""

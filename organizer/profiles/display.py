@@ -2,8 +2,8 @@
 
 from django.db.models import QuerySet
 
+from clustering.database.prepared import Id, prepared
 from clustering.lookups import clusters_by_id
-from clustering.prepared import Id, prepared
 from organizer.models import Snapshot, SnapshotEntry
 from organizer.profiles.placements import placements_of
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster
-from clustering.prepared import Id, prepared
 from organizer.models import Placement, Profile
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from clustering.engine.tracking.thresholds import BY_BREADTH
 from clustering.models import Cluster
 from clustering.search import Query, find_clusters, parse_query
+from organizer.accounts.preferences import preferences_of
 from organizer.models import Profile
 from organizer.profiles.verdicts import Verdicts
-from organizer.reading.preferences import preferences_of
 
 AGE_EXPONENTS: dict[str, float] = {
     Profile.Freshness.STRONG: 1.5,

@@ -16,7 +16,7 @@ from organizer.profiles.display import add_marks, entries_of
 from organizer.profiles.placements import copy_placements, placements_of
 from organizer.profiles.ranking import find_matches, query_of, rank_clusters
 from organizer.profiles.verdicts import Verdicts, examples_of, group_verdicts, save_examples, verdicts_of
-from organizer.reading.arrivals import count_arrivals, latest_mark
+from organizer.reading.watermarks import count_arrivals, latest_mark
 
 QUIET_AFTER = timedelta(days=2)
 SNAPSHOTS_KEPT = 200

@@ -1,0 +1,1 @@
+"""Lists of clusters, a cluster's own page, and what each user has read."""

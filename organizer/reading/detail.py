@@ -9,15 +9,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from clustering.corrections.history import editors_placements
+from clustering.database.prepared import Id, prepared
 from clustering.lookups import load_topic
 from clustering.models import Cluster, Membership
-from clustering.prepared import Id, prepared
 from organizer.models import Star
-from organizer.reading.columns import Seconds
-from organizer.reading.mutes import Mutes
-from organizer.reading.paths import cluster_url
+from organizer.reading.membership_columns import Seconds
 from organizer.reading.reports import TITLE_OR_OPENING, Report, load_reports
-from organizer.reading.timeline import Timeline, timeline_of_seconds
+from organizer.visibility.mutes import Mutes
+from organizer.web.paths import cluster_url
+from organizer.web.timeline import Timeline, timeline_of_seconds
 
 REPORTS_IN_PANE = 5
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -38,9 +37,3 @@ def limit_each_topic(clusters: Iterable[Cluster]) -> Iterator[Row]:
             yield rows[-1]
         else:
             rows[-1].more_in_topic = True
-
-
-def take_page(rows: Iterable[Row], page: int, size: int) -> tuple[list[Row], bool]:
-    """One page, and whether another follows."""
-    taken = list(islice(rows, (page - 1) * size, page * size + 1))
-    return taken[:size], len(taken) > size

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.core.cache import cache
 
-from scraper.models import Outlet, Story
+from scraper.models import Story
 
 STORIES_SAMPLED = 2000
 OUTLETS_OFFERED = 200
@@ -30,12 +30,3 @@ def current_coverage() -> Current:
         if len(sample) == STORIES_SAMPLED:
             cache.set("current-coverage", current, SECONDS_KEPT)
     return current
-
-
-def spell_outlet(typed: str) -> str | None:
-    """The name as stories carry it. Any case will do for an outlet that is scraped, or has a recent story."""
-    if Story.objects.filter(outlet=typed).exists():
-        return typed
-    recent = Story.objects.order_by("-pk").values_list("outlet", flat=True)[:STORIES_SAMPLED]
-    names = [*recent, *Outlet.objects.values_list("name", flat=True)]
-    return next((name for name in names if name.casefold() == typed.casefold()), None)

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster
-from clustering.prepared import Id, prepared
+from organizer.accounts.preferences import preferences_of, save_preferences
 from organizer.models import ReadMark
-from organizer.reading.columns import membership_ids
-from organizer.reading.preferences import preferences_of, save_preferences
+from organizer.reading.membership_columns import membership_ids
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import Any
 from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, Left, NullIf
 
+from clustering.database.prepared import Id, prepared
+from clustering.engine.text.shortening import shorten
 from clustering.models import Membership
-from clustering.prepared import Id, prepared
-from organizer.reading.text import shorten
 
 OPENING_LENGTH = 140
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from clustering.lookups import current_generation
 from clustering.models import Cluster
-from organizer.reading.columns import published_seconds
-from organizer.reading.paths import cluster_url
-from organizer.reading.timeline import Timeline, timeline_of_seconds
+from organizer.reading.membership_columns import published_seconds
+from organizer.web.paths import cluster_url
+from organizer.web.timeline import Timeline, timeline_of_seconds
 
 OUTLETS_NAMED = 2
 LISTS_REMEMBERED = 64

@@ -3,9 +3,10 @@ import zoneinfo
 from django import forms
 from django.core.exceptions import ValidationError
 
-from scraper.items import ReadError, language_code
 from scraper.models import Source
-from scraper.sources import tidy_address
+from scraper.parsing.items import ReadError
+from scraper.parsing.languages import language_code
+from scraper.parsing.typed_addresses import tidy_address
 
 RULES = ["link_selector", "body_selector", "drop_selector", "include_pattern", "exclude_pattern", "time_zone"]
 
@@ -43,8 +44,8 @@ class SourceForm(forms.ModelForm[Source]):
         return language_code(typed)
 
     def clean(self) -> None:
-        from scraper.documents import check_selector
-        from scraper.pages import check_url_pattern
+        from scraper.parsing.front_pages.reader import check_url_pattern
+        from scraper.parsing.html import check_selector
 
         super().clean()
         for name, value in list(self.cleaned_data.items()):

@@ -12,10 +12,10 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from scraper.admin.forms import OpmlForm
-from scraper.items import ReadError
 from scraper.models import Source, Story
-from scraper.removal import remove_source
-from scraper.sources import start_afresh
+from scraper.parsing.items import ReadError
+from scraper.sources.editing import start_afresh
+from scraper.stories.removal import remove_source
 
 SOURCE_LIST = "admin:scraper_source_changelist"
 PROBLEMS_SHOWN = 10
@@ -27,8 +27,8 @@ def _page(request: HttpRequest, template: str, title: str, **context: Any) -> Ht
 
 
 def import_page(request: HttpRequest) -> HttpResponse:
-    from scraper.opml import MAX_BYTES
-    from scraper.subscriptions import import_opml
+    from scraper.parsing.opml import MAX_BYTES
+    from scraper.sources.subscriptions import import_opml
 
     if not request.user.has_perm("scraper.add_source"):
         raise PermissionDenied
@@ -50,7 +50,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
 
 
 def export_page(request: HttpRequest) -> HttpResponse:
-    from scraper.subscriptions import export_opml
+    from scraper.sources.subscriptions import export_opml
 
     if not admin.site.get_model_admin(Source).has_view_permission(request):
         raise PermissionDenied
@@ -60,7 +60,7 @@ def export_page(request: HttpRequest) -> HttpResponse:
 
 def preview_page(request: HttpRequest, model_admin: admin.ModelAdmin[Source], saved: Source | None) -> HttpResponse:
     """The source's form again, as it was filled in, below what those values would store."""
-    from scraper.preview import preview_source
+    from scraper.sources.preview import preview_source
 
     if not (model_admin.has_change_permission(request, saved) if saved else model_admin.has_add_permission(request)):
         raise PermissionDenied

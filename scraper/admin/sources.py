@@ -7,13 +7,13 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.html import format_html
 
-from scraper import sources as source_actions
 from scraper.admin.forms import RULES, SourceForm
 from scraper.admin.lists import Styled, badge, from_now
 from scraper.admin.source_health import STATES, HealthFilter, with_state
 from scraper.admin.source_pages import export_page, import_page, preview_page, removal_page
-from scraper.links import without_credentials
 from scraper.models import Source
+from scraper.parsing.urls import without_credentials
+from scraper.sources import editing as source_actions
 
 FORM_SECTIONS: list[Any] = [
     (None, {"fields": ["url", "name", "category", "language", "full_text", "active"]}),

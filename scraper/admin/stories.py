@@ -5,10 +5,10 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from scraper.admin.lists import RecordAdmin, SourceFilter, from_now
-from scraper.identity import digest
-from scraper.links import clean_link, page_of
 from scraper.models import Story
-from scraper.removal import delete_stories
+from scraper.parsing.urls import clean_link, page_of
+from scraper.stories.identity import digest
+from scraper.stories.removal import delete_stories
 
 HEADLINES_SEARCHED = 50_000
 

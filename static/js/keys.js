@@ -1,5 +1,5 @@
 // Keyboard shortcuts. Most press the visible control that carries their key in data-key.
-import { currentItem, step } from "./reader.js";
+import { currentItem, step } from "./reading.js";
 
 const ACTIONS = {
   j: () => step(1),

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.clustering.corrections.desk import home, ids, make_editor, reprint
+from tests.clustering.corrections.editors import home, ids, make_editor, reprint
 from tests.clustering.news import cluster, rare_words, stories, story
 
 

@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 from django.db import transaction
 
-from clustering.engine.centroids import CENTROID
-from clustering.engine.fingerprints import FINGERPRINT
+from clustering.engine.detection.centroids import CENTROID
+from clustering.engine.text.fingerprints import FINGERPRINT
 from clustering.models import Cluster, Membership
 from clustering.writer.run import cluster_waiting
-from scraper.items import StoryRecord
 from scraper.models import Arrival, Story
-from scraper.store import store_imported
+from scraper.parsing.items import StoryRecord
+from scraper.stories.store import store_imported
 
 START = datetime(2024, 3, 4, 9, tzinfo=UTC)
 EVERYDAY = [

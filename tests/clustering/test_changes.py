@@ -6,8 +6,8 @@ from clustering.changes import changing_clusters
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 from clustering.tasks import cluster_arrivals
 from scraper.models import Story
-from scraper.removal import delete_stories
-from scraper.store import store_imported
+from scraper.stories.removal import delete_stories
+from scraper.stories.store import store_imported
 from tests.clustering.news import check_invariants, cluster, groups, membership, stories, story
 
 pytestmark = pytest.mark.django_db

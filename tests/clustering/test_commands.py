@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from scraper.models import Story
-from scraper.sources import add_source
-from scraper.store import store_imported
+from scraper.sources.editing import add_source
+from scraper.stories.store import store_imported
 from tests.clustering.news import groups, stories, story
 from tests.loopback import Site, item, rss
 

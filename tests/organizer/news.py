@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from clustering.models import Cluster
-from tests.clustering.search.newsroom import open_cluster, publish
+from tests.clustering.search.indexed_stories import open_cluster, publish
 
 
 def event(headline, outlets=1, hours_ago=1, **story):

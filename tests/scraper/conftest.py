@@ -1,8 +1,8 @@
 import pytest
 
-from scraper.jobs import work_one_shift
+from scraper.crawling.jobs import work_one_shift
 from scraper.models import Source
-from scraper.sources import fetch_soon
+from scraper.sources.editing import fetch_soon
 from tests.loopback import Site
 
 

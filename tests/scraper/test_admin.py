@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from scraper.models import Source, Story
-from scraper.sources import add_source
+from scraper.sources.editing import add_source
 from tests.loopback import article_page, item, rss
 from tests.scraper.texts import FERRY_REPORT
 

@@ -3,8 +3,8 @@
 import psycopg
 import pytest
 
-from tests.operations.formats import SAVED, assert_whole
-from tests.operations.installations import holdings, new_installation, refuse, run_python, succeed
+from tests.organizer.operations.formats import SAVED, assert_whole
+from tests.organizer.operations.installations import holdings, new_installation, refuse, run_python, succeed
 from tests.services.servers import PostgreSQL, running
 
 pytestmark = pytest.mark.services

@@ -8,7 +8,7 @@ import requests
 
 from tests.clustering.news import stories
 from tests.installation import wait_for
-from tests.operations.installations import run_python, succeed
+from tests.organizer.operations.installations import run_python, succeed
 from tests.services.compose import SERVICES
 from tests.services.deployments import ScaledOut
 from tests.services.outlets import EVENTS_EACH, Newsstand

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clustering.engine.analysis import BODY, LEAD, NAMES
 from clustering.engine.arrays import Flags, Floats, Integers, Records
-from clustering.engine.features import Overlap, describe_rivalry, match_terms, weights_at
-from clustering.engine.frequencies import Frequencies
+from clustering.engine.detection.features import Overlap, describe_rivalry, match_terms, weights_at
+from clustering.engine.text.analysis import BODY, LEAD, NAMES
+from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics.records import VIEWS
 from clustering.engine.topics.subjects import OTHER, SUBJECTS
 

@@ -12,9 +12,9 @@ from typing import Protocol
 import numpy as np
 
 from clustering.engine.arrays import Floats, Records
-from clustering.engine.detector import Score
-from clustering.engine.frequencies import Frequencies
-from clustering.engine.pool import Pool
+from clustering.engine.detection.detector import Score
+from clustering.engine.detection.pool import Pool
+from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics import records
 from clustering.engine.topics.features import describe_pairs
 

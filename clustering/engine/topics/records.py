@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.engine.analysis import BODY, LEAD, NAMES
 from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_starts
-from clustering.engine.centroids import prominence
-from clustering.engine.lexicon import TERM_BITS
-from clustering.engine.topics.cues import NO_SUBJECT, cue_table
+from clustering.engine.detection.centroids import prominence
+from clustering.engine.text.analysis import BODY, LEAD, NAMES
+from clustering.engine.text.lexicon import TERM_BITS
+from clustering.engine.topics.place_and_subject_terms import NO_SUBJECT, cue_table
 from clustering.engine.topics.subjects import OTHER, SUBJECTS
 
 WIDTH = 64

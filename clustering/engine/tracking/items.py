@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.engine import analysis, centroids
 from clustering.engine.arrays import Floats, Integers, Records, group_by
+from clustering.engine.detection import centroids
+from clustering.engine.text import analysis
 from clustering.engine.topics.records import PLACES, from_clusters
 from clustering.engine.topics.subjects import SUBJECTS
 

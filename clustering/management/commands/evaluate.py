@@ -39,7 +39,7 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps(options["evaluate"](options)))
 
     def evaluate_detection(self, options: dict[str, Any]) -> dict[str, float]:
-        from clustering.evaluation import detection
+        from clustering.evaluation.detection import measuring as detection
         from clustering.evaluation.files import read_labelled
 
         method, threshold = options["method"], options["threshold"]

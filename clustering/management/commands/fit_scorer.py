@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from clustering.engine.metrics import BCubed
+from clustering.evaluation.metrics import BCubed
 from clustering.management.story_options import add_story_options, open_story_file
 
 
@@ -28,7 +28,7 @@ class Command(BaseCommand):
             raise CommandError("Fitting needs scikit-learn: pip install scikit-learn")
         if not options["output"].parent.is_dir():
             raise CommandError(f"{options['output'].parent} is not a folder")
-        from clustering.engine import training
+        from clustering.evaluation.detection import training
         from clustering.evaluation.files import read_labelled
 
         sets = [read_labelled(open_story_file(path, options)) for path in options["files"]]

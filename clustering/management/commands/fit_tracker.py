@@ -18,8 +18,9 @@ class Command(fit_scorer.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         if not (find_spec("sklearn") and options["output"].parent.is_dir()):
             raise CommandError("Fitting needs scikit-learn, and an --output in a folder that exists")
-        from clustering.engine.tracking import protocol, thresholds, training
-        from clustering.evaluation.tracking import read_stream
+        from clustering.engine.tracking import thresholds
+        from clustering.evaluation.tracking import protocol, training
+        from clustering.evaluation.tracking.measuring import read_stream
 
         def write_costs(label: str, runs: Sequence[Sequence[protocol.Run]]) -> None:
             costs = [protocol.errors_at(each, thresholds.REPORT).cost for each in runs]

@@ -8,11 +8,11 @@ from tqdm import tqdm
 
 from clustering.management.progress import cluster_with_progress
 from clustering.management.story_options import add_story_options, open_story_file
-from scraper.items import StoryRecord
+from scraper.database.transactions import tune_for_import
 from scraper.models import Story
-from scraper.store import store_imported
-from scraper.story_files import BadLine, StoryFile
-from scraper.transactions import tune_for_import
+from scraper.parsing.items import StoryRecord
+from scraper.stories.store import store_imported
+from scraper.stories.story_files import BadLine, StoryFile
 
 RECORDS_BETWEEN_UPDATES = 500
 

@@ -5,7 +5,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from clustering.management.progress import cluster_with_progress
-from scraper.jobs import scrape_now
+from scraper.crawling.jobs import scrape_now
 from scraper.models import Arrival, Source, Story
 
 

@@ -6,7 +6,7 @@ from django.db import connection
 
 from clustering.search.query import And, Node, Not, Or, Phrase, any_of
 from clustering.search.terms import EVERY_STORY
-from scraper.rows import run_sql
+from scraper.database.raw_sql import run_sql
 
 KEYS_PER_STEP = 500
 

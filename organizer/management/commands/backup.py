@@ -5,11 +5,11 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from organizer.backups.archive import is_backup
-from organizer.backups.saving import backups_folder, dated_name, save_backup
-from organizer.backups.summary import describe_holdings
+from organizer.operations.backups.archive import is_backup
+from organizer.operations.backups.saving import backups_folder, dated_name, save_backup
+from organizer.operations.backups.summary import describe_holdings
+from organizer.operations.upgrading import migrate_if_needed
 from organizer.operations.versions import has_tables, needs_migrating
-from organizer.schema import migrate_if_needed
 
 
 class Command(BaseCommand):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from organizer.serving.scaled_out import add_alive_file_option, prepare_process
-from organizer.serving.web import exit_on_signals
-from organizer.serving.worker import run_beat
+from organizer.operations.serving.scaled_out import add_alive_file_option, prepare_process
+from organizer.operations.serving.web import exit_on_signals
+from organizer.operations.serving.worker import run_beat
 
 
 class Command(BaseCommand):

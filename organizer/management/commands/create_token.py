@@ -6,10 +6,9 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from organizer.accounts.roles import set_role
-from organizer.api.tokens import issue_token
+from organizer.accounts.api_tokens import issue_token
+from organizer.accounts.roles import needs_administrator, set_role
 from organizer.models import Role
-from organizer.onboarding.first_run import needs_administrator
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
-from organizer.environment import positive_integer
+from organizer.config.environment import positive_integer
 from organizer.operations.retention import count_expired, cutoff_for, purge
 from scraper.models import Tombstone
 

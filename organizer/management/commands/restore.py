@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from organizer.backups.restoring import restore_backup
-from organizer.backups.summary import describe_holdings
+from organizer.operations.backups.restoring import restore_backup
+from organizer.operations.backups.summary import describe_holdings
 
 
 class Command(BaseCommand):

@@ -7,11 +7,11 @@ from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 from filelock import FileLock, Timeout
 
-from organizer.addresses import absolute_url
 from organizer.onboarding.first_run import issue_setup_token
-from organizer.schema import migrate_if_needed
-from organizer.serving.supervisor import supervised_worker
-from organizer.serving.web import exit_on_signals, listen, local_origin, serve_pages
+from organizer.operations.serving.supervisor import supervised_worker
+from organizer.operations.serving.web import exit_on_signals, listen, local_origin, serve_pages
+from organizer.operations.upgrading import migrate_if_needed
+from organizer.web.addresses import absolute_url
 
 
 class Command(BaseCommand):

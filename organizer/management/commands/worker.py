@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from organizer.celery import QUEUES
-from organizer.serving.scaled_out import add_alive_file_option, prepare_process
-from organizer.serving.worker import run_worker
+from organizer.operations.serving.scaled_out import add_alive_file_option, prepare_process
+from organizer.operations.serving.worker import run_worker
 
 
 class Command(BaseCommand):

@@ -5,7 +5,8 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
 from scraper.models import Source
-from scraper.sources import add_source, tidy_address
+from scraper.parsing.typed_addresses import tidy_address
+from scraper.sources.editing import add_source
 
 
 class Command(BaseCommand):

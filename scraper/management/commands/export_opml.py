@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from scraper.subscriptions import export_opml
+from scraper.sources.subscriptions import export_opml
 
 
 class Command(BaseCommand):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from scraper.items import ReadError
-from scraper.opml import MAX_BYTES
-from scraper.subscriptions import import_opml
+from scraper.parsing.items import ReadError
+from scraper.parsing.opml import MAX_BYTES
+from scraper.sources.subscriptions import import_opml
 
 
 class Command(BaseCommand):

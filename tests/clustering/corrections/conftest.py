@@ -1,6 +1,6 @@
 import pytest
 
-from tests.clustering.corrections.desk import home, make_editor, reprint
+from tests.clustering.corrections.editors import home, make_editor, reprint
 from tests.clustering.news import check_invariants, cluster, stories, story
 
 

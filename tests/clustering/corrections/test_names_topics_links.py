@@ -8,7 +8,7 @@ from clustering.corrections.topics import create_topic, move_cluster, rename_top
 from clustering.corrections.undo import undo_correction
 from clustering.links import links_of
 from clustering.models import Cluster, KeepApart, Topic
-from tests.clustering.corrections.desk import arrangement, home, ids
+from tests.clustering.corrections.editors import arrangement, home, ids
 from tests.clustering.news import cluster, stories, story
 
 

@@ -17,8 +17,8 @@ from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, KeepApart, Membership
 from clustering.writer.queue import has_work
 from clustering.writer.run import cluster_waiting, work_one_shift
-from scraper.store import store_imported
-from tests.clustering.corrections.desk import arrangement, reprint
+from scraper.stories.store import store_imported
+from tests.clustering.corrections.editors import arrangement, reprint
 from tests.clustering.news import check_invariants, cluster, stories, story
 
 EVENTS = ["fire", "vote", "flood"]

@@ -12,7 +12,7 @@ from clustering.corrections.models import Correction
 from clustering.corrections.stories import add_stories, create_cluster, move_stories, remove_stories, split_cluster
 from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, KeepApart, Membership
-from tests.clustering.corrections.desk import arrangement, home, ids, reprint
+from tests.clustering.corrections.editors import arrangement, home, ids, reprint
 from tests.clustering.news import cluster, groups, membership, stories, story
 
 

@@ -11,7 +11,7 @@ from clustering.corrections.models import Correction
 from clustering.corrections.stories import create_cluster, move_stories, remove_stories
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.models import Cluster
-from tests.clustering.corrections.desk import home, ids
+from tests.clustering.corrections.editors import home, ids
 from tests.clustering.news import cluster, groups, story
 
 

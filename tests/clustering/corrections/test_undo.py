@@ -8,8 +8,8 @@ from clustering.corrections.topics import move_cluster
 from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, KeepApart, KeepTogether
 from scraper.models import Story
-from scraper.removal import delete_stories
-from tests.clustering.corrections.desk import arrangement, home, ids, reprint
+from scraper.stories.removal import delete_stories
+from tests.clustering.corrections.editors import arrangement, home, ids, reprint
 from tests.clustering.news import cluster, groups, membership, stories, story
 
 CORRECTIONS = {

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clustering.engine import pool
-from clustering.engine.analysis import Article
-from clustering.engine.centroids import CENTROID
-from clustering.engine.detector import Detector
-from clustering.engine.frequencies import Frequencies
-from clustering.engine.labelled import LabelledSet
-from clustering.engine.metrics import b_cubed
-from clustering.engine.replay import analyse_in_batches, final_clusters, replay
+from clustering.engine.detection import pool
+from clustering.engine.detection.centroids import CENTROID
+from clustering.engine.detection.detector import Detector
 from clustering.engine.scorer import shipped_scorer
+from clustering.engine.text.analysis import Article
+from clustering.engine.text.frequencies import Frequencies
+from clustering.evaluation.labelled import LabelledSet
+from clustering.evaluation.metrics import b_cubed
+from clustering.evaluation.replay import analyse_in_batches, final_clusters, replay
 from demo.stories import load_stories
 from tests.clustering.news import EVERYDAY, rare_words, stories, story
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clustering.engine import chunk_table
-from clustering.engine.headlines import present
-from clustering.engine.languages import identify_languages
-from clustering.engine.lexicon import Lexicon
-from clustering.engine.text import base_language, split_terms, split_words
+from clustering.engine.summaries.headlines import present
+from clustering.engine.text import chunk_table
+from clustering.engine.text.languages import identify_languages
+from clustering.engine.text.lexicon import Lexicon
+from clustering.engine.text.words import base_language, split_terms, split_words
 
 AWKWARD = st.text(
     st.sampled_from("aB1 ,.'’-é\u0301\u00ad\u00a0東京น้ำİ™…½\n") | st.characters(codec="utf-8"), max_size=60

@@ -8,7 +8,7 @@ from clustering.search.backends import current_backend
 from clustering.search.index import document_of, index_stories, rebuild_index, remove_stories
 from clustering.search.keys import ALL_KEYS
 from clustering.search.query import Phrase
-from tests.clustering.search.newsroom import NOON, found, open_cluster, publish, search
+from tests.clustering.search.indexed_stories import NOON, found, open_cluster, publish, search
 
 pytestmark = pytest.mark.django_db
 

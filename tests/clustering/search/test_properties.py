@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clustering.engine.text import term_of
+from clustering.engine.text.words import term_of
 from clustering.search import QueryError, find_clusters, matching_clusters, older_query_text, parse_query
 from clustering.search.index import document_of, index_stories, remove_stories
 from clustering.search.parser import MAX_NESTING, MAX_WORDS
-from tests.clustering.search.newsroom import NOON, found, open_cluster, publish, search
+from tests.clustering.search.indexed_stories import NOON, found, open_cluster, publish, search
 
 pytestmark = pytest.mark.django_db
 

@@ -5,7 +5,7 @@ import pytest
 from clustering.models import Cluster
 from clustering.search import matching_clusters, parse_query
 from clustering.search.backends import sqlite
-from tests.clustering.search.newsroom import NOON, found, join, open_cluster, publish, search
+from tests.clustering.search.indexed_stories import NOON, found, join, open_cluster, publish, search
 
 pytestmark = pytest.mark.django_db
 

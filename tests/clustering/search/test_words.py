@@ -1,7 +1,7 @@
 import pytest
 
 from clustering.search import highlight, parse_query
-from tests.clustering.search.newsroom import found, publish
+from tests.clustering.search.indexed_stories import found, publish
 
 pytestmark = pytest.mark.django_db
 

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Count, Max, Min
 
 from clustering.changes import changing_clusters
-from clustering.engine.outcome import Merge, Outcome, Reason
+from clustering.engine.detection.outcome import Merge, Outcome, Reason
 from clustering.engine.topics import grouper
 from clustering.models import Cluster, Topic, TopicCentroid, WriterState
 from clustering.topics import assignment, memory
@@ -17,7 +17,7 @@ from clustering.writer.reading import Stories
 from clustering.writer.run import cluster_waiting
 from clustering.writer.steps import Writer
 from scraper.models import Story
-from scraper.store import store_imported
+from scraper.stories.store import store_imported
 from tests.clustering.news import cluster, rare_words, story
 from tests.clustering.topics.storylines import cluster_of, episode, topic_of
 

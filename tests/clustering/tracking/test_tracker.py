@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clustering.engine.analysis import Article
-from clustering.engine.labelled import LabelledSet
-from clustering.engine.tracking import okapi, thresholds
-from clustering.engine.tracking.clues import main_place_names
+from clustering.engine.text.analysis import Article
+from clustering.engine.tracking import thresholds
 from clustering.engine.tracking.following import Reader, follow
 from clustering.engine.tracking.learned import LearnedTracker
-from clustering.engine.tracking.protocol import LabelledStream
+from clustering.engine.tracking.search_terms import main_place_names
+from clustering.evaluation.labelled import LabelledSet
+from clustering.evaluation.tracking import okapi_baseline as okapi
+from clustering.evaluation.tracking.protocol import LabelledStream
 from demo.stories import load_stories
 
 NO_BACKGROUND = np.arange(0)

@@ -6,11 +6,11 @@ import pytest
 from django.utils import timezone
 from hypothesis import given, strategies
 
+from organizer.accounts.preferences import save_preferences
 from organizer.alerts import digest
 from organizer.alerts.channels import turn_on
 from organizer.alerts.schedule import next_digest_time, queue_due_digests
 from organizer.models import Channel, Delivery, Profile
-from organizer.reading.preferences import save_preferences
 from tests.mailbox import smtp_server
 from tests.organizer.alerts.conftest import check, send
 from tests.organizer.news import event, merge, report

@@ -10,8 +10,8 @@ from django.db import connection
 from organizer.alerts.channels import turn_on
 from organizer.models import Alert, Channel, Mute, Profile
 from organizer.profiles.placements import place_cluster
-from organizer.profiles.trackers import start_tracker
 from organizer.profiles.updates import create_profile, update_profile
+from organizer.trackers.editing import start_tracker
 from tests.clustering import news
 from tests.clustering.tracking import storyline
 from tests.organizer.alerts.conftest import check

@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from organizer.accounts.api_tokens import issue_token
 from organizer.accounts.roles import set_role
-from organizer.api.tokens import issue_token
 
 
 class Caller:

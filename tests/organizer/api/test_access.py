@@ -7,8 +7,8 @@ from django.core.management import CommandError, call_command
 
 from organizer.accounts.own_data import export_own_data
 from organizer.accounts.roles import role_of
-from organizer.api.application import api
 from organizer.models import ApiToken
+from organizer.site.api_router import api
 from tests.organizer.news import event
 
 SHARED = re.compile(r"(stories|clusters|topics|search)(?!.*similar)")

@@ -1,6 +1,6 @@
 from pydantic import BaseModel
 
-from organizer.api.application import api
+from organizer.site.api_router import api
 
 
 def shapes(base=BaseModel):

@@ -4,7 +4,7 @@ import pytest
 import requests
 
 from clustering.writer.run import cluster_waiting
-from organizer.api import batches
+from organizer.stories import batches
 from scraper.models import Arrival, Story
 from tests.clustering.news import story
 from tests.organizer.api.conftest import Caller

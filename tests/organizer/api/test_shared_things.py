@@ -1,7 +1,7 @@
 import pytest
 
 from clustering.corrections.models import Correction
-from organizer.api.routes.corrections import BODIES
+from organizer.corrections.api import BODIES
 from scraper.models import Source, Story
 from tests.clustering.news import cluster, groups, membership, stories
 from tests.organizer.news import event

@@ -9,9 +9,9 @@ from organizer.folders.editing import create_folder
 from organizer.folders.filing import file_items
 from organizer.folders.limits import FolderError
 from organizer.folders.moving import copy, move
+from organizer.folders.urls import urlpatterns
 from organizer.models import Folder, FolderItem, Profile
 from organizer.profiles.updates import create_profile
-from organizer.urls.folders import urlpatterns
 from tests.organizer.news import event
 
 SECRET = "Secretive"

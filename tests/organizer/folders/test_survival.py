@@ -13,7 +13,7 @@ from organizer.folders.timeline import describe_moments, moments_in
 from organizer.models import Folder, Profile
 from organizer.profiles.updates import create_profile
 from scraper.models import Source, Story
-from scraper.removal import delete_stories, remove_source
+from scraper.stories.removal import delete_stories, remove_source
 from tests.organizer.folders.dossier import contents
 from tests.organizer.news import event, merge, report
 

@@ -1,0 +1,133 @@
+"""Undoes a correction of memberships, whatever the engine has done since.
+
+The stories that it moved go back, with any reprints that they have gained. Other later arrivals stay where they are.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from django.db.models import Q
+from django.db.models.functions import Coalesce
+
+from clustering.corrections.errors import ConflictError
+from clustering.corrections.history import Edit, families_of, require_latest, standing
+from clustering.corrections.lookups import survivors
+from clustering.corrections.models import Correction, Move
+from clustering.corrections.transfers import holding_stories, merge_emptied, pin_stories
+from clustering.models import Cluster, KeepApart, KeepTogether, Membership
+from scraper.models import Story
+
+
+def return_stories(edit: Edit) -> None:
+    correction = edit.correction
+    moves = list(correction.moves.order_by("pk"))
+    if not moves:
+        raise ConflictError("Its stories have been deleted.")
+    sources = {move.source_id for move in moves if move.source_id}
+    stories = {story for move in moves for story in (move.story_id, move.parted_from_id) if story}
+    require_latest(correction, standing().filter(moves__story__in=stories))
+    require_latest(correction, standing().filter(redirects__cluster__in=sources))
+
+    revived = _revive(correction, {move.source_id for move in moves if move.main and move.source_id})
+    homes = survivors(sources)
+    if any(move.main and move.source_id not in homes for move in moves):
+        raise ConflictError("The cluster that the stories came from has been deleted.")
+    Membership.objects.filter(pk__in=[move.membership_id for move in moves if not move.source_id]).delete()
+    edit.changed.update(survivors(correction.clusters.values_list("pk", flat=True)).values())
+    returning = [move for move in moves if move.source_id in homes]
+    left = _move_back(returning, homes)
+    _rejoin_originals([move for move in returning if move.parted_from_id])
+    _restore_seconds([move for move in returning if not move.main], homes)
+    emptied = left.keys() - holding_stories(left)
+    require_latest(correction, standing().filter(moves__source_id__in=emptied))
+    _pass_on_seconds(emptied, left)
+    merge_emptied({cluster: left[cluster] for cluster in emptied})
+    edit.changed.update(left, homes.values())
+    _drop_doubles(edit.changed)
+
+    # An editor has now said that a revived cluster is an event of its own, so its rule stays.
+    KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=revived).delete()
+    _release_stories(edit.changed)
+
+
+def _revive(correction: Correction, refilled: Collection[int]) -> set[int]:
+    """Bring back the clusters that the correction emptied, and the addresses that led to them."""
+    families = defaultdict(list)
+    for emptied, cluster in correction.redirects.filter(emptied__in=refilled).values_list("emptied", "cluster"):
+        families[emptied].append(cluster)
+    for emptied, family in families.items():
+        Cluster.objects.filter(pk__in=family).exclude(pk=emptied).update(merged_into=emptied)
+    Cluster.objects.filter(pk__in=families).update(merged_into=None)
+    return set(families)
+
+
+def _move_back(moves: Sequence[Move], homes: Mapping[int, int]) -> dict[int, int]:
+    """Returns each cluster that was left, with one to which its stories went."""
+    by_home = defaultdict(list)
+    for move in moves:
+        by_home[homes[move.source_id or 0]].append(move)
+    left: dict[int, int] = {}
+    for home, group in sorted(by_home.items(), key=lambda item: -len(item[1])):
+        moved = Q(pk__in=[move.membership_id for move in group])
+        gained = Q(reprint_of__in=[move.story_id for move in group if move.main])
+        members = Membership.objects.filter(moved | gained).exclude(cluster=home)
+        left = dict.fromkeys(members.values_list("cluster", flat=True), home) | left
+        members.update(cluster=home)
+    return left
+
+
+def _rejoin_originals(moves: Sequence[Move]) -> None:
+    for move in moves:
+        member = Membership.objects.get(pk=move.membership_id)
+        original = Membership.objects.filter(story=move.parted_from_id, main=True, reprint_of=None).first()
+        if original and original.cluster_id == member.cluster_id:
+            copies = Membership.objects.filter(Q(pk=member.pk) | Q(reprint_of=member.story_id))
+            copies.update(reprint_of=original.story_id)
+
+
+def _restore_seconds(moves: Sequence[Move], homes: Mapping[int, int]) -> None:
+    """Those that the correction deleted, or that a merge has made double since."""
+    present = Membership.objects.in_bulk([move.membership_id for move in moves])
+    published = dict(Story.objects.filter(pk__in=[move.story_id for move in moves]).values_list("pk", "published"))
+    Membership.objects.bulk_create(
+        Membership(
+            pk=move.membership_id,
+            cluster_id=homes[move.source_id or 0],
+            story_id=move.story_id,
+            main=False,
+            published=published[move.story_id],
+            **move.reason,
+        )
+        for move in moves
+        if move.membership_id not in present
+    )
+
+
+def _pass_on_seconds(emptied: Collection[int], heirs: Mapping[int, int]) -> None:
+    for second in Membership.objects.filter(cluster__in=emptied):
+        second.cluster_id = heirs[second.cluster_id]
+        if Membership.objects.filter(story=second.story_id, cluster=second.cluster_id).exists():
+            second.delete()
+        else:
+            second.save(update_fields=["cluster"])
+
+
+def _drop_doubles(cluster_ids: Collection[int]) -> None:
+    """Merges since may have brought two memberships of one story together. The main one stays, or else the older."""
+    members = Membership.objects.filter(cluster__in=cluster_ids).order_by("-main", "pk")
+    seen, doubles = set(), []
+    for pk, cluster, story in members.values_list("pk", "cluster", "story"):
+        if (cluster, story) in seen:
+            doubles.append(pk)
+        seen.add((cluster, story))
+    Membership.objects.filter(pk__in=doubles).delete()
+
+
+def _release_stories(cluster_ids: Collection[int]) -> None:
+    """A cluster's stories stay pinned for as long as some rule mentions it."""
+    home_of = dict(families_of(cluster_ids).values_list("pk", Coalesce("merged_into", "pk")))
+    rules = KeepApart.objects.filter(Q(cluster__in=home_of) | Q(other__in=home_of)).values_list("cluster", "other")
+    ruled = {home_of[cluster] for rule in rules for cluster in rule if cluster in home_of}
+    pin_stories(ruled)
+    free = Membership.objects.filter(cluster__in=set(cluster_ids) - ruled, main=True)
+    KeepTogether.objects.filter(story__in=free.values("story")).delete()

@@ -1,0 +1,151 @@
+"""A cluster as the engine knows it: one record of fixed size, which is also how it is stored.
+
+A new story is a cluster of one, so joining a cluster and merging two are the same operation.
+"""
+
+import numpy as np
+
+from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_lengths, run_starts
+from clustering.engine.text.analysis import BODY, LEAD, NAMES, TITLE, VIEWS, Analysis
+from clustering.engine.text.lexicon import TERM_BITS
+
+WIDTH = 128
+SPELT_TERMS = 32
+# After the views comes the share of the cluster's stories that have the term.
+SHARE = VIEWS
+PAIR_WEIGHT = 0.6
+_HEADLINE_TERMS = 12
+_WORD_BYTES = 320
+
+CENTROID = np.dtype(
+    [
+        ("first_day", "<f8"),
+        ("mean_day", "<f8"),
+        ("last_day", "<f8"),
+        ("headline_story", "<i8"),
+        ("size", "<i4"),  # reprints do not count
+        ("language", "<u4"),
+        ("outlet", "<u4"),  # zero for several, or an unknown one
+        ("titled", "<u4"),  # whether the headline story has a title
+        ("norms", "<f4", VIEWS),
+        ("headline_terms", "<u4", _HEADLINE_TERMS),
+        ("terms", "<u4", WIDTH),  # weightiest first, padded with zeros
+        ("weights", "<f2", (VIEWS + 1, WIDTH)),  # means over the stories' unit vectors
+        ("words", f"S{_WORD_BYTES}"),  # how the first terms are spelt, between spaces; empty when not known
+    ]
+)
+
+
+def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
+    stories, story = analysis.stories, analysis.entry_story
+    weights = np.ones((VIEWS + 1, len(story)), dtype=np.float32)
+    term_weights = (term_weights * np.where(analysis.entry_word, 1, PAIR_WEIGHT)).astype(np.float32)
+    starts = run_starts(story)
+    lengths = run_lengths(starts, len(story))
+    for view, counts in zip(weights, analysis.entry_counts, strict=False):
+        np.multiply(np.log1p(counts), term_weights, out=view)
+        view /= np.sqrt(np.add.reduceat(view * view, starts) + 1e-12).repeat(lengths)
+
+    centroids = np.zeros(len(stories), dtype=CENTROID)
+    centroids["first_day"] = centroids["mean_day"] = centroids["last_day"] = stories["day"]
+    centroids["headline_story"], centroids["size"] = stories["id"], 1
+    for field in ("language", "outlet", "titled"):
+        centroids[field] = stories[field]
+    spelt = _keep_weightiest(centroids, story, analysis.entry_term, weights)
+    _spell(centroids, np.array(analysis.words, dtype=object)[np.append(analysis.entry_word, 0)[spelt]])
+
+    in_title = np.flatnonzero((weights[TITLE] > 0) & (analysis.entry_word > 0))
+    rows, ranks, terms, _ = best_in_rows(
+        story[in_title], weights[TITLE, in_title], analysis.entry_term[in_title], _HEADLINE_TERMS
+    )
+    centroids["headline_terms"][rows, ranks] = terms
+    return centroids
+
+
+def combine(parts: Records, groups: Integers) -> Records:
+    """One centroid for each group. `groups` numbers the parts from zero, in order, each group's oldest part first."""
+    starts = run_starts(groups)
+    centroids = np.zeros(len(starts), dtype=CENTROID)
+    centroids["size"] = np.add.reduceat(parts["size"], starts)
+    shares = parts["size"] / centroids["size"][groups]
+    centroids["first_day"] = np.minimum.reduceat(parts["first_day"], starts)
+    centroids["last_day"] = np.maximum.reduceat(parts["last_day"], starts)
+    centroids["mean_day"] = np.add.reduceat(parts["mean_day"] * shares, starts)
+    centroids["language"] = parts["language"][starts]
+    outlets = np.minimum.reduceat(parts["outlet"], starts)
+    centroids["outlet"] = np.where(outlets == np.maximum.reduceat(parts["outlet"], starts), outlets, 0)
+
+    cells = np.flatnonzero(parts["terms"])
+    distinct, order, entry = group_by(groups[cells // WIDTH] << TERM_BITS | parts["terms"].ravel()[cells])
+    cells = cells[order]
+    scaled = parts["weights"].astype(np.float32) * shares.astype(np.float32)[:, None, None]
+    sums = [np.bincount(entry, scaled[:, view].ravel()[cells], len(distinct)) for view in range(VIEWS + 1)]
+    weights = np.array(sums, dtype=np.float32)
+    spelt = _keep_weightiest(centroids, distinct >> TERM_BITS, distinct & (1 << TERM_BITS) - 1, weights)
+    _spell(centroids, _spellings(parts, cells, entry, len(distinct))[spelt])
+    _choose_headlines(centroids, parts, groups)
+    return centroids
+
+
+def words_of(packed: bytes) -> list[str]:
+    """The spelling of each of a centroid's first terms, from its `words`."""
+    return packed.decode().split(" ")
+
+
+def readable_terms(packed: bytes) -> list[str]:
+    """Ten words that name a cluster. A bare number or a single letter says little on its own."""
+    words = [word for word in words_of(packed) if word]
+    telling = [word for word in words if not word[0].isdigit() and (len(word) > 1 or not word.isascii())]
+    return (telling or words)[:10]
+
+
+def prominence(weights: Floats) -> Floats:
+    """One weight a term, from weights whose first axis is the view."""
+    blend: Floats = weights[BODY] + 0.4 * weights[LEAD] + 0.2 * weights[NAMES]
+    return blend
+
+
+def _keep_weightiest(centroids: Records, owners: Integers, terms: Integers, weights: Floats) -> Integers:
+    """Fill in the vectors, and return which entry became each of the first terms (-1 for none)."""
+    rows, ranks, entries, _ = best_in_rows(owners, prominence(weights), np.arange(len(terms)), WIDTH)
+    chosen = np.full((len(centroids), WIDTH), -1)
+    chosen[rows, ranks] = entries
+    centroids["terms"] = np.append(terms, 0)[chosen]
+    for view, row in enumerate(weights):
+        kept = np.append(row, np.float32(0))[chosen]
+        centroids["weights"][:, view] = kept
+        if view < VIEWS:
+            centroids["norms"][:, view] = np.sqrt(np.einsum("ij,ij->i", kept, kept))
+    return chosen[:, :SPELT_TERMS]
+
+
+def _spell(centroids: Records, words: Records) -> None:
+    packed = [" ".join(row).encode() for row in words.tolist()]
+    centroids["words"] = [row if len(row) <= _WORD_BYTES else row[:_WORD_BYTES].rpartition(b" ")[0] for row in packed]
+
+
+def _spellings(parts: Records, cells: Integers, entry: Integers, entry_count: int) -> Records:
+    """A spelling for each entry, from the oldest part that has one, and an empty one at the end."""
+    padded = [words + b" " * (SPELT_TERMS - 1 - words.count(b" ")) for words in parts["words"].tolist()]
+    known = np.array(words_of(b" ".join(padded)), dtype=object).reshape(-1, SPELT_TERMS)
+    early = np.flatnonzero(cells % WIDTH < SPELT_TERMS)
+    words = known[cells[early] // WIDTH, cells[early] % WIDTH]
+    present = words.astype(bool)
+    words, entries = words[present], entry[early][present]
+    spellings = np.full(entry_count + 1, "", dtype=object)
+    firsts = run_starts(entries)
+    spellings[entries[firsts]] = words[firsts]
+    return spellings
+
+
+def _choose_headlines(centroids: Records, parts: Records, groups: Integers) -> None:
+    """Keep the headline that says most of what the whole cluster's leads say. A real title beats an opening."""
+    terms = parts["headline_terms"]
+    found = (terms[:, :, None] == centroids["terms"][groups, None, :SPELT_TERMS]).any(axis=1)
+    covered = (found * centroids["weights"][groups, LEAD, :SPELT_TERMS]).sum(axis=1, dtype=np.float32)
+    merit = covered / np.sqrt(np.count_nonzero(terms, axis=1) + 6)
+    # A name that changes with every story would be hard to follow.
+    merit[run_starts(groups)] *= 1.05
+    _, _, best, _ = best_in_rows(groups, merit + 4 * parts["titled"], np.arange(len(parts)), 1)
+    for field in ("headline_story", "headline_terms", "titled"):
+        centroids[field] = parts[field][best]

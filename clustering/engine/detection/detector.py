@@ -1,0 +1,141 @@
+"""Online event detection.
+
+Each story of a batch starts as a cluster of one. In rounds, every changed cluster is scored against its nearest
+neighbours, and the surest pairs are joined. So one rule both places stories and merges clusters that converge.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from clustering.engine.arrays import Flags, Floats
+from clustering.engine.detection import centroids
+from clustering.engine.detection.candidates import Candidates, find_candidates
+from clustering.engine.detection.outcome import Merge, Outcome, Placement
+from clustering.engine.detection.pool import Neighbours, Pool
+from clustering.engine.detection.rounds import Rounds
+from clustering.engine.detection.secondary_memberships import find_second_homes
+from clustering.engine.text.analysis import BODY, Analysis
+from clustering.engine.text.frequencies import Frequencies
+
+BAR = 0.5
+# Labelled sets have few events, so in them one rare word in common is often enough. In a day's feeds it is not.
+LEAST_COSINE = 0.11
+MORE_FOR_LONE_STORIES = 0.1
+MORE_FOR_ONE_OUTLET = 0.1
+FEW_AND_MANY_TERMS = (8, 24)  # in common; the extra fades out between them
+DEFAULT_CAP = 150
+MOST_ROUNDS = 24
+_SECOND_HOME_HINT = 0.18
+
+Score = Callable[[dict[str, Floats]], Floats]
+
+
+class Detector:
+    def __init__(self, score: Score, cap: int = DEFAULT_CAP, least_score: float = BAR) -> None:
+        self.score, self.cap, self.least_score = score, cap, least_score
+        self.frequencies = Frequencies()
+        self.pool = Pool()
+        # Pairs of clusters that must never merge.
+        self.apart: set[frozenset[int]] = set()
+        # Training looks here at every pair that is scored.
+        self.watch: Callable[[Candidates], None] | None = None
+
+    def place(self, analysis: Analysis, first_id: int, revised: Sequence[int] = ()) -> Outcome:
+        """Cluster new stories. New clusters are numbered from `first_id`; `revised` ones get a chance to merge."""
+        counted = self.frequencies.count(analysis)
+        stories = centroids.from_stories(analysis, self.frequencies.weigh(analysis))
+        newcomers = dict(enumerate(analysis.stories["id"].tolist(), first_id))
+        self.pool.put(list(newcomers), stories)
+        self.pool.fingerprints.update(zip(newcomers, map(bytes, analysis.fingerprints), strict=True))
+
+        rounds = Rounds(self.pool, self.bar, self.apart)
+        neighbours = self._settle(rounds, newcomers, revised)
+        self.apart = rounds.apart
+        seconds = find_second_homes(self.pool, stories, _second_home_options(rounds, neighbours, newcomers))
+        outcome = _conclude(rounds, newcomers, first_id, revised, seconds)
+        outcome.counted = counted
+        return outcome
+
+    def rebuild(self, cluster: int, members: Analysis) -> None:
+        """Make a cluster's centroid afresh from its stories, reprints left out."""
+        parts = centroids.from_stories(members, self.frequencies.weigh(members))
+        self.pool.put([cluster], centroids.combine(parts, np.zeros(len(parts), dtype=np.int64)))
+        self.pool.fingerprints[cluster] = members.fingerprints.tobytes()
+
+    def bar(self, size: int) -> float:
+        """The score needed to make a cluster of this size. It rises steadily from the cap to three times the cap."""
+        if size > 3 * self.cap:
+            return np.inf
+        return self.least_score + (1 - self.least_score) * max(size - self.cap - 1, 0) / (2 * self.cap)
+
+    def _settle(self, rounds: Rounds, newcomers: dict[int, int], revised: Sequence[int]) -> Neighbours | None:
+        """Returns the neighbours that the newcomers had at the start."""
+        unsettled, first_neighbours = [*newcomers, *sorted(revised)], None
+        for _ in range(MOST_ROUNDS):
+            if not unsettled:
+                break
+            candidates = find_candidates(self.pool, self.frequencies, unsettled, self.cap)
+            if self.watch:
+                self.watch(candidates)
+            if first_neighbours is None:
+                first_neighbours = candidates.neighbours
+                rounds.fold_reprints(candidates, newcomers)
+            scores = np.where(_share_enough(candidates), self.score(candidates.features), 0)
+            unsettled = rounds.join_surest(candidates, scores)
+        return first_neighbours
+
+
+def _share_enough(candidates: Candidates) -> Flags:
+    """Clusters with few words in common are never one event, whatever the scorer makes of the rest."""
+    lone = 1 / np.maximum(candidates.own_sizes, candidates.other_sizes)
+    doubt = MORE_FOR_LONE_STORIES * lone + MORE_FOR_ONE_OUTLET * candidates.features["one outlet"]
+    least = LEAST_COSINE + doubt * np.interp(np.expm1(candidates.features["shared terms"]), FEW_AND_MANY_TERMS, (1, 0))
+    return candidates.overlap.cosine(BODY) >= least
+
+
+def _second_home_options(
+    rounds: Rounds, neighbours: Neighbours | None, newcomers: dict[int, int]
+) -> dict[int, list[int]]:
+    if neighbours is None:
+        return {}
+    options, home = {}, cache(rounds.home)
+    counts = np.count_nonzero(neighbours.cosines > _SECOND_HOME_HINT, axis=1).tolist()
+    for place, ((cluster, story), count, ids) in enumerate(
+        zip(newcomers.items(), counts, neighbours.ids.tolist(), strict=False)
+    ):
+        if count > 1 and story not in rounds.originals:
+            homes = list(dict.fromkeys(map(home, [cluster, *ids[:count]])))
+            if len(homes) > 1:
+                options[place] = homes[:4]
+    return options
+
+
+def _conclude(
+    rounds: Rounds, newcomers: dict[int, int], first_id: int, revised: Sequence[int], seconds: list[Placement]
+) -> Outcome:
+    """Number the new clusters that are left without gaps, and say where everything ended up."""
+    opened = [cluster for cluster in newcomers if cluster not in rounds.joined]
+    new_ids = {cluster: first_id + place for place, cluster in enumerate(opened)}
+    rounds.pool.renumber(new_ids)
+
+    def final(cluster: int) -> int:
+        home = rounds.home(cluster)
+        return new_ids.get(home, home)
+
+    outcome = Outcome(opened=list(new_ids.values()))
+    for cluster, story in newcomers.items():
+        outcome.placements.append(
+            Placement(story, final(cluster), rounds.reasons.get(cluster), rounds.originals.get(story))
+        )
+    outcome.second_placements = [each._replace(cluster=final(each.cluster)) for each in seconds]
+    outcome.merges = [Merge(old, final(old), rounds.reasons[old]) for old in rounds.joined if old < first_id]
+    outcome.changed = sorted(
+        set(map(final, [*newcomers, *rounds.joined, *revised, *(each.cluster for each in seconds)]))
+    )
+    for cluster, full in rounds.turned_away.items():
+        earlier, later = sorted((final(cluster), final(full)))
+        if later >= first_id and later != earlier:
+            outcome.continues.setdefault(later, earlier)
+    return outcome

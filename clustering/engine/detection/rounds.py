@@ -1,0 +1,101 @@
+"""The rounds in which a batch settles."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from clustering.engine.arrays import Floats
+from clustering.engine.detection import centroids
+from clustering.engine.detection.candidates import Candidates
+from clustering.engine.detection.outcome import Reason
+from clustering.engine.detection.pool import Pool
+from clustering.engine.detection.reprints import find_reprints
+
+# A cluster that scored this much with another is looked at again when that other changes.
+_WORTH_ANOTHER_LOOK = 0.15
+
+
+@dataclass
+class Rounds:
+    pool: Pool
+    bar: Callable[[int], float]  # by the size that joining would give
+    apart: set[frozenset[int]]
+
+    joined: dict[int, int] = field(default_factory=dict)
+    reasons: dict[int, Reason] = field(default_factory=dict)
+    originals: dict[int, int] = field(default_factory=dict)  # by story
+    turned_away: dict[int, int] = field(default_factory=dict)
+
+    def home(self, cluster: int) -> int:
+        while cluster in self.joined:
+            cluster = self.joined[cluster]
+        return cluster
+
+    def fold_reprints(self, candidates: Candidates, newcomers: dict[int, int]) -> None:
+        """A reprint joins its original's cluster whatever the size, and leaves the centroid as it is."""
+        reprints = find_reprints(candidates, self.pool.fingerprints, newcomers)
+        for reprint, words in zip(reprints, candidates.shared_words([each.pair for each in reprints]), strict=True):
+            copy = candidates.own[reprint.pair]
+            self.joined[copy], self.reasons[copy] = candidates.other[reprint.pair], Reason(1.0, words)
+            self.originals[newcomers[copy]] = self.originals.get(reprint.original, reprint.original)
+        self.pool.remove(self.joined)
+
+    def join_surest(self, candidates: Candidates, scores: Floats) -> list[int]:
+        """Join what can be joined without scoring again, and return the clusters that need another look."""
+        groups, reasons, waiting = self._choose_groups(candidates, scores)
+        explanations = candidates.shared_words(list(reasons.values()))
+        for (cluster, pair), words in zip(reasons.items(), explanations, strict=True):
+            self.reasons[cluster] = Reason(round(float(scores[pair]), 3), words)
+        self._merge([sorted(group) for group in groups.values()])
+
+        changed = {self.home(anchor) for anchor in groups}
+        for pair in np.flatnonzero(scores > _WORTH_ANOTHER_LOOK).tolist():
+            if candidates.other[pair] in changed or candidates.other[pair] in self.joined:
+                waiting.add(candidates.own[pair])
+        # A cluster that only gained a reprint is as it was.
+        return sorted(changed | {cluster for cluster in waiting if cluster not in self.joined})
+
+    def _choose_groups(
+        self, candidates: Candidates, scores: Floats
+    ) -> tuple[dict[int, list[int]], dict[int, int], set[int]]:
+        """Each group is an anchor and those that chose it, so no two clusters are joined through a third's score."""
+        own, other = candidates.own, candidates.other
+        sizes = dict(zip(own + other, candidates.own_sizes.tolist() + candidates.other_sizes.tolist(), strict=True))
+        groups: dict[int, list[int]] = {}
+        reasons: dict[int, int] = {}
+        moved, waiting = set(self.joined), set[int]()
+        for pair in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > self.bar(1))].tolist():
+            anchor, joiner = own[pair], other[pair]
+            if (sizes[joiner], anchor) > (sizes[anchor], joiner):  # The larger leads, or else the older.
+                anchor, joiner = joiner, anchor
+            if joiner in moved or joiner in waiting:
+                continue
+            group = groups.get(anchor, [anchor])
+            if anchor in moved or joiner in groups or (anchor in groups and sizes[joiner] > 1):
+                waiting.add(joiner)
+            elif scores[pair] < self.bar(sizes[anchor] + sizes[joiner]):
+                self.turned_away.setdefault(joiner, anchor)
+            elif not self._kept_apart(group, joiner):
+                # The oldest id survives, so the pair explains whichever side loses its own.
+                reasons[max(min(group), joiner)] = pair
+                groups[anchor] = [*group, joiner]
+                sizes[anchor] += sizes[joiner]
+                moved.add(joiner)
+        return groups, reasons, waiting
+
+    def _kept_apart(self, group: Iterable[int], joiner: int) -> bool:
+        return bool(self.apart) and any(frozenset((member, joiner)) in self.apart for member in group)
+
+    def _merge(self, groups: Sequence[list[int]]) -> None:
+        if not groups:
+            return
+        pool = self.pool
+        parts = pool.get(cluster for group in groups for cluster in group)
+        numbers = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        for survivor, *absorbed in groups:
+            pool.fingerprints[survivor] += b"".join(pool.fingerprints[cluster] for cluster in absorbed)
+            self.joined.update(dict.fromkeys(absorbed, survivor))
+            pool.remove(absorbed)
+        pool.put([group[0] for group in groups], centroids.combine(parts, numbers))
+        self.apart = {frozenset(map(self.home, pair)) for pair in self.apart}

@@ -1,0 +1,84 @@
+"""What a cluster shows of its central story: a headline and an opening sentence or two."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from clustering.engine.text.titles import strip_outlet
+
+_LONGEST_HEADLINE = 200
+_LONGEST_EXTRACT = 360
+_ENOUGH_EXTRACT = 140
+_SEARCHED_CHARACTERS = 2500
+_SHORTEST_SENTENCE = 45
+
+_WORD_START = re.compile(r"\b\w{4,5}")
+_SENTENCE_END = re.compile(r"[.!?]['\"”’»]?(?=\s+['\"“‘«¿¡]?(\w)|\s*$)|[。！？।؟][」”]?")
+_ABBREVIATION = re.compile(
+    r"(?:\b\w|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Ft|Jr|Sr|Sen|Rep|Gov|Gen|Lt|Sgt|Col|Capt|Det|Prof|Rev|No|vs|Inc|Corp|Co|Ave"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Fla))$"
+)
+# "LONDON (Reuters) - ", "Aug. 22 (UPI) -- ", "Louisville, Kentucky (CNN) " and "PARIS — "
+_DATELINE = re.compile(
+    r"^(?:(?:[^.!?()]|\.(?= \d)){0,50}\([A-Z][\w .-]{1,24}\)\s*(?:[-–—:|]+\s*|(?<=CNN\))\s*)"
+    r"|[^a-z]{0,30}[A-Z]{3}[^-–—]{0,20}\s?(?:[–—]|--|\s-)\s*)"
+    r"(?=['\"“]?[A-Z])"
+)
+_FURNITURE = re.compile(
+    r"https?://|©|\b(?:sign up|subscribe|newsletter|cookies|javascript|click here|your (?:browser|inbox)|getty images"
+    r"|all rights reserved|(?:ap|file) photo|photo(?:graph)?(?::| by))|^(?:updated|published|posted|by)\b.*\d:\d\d"
+)
+
+
+class Presentation(NamedTuple):
+    headline: str
+    extract: str
+
+
+def present(title: str, text: str, outlet: str) -> Presentation:
+    """A story without a title is headed by its first real sentence, and the extract goes on from there."""
+    title = strip_outlet(title, outlet).strip()
+    sentences = _opening_sentences(text[:_SEARCHED_CHARACTERS], title)
+    headline = title or next(sentences, text)
+    extract = next(sentences, "")
+    if len(extract) < _ENOUGH_EXTRACT:
+        following = next(sentences, "")
+        if len(extract) + len(following) < _LONGEST_EXTRACT:
+            extract = f"{extract} {following}"
+    return Presentation(_shorten(headline, _LONGEST_HEADLINE) or "Untitled", _shorten(extract, _LONGEST_EXTRACT))
+
+
+def _opening_sentences(text: str, title: str) -> Iterator[str]:
+    """Whole sentences, from the first that echoes the title. Bylines, captions and notices rarely do."""
+    lowered = text.lower()
+    echoes = [start for start in _WORD_START.findall(title[:_LONGEST_HEADLINE].lower()) if start in lowered]
+    begun = False
+    for paragraph in filter(None, text.splitlines()):
+        for sentence in _split_sentences(paragraph if begun else _DATELINE.sub("", paragraph.strip(" \t-•*"))):
+            if _FURNITURE.search(sentence.lower()) or sentence.rstrip(".") == title.rstrip("."):
+                continue
+            if not begun and len(sentence.encode()) >= _SHORTEST_SENTENCE:
+                begun = not echoes or any(map(sentence.lower().__contains__, echoes))
+            if begun:
+                yield sentence
+    if not begun and "\n" not in text and text != title and not _FURNITURE.search(lowered):
+        # A short or cut-off summary, or a script without full stops.
+        yield text
+
+
+def _split_sentences(paragraph: str) -> Iterator[str]:
+    start = 0
+    for end in _SENTENCE_END.finditer(paragraph):
+        goes_on = end[1] and (end[1].islower() or _ABBREVIATION.search(paragraph, max(end.start() - 6, 0), end.start()))
+        if not goes_on:
+            yield paragraph[start : end.end()].strip()
+            start = end.end()
+
+
+def _shorten(text: str, width: int) -> str:
+    text = " ".join(text[: 2 * width].split())
+    if len(text) <= width:
+        return text
+    shortened = textwrap.shorten(text, width, placeholder="…")
+    return shortened if len(shortened) > width // 2 else text[: width - 1] + "…"

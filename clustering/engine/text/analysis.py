@@ -1,0 +1,187 @@
+"""Stories to counted terms. This needs no clustering state, so it can run in another process."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.engine.arrays import Flags, Floats, Integers, Records, group_by, mix, run_starts
+from clustering.engine.text.fingerprints import take_fingerprints
+from clustering.engine.text.languages import RAREST, word_rarities
+from clustering.engine.text.lexicon import CAPITALISED, FULL_STOP, NO_PAUSE, NUMBER, TERM_BITS, TOKEN, Lexicon
+from clustering.engine.text.titles import strip_outlet
+from clustering.engine.text.words import LONGEST_TEXT
+
+# The views of a story. Each is a vector over the same terms.
+BODY, LEAD, NAMES, TITLE = range(4)
+VIEWS = 4
+
+MOST_WORDS = 700
+TITLE_WORDS = 40
+OPENING_WORDS = 16
+LEAD_WORDS = 60
+STOP_WORD_RARITY = 290
+NAME_RARITY = 480
+EARLY_WORDS = 100
+STRAY_WEIGHT = 0.03
+STRAY_WORDS = 60
+# With fewer telling words than this, a title is a label such as "Morning update", and cannot stand for its story.
+TELLING_TITLE_WORDS = 3
+
+
+class Article(NamedTuple):
+    id: int
+    title: str
+    text: str
+    outlet: str
+    language: str
+    day: float  # days since 1970
+
+
+class Tokens(NamedTuple):
+    """Each story's title, then its text."""
+
+    packed: list[tuple[bytes, bytes]]
+    lexicon: Lexicon
+
+
+@dataclass
+class Analysis:
+    """A batch of stories. The `entry_` arrays have one row for each distinct term of each story."""
+
+    stories: Records
+    fingerprints: Records
+    entry_story: Integers
+    entry_term: Integers
+    entry_counts: Floats  # by view
+    entry_rarity: Integers
+    entry_word: Integers  # a place in `words`; the first, which is empty, for a pair of words
+    words: list[str]
+
+    def without(self, story_ids: Collection[int]) -> "Analysis":
+        if not story_ids:
+            return self
+        kept = ~np.isin(self.stories["id"], list(story_ids))
+        entries = kept[self.entry_story]
+        return Analysis(
+            stories=self.stories[kept],
+            fingerprints=self.fingerprints[kept],
+            entry_story=(np.cumsum(kept) - 1)[self.entry_story[entries]],
+            entry_term=self.entry_term[entries],
+            entry_counts=self.entry_counts[:, entries],
+            entry_rarity=self.entry_rarity[entries],
+            entry_word=self.entry_word[entries],
+            words=self.words,
+        )
+
+
+STORY = np.dtype(
+    [("id", "i8"), ("day", "f8"), ("language", "u4"), ("outlet", "u4"), ("titled", "?"), ("has_word_list", "?")]
+)
+
+
+class Analyser:
+    def __init__(self) -> None:
+        self._lexicon = Lexicon()
+
+    def tokenise(self, articles: Sequence[Article]) -> Tokens:
+        if self._lexicon.is_full():
+            self._lexicon = Lexicon()
+        parts: dict[str, list[str]] = defaultdict(list)
+        for _, title, text, outlet, language, _ in articles:
+            parts[language] += strip_outlet(title[:LONGEST_TEXT], outlet), text[:LONGEST_TEXT]
+        tokens = {language: iter(self._lexicon.tokenise_all(texts, language)) for language, texts in parts.items()}
+        return Tokens([(next(tokens[each.language]), next(tokens[each.language])) for each in articles], self._lexicon)
+
+    def analyse(self, articles: Sequence[Article]) -> Analysis:
+        return count_terms(articles, self.tokenise(articles))
+
+
+def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
+    size = TOKEN.itemsize
+    parts = [
+        part for title, text in tokenised.packed for part in (title[: TITLE_WORDS * size], text[: MOST_WORDS * size])
+    ]
+    tokens = np.frombuffer(b"".join(parts), dtype=TOKEN)
+    lengths = np.array([len(part) // size for part in parts], dtype=np.int64)
+    stories = _describe(articles, lengths)
+    fingerprints = take_fingerprints(stories, tokens["term"], lengths)
+
+    kept = np.flatnonzero(tokens["rarity"] > STOP_WORD_RARITY)
+    part = np.repeat(np.arange(len(parts)), lengths)[kept]
+    place = kept - (np.cumsum(lengths) - lengths)[part]
+    story, in_title = part >> 1, part & 1 == 0
+    term, rarity, shape, word = (tokens[field][kept] for field in ("term", "rarity", "shape", "word"))
+    # A capital proves nothing at the start of a sentence or in a headline, unless the word is rare.
+    doubtful = in_title | (place == 0) | (tokens["pause"][kept - 1] == FULL_STOP)
+    is_name = (shape == NUMBER) | (shape == CAPITALISED) & (~doubtful | (rarity >= NAME_RARITY))
+    counts = _weigh_places(place, in_title, is_name, stories["titled"][story])
+
+    doubted = _in_stray_texts(story, term, in_title, lengths)
+    counts = [np.where(doubted, STRAY_WEIGHT * each, each) for each in counts]
+
+    adjacent = (np.diff(kept) == 1) & (place[1:] > 0) & (tokens["pause"][kept[:-1]] == NO_PAUSE)
+    pairs = np.flatnonzero(adjacent & ((place[1:] < LEAD_WORDS) | is_name[1:] & is_name[:-1]))
+    pair_term = np.maximum(mix(term[pairs], term[pairs + 1]) >> 32 - TERM_BITS, 1)
+    pair_rarity = np.minimum(rarity[pairs] + rarity[pairs + 1] - 200, RAREST)
+
+    keys = np.concatenate([story << TERM_BITS | term, story[pairs] << TERM_BITS | pair_term])
+    distinct, order, entry = group_by(keys)
+    entry_counts = np.empty((VIEWS, len(distinct)), dtype=np.float32)
+    for view, weights in enumerate(counts):
+        with_pairs = np.concatenate([weights, np.minimum(weights[pairs], weights[pairs + 1])])
+        entry_counts[view] = np.bincount(entry, with_pairs[order], len(distinct))
+
+    # A term is spelt as it first appears in mid-sentence, where its case can be trusted.
+    preference = np.concatenate([doubtful, np.ones(len(pairs), dtype=bool)])[order].astype(np.int64) << 32 | order
+    chosen = np.minimum.reduceat(preference, run_starts(entry)) & 0xFFFFFFFF
+    entry_word, words = _renumber_words(np.concatenate([word, np.full(len(pairs), -1)])[chosen], tokenised.lexicon)
+    return Analysis(
+        stories=stories,
+        fingerprints=fingerprints,
+        entry_story=(distinct >> TERM_BITS).astype(np.int32),
+        entry_term=(distinct & (1 << TERM_BITS) - 1).astype(np.uint32),
+        entry_counts=entry_counts,
+        entry_rarity=np.concatenate([rarity, pair_rarity])[chosen],
+        entry_word=entry_word,
+        words=words,
+    )
+
+
+def _describe(articles: Sequence[Article], lengths: Integers) -> Records:
+    stories = np.zeros(len(articles), dtype=STORY)
+    stories["id"] = [article.id for article in articles]
+    stories["day"] = [article.day for article in articles]
+    stories["language"] = [zlib.crc32(article.language.encode()) for article in articles]
+    stories["outlet"] = [zlib.crc32(article.outlet.encode()) for article in articles]
+    stories["has_word_list"] = [bool(word_rarities(article.language)) for article in articles]
+    stories["titled"] = lengths[::2] > 0
+    return stories
+
+
+def _weigh_places(place: Integers, in_title: Flags, is_name: Flags, titled: Flags) -> list[Floats]:
+    """What each occurrence of a word adds to each view. News says first what matters most."""
+    body = np.where(in_title, 3, 0.5 + 1.5 * EARLY_WORDS / (EARLY_WORDS + place)).astype(np.float32)
+    title = np.where(titled, in_title, place < OPENING_WORDS).astype(np.float32)
+    return [body, (place < LEAD_WORDS) + title, body * is_name, title]
+
+
+def _in_stray_texts(story: Integers, term: Integers, in_title: Flags, lengths: Integers) -> Flags:
+    """A short text that shares no word with its title is often a notice that many stories carry."""
+    title_words = np.bincount(story[in_title], minlength=len(lengths) // 2)
+    is_stray = (title_words >= TELLING_TITLE_WORDS) & (lengths[1::2] <= STRAY_WORDS)
+    looked_at = is_stray[story]
+    keys, titular = (story << TERM_BITS | term)[looked_at], in_title[looked_at]
+    is_stray[np.intersect1d(keys[titular], keys[~titular]) >> TERM_BITS] = False
+    stray: Flags = is_stray[story] & ~in_title
+    return stray
+
+
+def _renumber_words(lexicon_places: Integers, lexicon: Lexicon) -> tuple[Integers, list[str]]:
+    used = np.zeros(len(lexicon.words) + 1, dtype=bool)
+    used[0] = used[lexicon_places + 1] = True
+    words = ["", *map(lexicon.words.__getitem__, np.flatnonzero(used[1:]).tolist())]
+    return (np.cumsum(used, dtype=np.int32) - 1)[lexicon_places + 1], words

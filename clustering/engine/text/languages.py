@@ -1,0 +1,56 @@
+"""Which language a text is in, and how common each word of a language is."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from clustering.engine.text.words import base_language
+
+# Rarity is the frequency of a word in hundredths of a power of ten: 300 is one word in a thousand.
+RAREST = 650
+_SAMPLE_LENGTH = 400
+_WORD_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
+# A headline alone is often mistaken, so a language that is usual here wins unless another is this much likelier.
+_BENEFIT_OF_DOUBT = 20.0
+# Languages without a two-letter code are mostly creoles and dialects, which short texts of their neighbours resemble.
+_DIALECT_HANDICAP = 30.0
+
+
+def identify_languages(texts: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The language of each text. When in doubt, the commonest among these texts and the `known` languages wins."""
+    options = [_plausible_languages(text[:_SAMPLE_LENGTH]) for text in texts]
+    votes = Counter([*filter(None, known), *(plausible[0] for plausible in options if plausible)])
+    return [max(plausible or votes or [""], key=votes.__getitem__) for plausible in options]
+
+
+def _plausible_languages(sample: str) -> list[str]:
+    if not any(map(str.isalpha, sample)):
+        return []
+    scores = {
+        code: score - _DIALECT_HANDICAP * (len(code) > 2) for code, score in _identifier().rank(sample) if code != "zxx"
+    }
+    ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+    return [base_language(code) for code in ranking if scores[code] >= scores[ranking[0]] - _BENEFIT_OF_DOUBT]
+
+
+@cache
+def _identifier() -> Any:
+    """Loaded only when needed: it takes a second and 70 MB, and most sources state their language."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+def unload_identifier() -> None:
+    _identifier.cache_clear()
+
+
+@cache
+def word_rarities(language: str) -> dict[str, int]:
+    """The rarity of the commoner lower-case words in general use. Empty for a language without a list."""
+    import wordfreq
+
+    path = wordfreq.available_languages("small").get(_WORD_LIST_NAMES.get(language, language))
+    bands = wordfreq.read_cBpack(path) if path else []
+    return {word: rarity for rarity, words in enumerate(bands) for word in words}

@@ -1,0 +1,26 @@
+"""Takes the outlet's name off the end of a title."""
+
+import re
+
+_LONGEST_TITLE = 400
+_SUFFIX = re.compile(r"\s[-–—|·•»]\s(?!.*\s[-–—|·•»]\s)(.{2,60})$")
+_NOT_LETTERS = re.compile(r"\W+")
+
+
+def strip_outlet(title: str, outlet: str) -> str:
+    """Drop a trailing " - The Outlet"."""
+    suffix = _SUFFIX.search(title) if len(title) < _LONGEST_TITLE else None
+    if not suffix:
+        return title
+    named, publisher = _squeeze(suffix[1]), _squeeze(outlet)
+    is_outlet = min(len(named), len(publisher)) >= 2 and (
+        named in publisher or publisher in named or named.startswith(_squeeze(outlet.partition(".")[0]) or " ")
+    )
+    # After a bar comes a site or a section; after a dash, as often the rest of the headline.
+    if is_outlet or ("|" in suffix[0] and len(suffix[1]) < suffix.start()):
+        return strip_outlet(title[: suffix.start()], outlet)
+    return title
+
+
+def _squeeze(name: str) -> str:
+    return _NOT_LETTERS.sub("", name.lower()).removeprefix("www").removeprefix("the")

@@ -1,0 +1,128 @@
+"""Stories whose events are known, and the harder forms of them that training also uses."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from clustering.engine.batches import BATCH_SIZE
+from clustering.engine.text.analysis import Analysis, Article
+from clustering.evaluation.metrics import Judged
+from clustering.evaluation.replay import analyse_in_batches
+
+_SAMPLE_STORIES = 1200
+_YOUNG_STORIES = 100
+_NEWBORN_STORIES = 16
+# Words of text that are kept.
+_WHOLE, _SUMMARY, _HEADLINE = None, 35, 0
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    name: str
+    articles: list[Article]  # in order of time
+    events: dict[int, str]  # by story; background stories have none
+    batch_size: int = BATCH_SIZE
+
+    @cached_property
+    def batches(self) -> list[Analysis]:
+        return list(analyse_in_batches(self.articles, self.batch_size))
+
+    def judge(self, cluster_of: Mapping[int, int]) -> list[Judged]:
+        return [Judged(self.events[each.id], cluster_of[each.id]) for each in self.articles if each.id in self.events]
+
+
+def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[tuple[LabelledSet, float]]:
+    """The set as a running service might meet it: in small batches, of mixed lengths, and in a young archive.
+
+    Each form comes with its weight in training, that of the whole set being 1.
+    """
+    chance = random.Random(seed)
+    dated = _with_dates(whole, chance)
+    yield _mix_lengths(_sample(dated, _SAMPLE_STORIES, chance), chance, batch_size=25), 0.35
+    yield _sample(whole, _SAMPLE_STORIES // 2, chance, batch_size=12, most_in_event=60), 0.3
+    # Feeds bring short items on many events at once, most of which nobody else reports.
+    for count in (_YOUNG_STORIES * 2, _SAMPLE_STORIES):
+        crowded = _squeeze(_sample(dated, count, chance, most_in_event=3), chance)
+        yield _mix_lengths(crowded, chance, batch_size=50, lengths=(_SUMMARY, _SUMMARY, _HEADLINE)), 0.5
+    for _ in range(2):
+        yield _sample(dated, _YOUNG_STORIES, chance, batch_size=6, most_in_event=6), 0.1
+    for number in range(12):
+        newborn = _one_day(
+            _sample(whole, _NEWBORN_STORIES, chance, most_in_event=2), chance, one_outlet=number % 2 == 0
+        )
+        batch_size = chance.choice([2, 5, _NEWBORN_STORIES])
+        yield (
+            (replace(newborn, batch_size=batch_size) if number % 3 else _mix_lengths(newborn, chance, batch_size)),
+            0.02,
+        )
+
+
+def _one_day(whole: LabelledSet, chance: random.Random, one_outlet: bool) -> LabelledSet:
+    """The first fetch of a new installation: each event has its hour, and there may be a single source."""
+    starts: dict[str, float] = {}
+    articles = [
+        article._replace(
+            day=starts.setdefault(whole.events[article.id], chance.random() / 4) + chance.random() / 8,
+            outlet="only" if one_outlet else article.outlet,
+        )
+        for article in whole.articles
+    ]
+    return replace(whole, articles=sorted(articles, key=lambda article: article.day))
+
+
+def _squeeze(whole: LabelledSet, chance: random.Random) -> LabelledSet:
+    """Move every event, with its stories as far apart as they were, to begin within the same few days."""
+    shifts: dict[str, float] = {}
+    articles = [
+        article._replace(
+            day=article.day + shifts.setdefault(whole.events[article.id], chance.uniform(0, 3) - article.day)
+        )
+        for article in whole.articles
+    ]
+    return replace(whole, articles=sorted(articles, key=lambda article: article.day))
+
+
+def _with_dates(whole: LabelledSet, chance: random.Random) -> LabelledSet:
+    """Give an undated set likely dates, so that having dates says nothing about the kind of news."""
+    if whole.articles[-1].day - whole.articles[0].day > 1:
+        return whole
+    starts = {event: chance.uniform(0, 4) for event in sorted(set(whole.events.values()))}
+    articles = [
+        article._replace(day=starts.get(whole.events.get(article.id, ""), 2) + chance.expovariate(1.5))
+        for article in whole.articles
+    ]
+    return replace(whole, articles=sorted(articles, key=lambda article: article.day))
+
+
+def _sample(
+    whole: LabelledSet, count: int, chance: random.Random, batch_size: int = BATCH_SIZE, most_in_event: int = 30
+) -> LabelledSet:
+    """About `count` labelled stories: a run of consecutive events, each thinned to a random size."""
+    by_event: dict[str, list[Article]] = {}
+    for article in whole.articles:
+        if article.id in whole.events:
+            by_event.setdefault(whole.events[article.id], []).append(article)
+    groups = list(by_event.values())
+    first = chance.randrange(len(groups))
+    chosen: list[Article] = []
+    for group in groups[first:] + groups[:first]:
+        if len(chosen) < count:
+            chosen += chance.sample(group, min(len(group), chance.randint(1, most_in_event)))
+    return replace(whole, articles=sorted(chosen, key=lambda article: article.day), batch_size=batch_size)
+
+
+def _mix_lengths(
+    whole: LabelledSet,
+    chance: random.Random,
+    batch_size: int,
+    lengths: Sequence[int | None] = (_WHOLE, _SUMMARY, _HEADLINE),
+) -> LabelledSet:
+    """Cut each story to one of these lengths. One without a title keeps its opening words instead."""
+    articles = []
+    for article in whole.articles:
+        length = chance.choice(lengths)
+        if length is not None:
+            article = article._replace(text=" ".join(article.text.split()[: length + (0 if article.title else 16)]))
+        articles.append(article)
+    return replace(whole, articles=articles, batch_size=batch_size)

@@ -1,0 +1,42 @@
+"""Running the detector over a whole file in memory, as the writer would over the database."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from clustering.engine.batches import BATCH_SIZE, batch_length
+from clustering.engine.detection.detector import Detector
+from clustering.engine.detection.outcome import Outcome
+from clustering.engine.detection.pool import WINDOW_DAYS
+from clustering.engine.text.analysis import Analyser, Analysis, Article
+
+
+def analyse_in_batches(articles: Sequence[Article], batch_size: int = BATCH_SIZE) -> Iterator[Analysis]:
+    analyser = Analyser()
+    ordered = sorted(articles, key=lambda article: article.day)
+    start = 0
+    while start < len(ordered):
+        length = batch_length([article.day for article in ordered[start : start + batch_size]])
+        yield analyser.analyse(ordered[start : start + length])
+        start += length
+
+
+def replay(detector: Detector, batches: Iterable[Analysis]) -> Iterator[Outcome]:
+    next_id = 1
+    for batch in batches:
+        period = (batch.stories["day"].min() - WINDOW_DAYS, batch.stories["day"].max() + WINDOW_DAYS)
+        detector.pool.keep_only([period])
+        outcome = detector.place(batch, next_id)
+        next_id += len(outcome.opened)
+        yield outcome
+
+
+def final_clusters(outcomes: Iterable[Outcome]) -> dict[int, int]:
+    """Each story's main cluster, after every merge."""
+    cluster_of: dict[int, int] = {}
+    survivors: dict[int, int] = {}
+    for outcome in outcomes:
+        cluster_of.update((placement.story, placement.cluster) for placement in outcome.placements)
+        survivors.update((merge.absorbed, merge.survivor) for merge in outcome.merges)
+    # A survivor is always older than what it absorbs, so in this order its own fate is already known.
+    for absorbed in sorted(survivors):
+        survivors[absorbed] = survivors.get(survivors[absorbed], survivors[absorbed])
+    return {story: survivors.get(cluster, cluster) for story, cluster in cluster_of.items()}

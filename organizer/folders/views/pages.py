@@ -1,0 +1,66 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from organizer.folders.access import own_folder
+from organizer.folders.contents import count_items, list_entries, load_entries
+from organizer.folders.menus import tree_of
+from organizer.folders.selection import read_clipboard
+from organizer.folders.timeline import describe_moments, moments_in
+from organizer.folders.tree import Node
+from organizer.reading.rows import Row
+from organizer.reading.views.lists import render_rows
+from organizer.reading.watermarks import latest_mark
+from organizer.web.access import SignedInRequest
+from organizer.web.paging import PAGE_SIZE, page_links
+from organizer.web.timeline import build_timeline
+
+BARS = 24
+STORIES_A_PAGE = 100
+
+
+def top_level(request: SignedInRequest) -> HttpResponse:
+    return render(request, "folders/top_level.html", _place(request, tree_of(request).root))
+
+
+def folder(request: SignedInRequest, folder_id: int) -> HttpResponse:
+    shown, mark = own_folder(request.user, folder_id), latest_mark()
+    node = tree_of(request).node(shown)
+    page = Paginator(list_entries([shown.pk]), PAGE_SIZE).get_page(request.GET.get("page"))
+    listed = [(entry, entry.cluster and Row(entry.cluster, filed=True)) for entry in load_entries(list(page))]
+    context = {
+        "folder": shown,
+        "listed": listed,
+        "item_count": page.paginator.count,
+        "timeline": build_timeline([moment.published for moment in moments_in(node.family_ids)], BARS),
+    }
+    context |= _place(request, node) | page_links(page.number, page.has_next())
+    return render_rows(request, "folders/folder.html", [row for _, row in listed if row], mark, context)
+
+
+def timeline(request: SignedInRequest, folder_id: int) -> HttpResponse:
+    shown = own_folder(request.user, folder_id)
+    node = tree_of(request).node(shown)
+    moments, oldest_first = moments_in(node.family_ids), request.GET.get("order") == "oldest"
+    page = Paginator(moments[::-1] if oldest_first else moments, STORIES_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "folder": shown,
+        "node": node,
+        "oldest_first": oldest_first,
+        "story_count": len(moments),
+        "happenings": describe_moments(list(page)),
+        "timeline": build_timeline([moment.published for moment in moments], BARS),
+    }
+    return render(request, "folders/timeline.html", context | page_links(page.number, page.has_next()))
+
+
+def _place(request: SignedInRequest, node: Node) -> dict[str, Any]:
+    counts = count_items([child.id for child in node.descendants])
+    return {
+        "node": node,
+        "children": [(child, sum(counts[pk] for pk in child.family_ids)) for child in node.children],
+        "destinations": tree_of(request).root.descendants,
+        "clipboard": read_clipboard(request.session, request.user),
+    }

@@ -1,0 +1,1 @@
+"""Saving an installation in one file, and restoring it into either database."""

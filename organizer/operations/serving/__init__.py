@@ -1,0 +1,1 @@
+"""The processes behind `serve`, `worker` and `beat`."""

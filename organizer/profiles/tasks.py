@@ -1,0 +1,9 @@
+from celery import shared_task
+
+from organizer.profiles.pending_counts import recount_profiles
+
+
+@shared_task(name="organizer.tasks.count_waiting_changes")
+def count_waiting_changes() -> None:
+    # A small share of the worker's time, however many profiles there are.
+    recount_profiles(seconds=0.4)

@@ -1,0 +1,66 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from clustering.models import Cluster
+from organizer.models import Placement
+from organizer.profiles.access import own_profile
+from organizer.profiles.forms import ProfileForm
+from organizer.profiles.placements import place_cluster
+from organizer.profiles.updates import duplicate_profile, update_profile
+from organizer.web.access import SignedInRequest
+from organizer.web.parameters import number, submitted
+
+
+@require_POST
+def update(request: SignedInRequest, profile_id: int) -> HttpResponse:
+    profile = own_profile(request.user, profile_id)
+    update_profile(profile)
+    return redirect(profile)
+
+
+@require_POST
+def update_all(request: SignedInRequest) -> HttpResponse:
+    for profile in request.user.profiles.all():
+        update_profile(profile)
+    return redirect("profiles")
+
+
+def edit(request: SignedInRequest, profile_id: int) -> HttpResponse:
+    profile = own_profile(request.user, profile_id)
+    # A profile that is named by its query has no name to keep when the query changes.
+    initial = {"name": ""} if profile.name == profile.query else {}
+    form = ProfileForm(submitted(request), instance=profile, initial=initial)
+    if form.is_valid():
+        form.save()
+        if set(form.changed_data) - {"name"}:
+            update_profile(profile)
+        return redirect(profile)
+    return render(request, "profiles/edit.html", {"profile": profile, "form": form})
+
+
+@require_POST
+def duplicate(request: SignedInRequest, profile_id: int) -> HttpResponse:
+    return redirect("edit_profile", duplicate_profile(own_profile(request.user, profile_id)).pk)
+
+
+def delete(request: SignedInRequest, profile_id: int) -> HttpResponse:
+    profile = own_profile(request.user, profile_id)
+    if request.method == "POST":
+        profile.delete()
+        messages.success(request, f"Deleted the profile “{profile}”.")
+        return redirect("profiles")
+    return render(request, "profiles/delete.html", {"profile": profile})
+
+
+@require_POST
+def place(request: SignedInRequest, profile_id: int) -> HttpResponse:
+    """The button's name says what to do with the cluster that is its value: pinned, hidden or ranked."""
+    profile = own_profile(request.user, profile_id)
+    kind = next((kind for kind in Placement.Kind.values if kind in request.POST), None)
+    cluster = get_object_or_404(Cluster, pk=number(request.POST, kind or "ranked"))
+    place_cluster(profile, cluster, kind)
+    if kind == Placement.Kind.HIDDEN:
+        messages.success(request, f"Hid “{cluster}”. You can bring it back at the foot of this page.")
+    return redirect(profile)

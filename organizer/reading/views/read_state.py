@@ -1,0 +1,45 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from clustering.models import Cluster
+from organizer.reading.read_state import mark_all_read, mark_read, mark_unread, read_states
+from organizer.reading.watermarks import latest_mark
+from organizer.web.access import SignedInRequest
+from organizer.web.parameters import go_back, is_fragment_request, number, numbers
+
+
+@require_POST
+def mark_one(request: SignedInRequest) -> HttpResponse:
+    read = "unread" not in request.POST
+    cluster = get_object_or_404(Cluster, pk=number(request.POST, "read" if read else "unread"))
+    if read:
+        mark_read(request.user, [cluster.pk], _mark_seen(request))
+    else:
+        mark_unread(request.user, cluster)
+    if is_fragment_request(request):
+        return render(
+            request, "reading/clusters/read_buttons.html", {"states": [(cluster.pk, read)], "out_of_band": False}
+        )
+    return go_back(request, f"cluster-{cluster.pk}")
+
+
+@require_POST
+def mark_many(request: SignedInRequest) -> HttpResponse:
+    if "everything" in request.POST:
+        mark_all_read(request.user, _mark_seen(request))
+    else:
+        mark_read(request.user, numbers(request.POST, "cluster"), _mark_seen(request))
+    return go_back(request)
+
+
+def read_buttons(request: SignedInRequest) -> HttpResponse:
+    """Brings a list up to date when the reader comes back to it, from a cluster's page or another tab."""
+    cluster_ids = numbers(request.GET, "cluster")
+    read = {pk for pk, state in read_states(request.user, cluster_ids).items() if not state.new_stories}
+    states = [(pk, pk in read) for pk in cluster_ids]
+    return render(request, "reading/clusters/read_buttons.html", {"states": states, "out_of_band": True})
+
+
+def _mark_seen(request: SignedInRequest) -> int:
+    return min(number(request.POST, "mark") or 0, latest_mark())

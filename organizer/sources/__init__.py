@@ -1,0 +1,1 @@
+"""Adding sources outside the admin: the starter list, and the API routes."""

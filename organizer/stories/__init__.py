@@ -1,0 +1,1 @@
+"""Single stories: their pages, stars, and posting them through the API."""

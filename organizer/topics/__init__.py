@@ -1,0 +1,1 @@
+"""The pages and API routes of topics, subjects, links and breaking news."""

@@ -1,0 +1,96 @@
+from datetime import datetime
+from typing import Annotated
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from clustering.engine.topics.subjects import SUBJECTS
+from clustering.links import links_of
+from clustering.models import Link, Topic
+from organizer.api.access import SHARED_NEWS
+from organizer.api.inputs import spelled_out
+from organizer.api.paging import Page, Paging, take_items, take_rows
+from organizer.reading.filters import Filters
+from organizer.reading.schemas import ClusterSummary, live_cluster, summarise
+
+router = Router(tags=["Topics and links"], auth=SHARED_NEWS)
+
+
+class TopicQuery(Paging):
+    running: bool = Field(False, description="Only topics of several clusters, ranked as on the Topics page.")
+    subject: str = Field("", description=f"One of {', '.join(SUBJECTS)}.")
+
+
+class TopicDetail(BaseModel):
+    id: int
+    name: str
+    subject: str
+    cluster_count: int
+    first_published: datetime
+    last_published: datetime
+
+
+class ClusterLink(BaseModel):
+    kind: Annotated[Link.Kind, spelled_out(Link.Kind)] = Field(
+        description="What `cluster` is to the one that you asked about."
+    )
+    label: str
+    evidence: str
+    by_editor: bool
+    cluster: ClusterSummary
+
+
+@router.get("/topics", response=Page[TopicDetail])
+def list_topics(request: HttpRequest, query: Query[TopicQuery]) -> Page[TopicDetail]:
+    """The last opened come first or, within a subject, the last active."""
+    topics, order = Topic.objects.filter(cluster_count__gt=0), "-id"
+    if query.subject:
+        if query.subject not in SUBJECTS:
+            raise ValidationError({"subject": f"Choose one of {', '.join(SUBJECTS)}."})
+        topics, order = topics.filter(subject=query.subject), "-last_published"
+    if query.running:
+        topics, order = topics.filter(cluster_count__gt=1), "-rank"
+    page, following = take_rows(request, topics, query, order)
+    return Page[TopicDetail](items=[_describe(topic) for topic in page], next=following)
+
+
+@router.get("/topics/{int:topic_id}", response=TopicDetail)
+def read_topic(request: HttpRequest, topic_id: int) -> TopicDetail:
+    """The id of a merged topic gives the topic that it is now part of."""
+    return _describe(_live_topic(topic_id))
+
+
+@router.get("/topics/{int:topic_id}/clusters", response=Page[ClusterSummary])
+def list_topic_clusters(request: HttpRequest, topic_id: int, paging: Query[Paging]) -> Page[ClusterSummary]:
+    """The thread through time, latest event first."""
+    clusters = Filters().clusters().filter(topic=_live_topic(topic_id))
+    page, following = take_rows(request, clusters, paging, "-first_published")
+    return Page[ClusterSummary](items=[summarise(cluster) for cluster in page], next=following)
+
+
+@router.get("/clusters/{int:cluster_id}/links", response=Page[ClusterLink])
+def list_links(request: HttpRequest, cluster_id: int, paging: Query[Paging]) -> Page[ClusterLink]:
+    page, following = take_items(request, links_of(live_cluster(cluster_id)), paging)
+    links = [
+        ClusterLink(
+            kind=link.kind,
+            label=link.label,
+            evidence=link.evidence,
+            by_editor=link.link_id is not None,
+            cluster=summarise(link.cluster),
+        )
+        for link in page
+    ]
+    return Page[ClusterLink](items=links, next=following)
+
+
+def _live_topic(topic_id: int) -> Topic:
+    topic = get_object_or_404(Topic.objects.select_related("merged_into"), pk=topic_id)
+    return topic.merged_into or topic
+
+
+def _describe(topic: Topic) -> TopicDetail:
+    return TopicDetail.model_validate(topic, from_attributes=True)

@@ -1,0 +1,1 @@
+"""Starting a tracker and teaching it. In every other way a tracker is a profile."""

@@ -1,0 +1,90 @@
+"""Starting a tracker, and teaching it. Everything else about one is as for any profile."""
+
+from collections.abc import Iterable, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, Q
+
+from clustering.engine.text.shortening import shorten
+from clustering.models import Cluster, Membership
+from organizer.models import Placement, Profile
+from organizer.profiles.updates import create_profile, redo_update
+from organizer.profiles.verdicts import save_examples, verdicts_of
+from scraper.models import Story
+
+MOST_AT_ONCE = 200
+MOST_EXAMPLES = 20_000
+_LONGEST_NAME, _LONGEST_DEFAULT_NAME = 100, 60
+
+
+class TrackerError(ValueError):
+    """The message tells the tracker's owner what to do instead."""
+
+
+def start_tracker(
+    owner: User, *, clusters: Iterable[Cluster] = (), stories: Iterable[Story] = (), name: str = ""
+) -> Profile:
+    """A new profile that follows whatever these clusters and stories are about, with its first snapshot."""
+    chosen_clusters, chosen_stories = list(clusters), list(stories)
+    story_ids = _stories_in(chosen_clusters, chosen_stories)
+    first = str([*chosen_clusters, *chosen_stories][0])
+    name = shorten(_one_line(name), _LONGEST_NAME) or shorten(_one_line(first), _LONGEST_DEFAULT_NAME)
+    return create_profile(Profile(owner=owner, name=name or "Tracker"), examples=dict.fromkeys(story_ids, True))
+
+
+def give_feedback(
+    profile: Profile, relevant: bool | None, *, clusters: Iterable[Cluster] = (), stories: Iterable[Story] = ()
+) -> None:
+    """Retrain the tracker and redo its last update. None takes back what was said of these before."""
+    if not profile.is_tracker:
+        raise TrackerError("This profile is a saved query. Only a tracker takes feedback.")
+    story_ids = _stories_in(list(clusters), list(stories))
+    with transaction.atomic():
+        Profile.objects.select_for_update().filter(pk=profile.pk).first()
+        could_follow = bool(verdicts_of(profile).relevant)
+        profile.examples.filter(story__in=story_ids).delete()
+        if relevant is not None:
+            save_examples(profile, dict.fromkeys(story_ids, relevant))
+        if profile.examples.count() > MOST_EXAMPLES:
+            raise TrackerError(f"A tracker can hold verdicts on {MOST_EXAMPLES:,} stories. Start a new one.")
+        verdicts = verdicts_of(profile)
+        if could_follow and not verdicts.relevant:
+            raise TrackerError("That would leave the tracker no example to follow. Mark another as relevant first.")
+        if relevant is False:
+            _unpin(profile, verdicts.excluded)
+    redo_update(profile)
+
+
+def set_breadth(profile: Profile, breadth: int) -> None:
+    profile.breadth = breadth
+    profile.save(update_fields=["breadth"])
+    redo_update(profile)
+
+
+def _stories_in(clusters: Sequence[Cluster], stories: Sequence[Story]) -> list[int]:
+    """Those that the engine has placed, with originals ahead of their reprints."""
+    if not clusters and not stories:
+        raise TrackerError("Choose at least one cluster or story.")
+    if len(clusters) + len(stories) > MOST_AT_ONCE:
+        raise TrackerError(f"Choose at most {MOST_AT_ONCE} clusters and stories at once.")
+    members = Membership.objects.filter(main=True).order_by(F("reprint_of").asc(nulls_first=True), "pk")
+    live_ids = [cluster.merged_into_id or cluster.pk for cluster in clusters]
+    story_ids = [
+        *members.filter(cluster__in=live_ids).values_list("story", flat=True)[: MOST_EXAMPLES + 1],
+        *members.filter(story__in=stories).values_list("story", flat=True),
+    ]
+    if not story_ids:
+        raise TrackerError("No clustered story is there yet. A new story is ready in a minute or so: try again then.")
+    if len(story_ids) > MOST_EXAMPLES:
+        raise TrackerError(f"Those clusters hold more than {MOST_EXAMPLES:,} stories. Choose fewer.")
+    return list(dict.fromkeys(story_ids))
+
+
+def _unpin(profile: Profile, cluster_ids: Sequence[int]) -> None:
+    pins = profile.placements.filter(kind=Placement.Kind.PINNED)
+    pins.filter(Q(cluster__in=cluster_ids) | Q(cluster__merged_into__in=cluster_ids)).delete()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\0", "").split())

@@ -1,0 +1,91 @@
+"""Hands out due work, one source or article at a time, and only for hosts that may be asked right now."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from scraper.database.raw_sql import run_sql, stored_time
+from scraper.database.transactions import Excluding, writing
+from scraper.http.politeness import delay_of, hold_host
+from scraper.models import ArticleJob, Host, Lease, Source
+
+LEASE_TIME = timedelta(seconds=60)
+# With no delay, a host is asked several things at once, but a slow one still cannot take every thread.
+LANES_WITHOUT_DELAY = 8
+JOBS_COUNTED = 5000
+
+# Written out because they run under the lock for every job, and the ORM takes longer to build them than the database
+# takes to answer. A host whose robots.txt is unread may turn out to want a delay, so it gets one lane.
+CLAIMABLE = """
+WITH held AS (
+    SELECT source_id, job_id, host FROM scraper_lease WHERE until > %(now)s
+), closed AS (
+    SELECT name FROM scraper_host WHERE next_request_at > %(now)s
+    UNION SELECT host FROM held GROUP BY host HAVING count(*) >= %(lanes)s
+    UNION SELECT name FROM scraper_host
+    WHERE name IN (SELECT host FROM held) AND (robots_read_at IS NULL OR crawl_delay > 0)
+), sources AS (
+    SELECT id, host, next_fetch_at AS due_at FROM scraper_source
+    WHERE active AND next_fetch_at <= %(now)s AND host NOT IN (SELECT name FROM closed)
+    AND id NOT IN (SELECT source_id FROM held WHERE source_id IS NOT NULL)
+    ORDER BY next_fetch_at, id LIMIT %(limit)s
+), articles AS (
+    SELECT id, host, due_at FROM scraper_articlejob AS job
+    WHERE due_at <= %(now)s AND host NOT IN (SELECT name FROM closed)
+    AND id NOT IN (SELECT job_id FROM held WHERE job_id IS NOT NULL)
+    AND EXISTS (SELECT 1 FROM scraper_source WHERE id = job.source_id AND active AND full_text)
+    ORDER BY due_at, id LIMIT %(limit)s
+)
+SELECT source_id, job_id, host FROM (
+    SELECT id AS source_id, NULL AS job_id, host, due_at FROM sources
+    UNION ALL SELECT NULL, id, host, due_at FROM articles
+) AS jobs ORDER BY due_at
+"""
+# Counted by the database, because on SQLite every row fetched hands the interpreter to another thread.
+STARTABLE = f"""
+SELECT coalesce(sum(CASE WHEN jobs < %(lanes)s THEN jobs ELSE %(lanes)s END), 0)
+FROM (SELECT count(*) AS jobs FROM ({CLAIMABLE}) AS claimable GROUP BY host) AS hosts
+"""
+DROP_LAPSED = "DELETE FROM scraper_lease WHERE until <= %s"
+DROP_LEASE = "DELETE FROM scraper_lease WHERE id = %s"
+
+
+def count_claimable(limit: int) -> int:
+    """How many jobs could start now, up to `limit`. It only reads, so an idle sweep takes no lock."""
+    (startable,) = _first_row(STARTABLE, timezone.now(), JOBS_COUNTED)
+    return min(int(startable), limit)
+
+
+def claim() -> tuple[Lease, Host] | None:
+    """Lease the job that has waited longest, together with its host's next turn."""
+    with writing(Excluding.CLAIMS):
+        now = timezone.now()
+        claimable = _first_row(CLAIMABLE, now, limit=1)
+        if not claimable:
+            return None
+        run_sql(DROP_LAPSED, stored_time(now))
+        source_id, job_id, name = claimable
+        source = Source.objects.get(pk=source_id) if source_id else None
+        job = ArticleJob.objects.select_related("source", "sighting").get(pk=job_id) if job_id else None
+        lease = Lease.objects.create(source=source, job=job, host=name, until=now + LEASE_TIME)
+        host = Host.objects.filter(name=name).first() or Host.objects.create(name=name, next_request_at=now)
+        if delay_of(host):
+            hold_host(host.name, now + delay_of(host))
+    return lease, host
+
+
+def release(lease: Lease, host: Host) -> None:
+    with writing(Excluding.NONE):
+        run_sql(DROP_LEASE, lease.pk)
+        if delay_of(host):
+            hold_host(host.name, timezone.now() + delay_of(host))
+
+
+def _first_row(query: str, now: datetime, limit: int) -> Any:
+    lanes = 1 if settings.ORGANIZER_HOST_DELAY else LANES_WITHOUT_DELAY
+    with connection.cursor() as cursor:
+        cursor.execute(query, {"now": stored_time(now), "lanes": lanes, "limit": limit})
+        return cursor.fetchone()

@@ -1,0 +1,112 @@
+"""One fetch of one source, from the request to the time of the next."""
+
+import hashlib
+import time
+from typing import Any
+
+from django.utils import timezone
+
+from scraper.crawling import schedule
+from scraper.crawling.health import explain_failure, log_fetch, measure
+from scraper.crawling.source_reader import ACCEPT, read_source
+from scraper.database.transactions import writing
+from scraper.http.fetch import Response
+from scraper.http.politeness import TurnSpentError, Visit
+from scraper.models import Host, Source
+from scraper.parsing.urls import MAX_SOURCE_URL_LENGTH, host_of
+from scraper.stories.ingest import store_listing
+
+# A feed that a page led to may have moved. After this many failures, the page is asked again.
+FAILURES_BEFORE_REDISCOVERY = 5
+
+
+def poll_source(source: Source, visit: Visit) -> None:
+    """Whatever goes wrong is recorded on the source, not raised."""
+    started = time.monotonic()
+    try:
+        outcome, changes = _poll(source, visit)
+    except TurnSpentError:
+        return
+    except Exception as error:
+        _record_failure(source, explain_failure(error, source.polled_url), time.monotonic() - started)
+    else:
+        _record_success(source, outcome, changes, time.monotonic() - started)
+
+
+def _poll(source: Source, visit: Visit) -> tuple[str, dict[str, Any]]:
+    """Returns the outcome in words, and the fields to change. Validators count only once the items are stored."""
+    now = timezone.now()
+    if source.found_url and source.failures and source.failures % FAILURES_BEFORE_REDISCOVERY == 0:
+        source.found_url, source.kind, source.last_download_at = "", "", None
+    conditional = bool(source.last_download_at and now - source.last_download_at < schedule.UNCONDITIONAL_INTERVAL)
+    validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified} if conditional else {}
+    headers = {name: value for name, value in validators.items() if value}
+    response = visit.get(source.polled_url, {"Accept": ACCEPT, **headers})
+    if response.status == 304 and headers:
+        if not _move(source, response):
+            return "Not modified.", {}
+        # A move is believed only once a body from the new address has been read.
+        response = visit.get(source.polled_url, {"Accept": ACCEPT})
+    response.raise_unless_ok()
+    if conditional and _validators(response)["body_digest"] == source.body_digest:
+        return "Unchanged.", _validators(response) | _move(source, response)
+
+    reading = read_source(source, response, visit, explore=not conditional)
+    listing = reading.listing
+    new = store_listing(source, listing)
+    if not source.name and listing.title:
+        with writing():
+            Source.objects.filter(pk=source.pk, name="").update(name=listing.title[:200])
+    changes = _validators(reading.response)
+    if listing.from_several_files:
+        # An index can stay the same while its parts change.
+        changes = dict.fromkeys(changes, "")
+    found_url = reading.found_url or source.found_url
+    changes |= {"kind": listing.kind, "found_url": found_url, "host": host_of(found_url or source.url)}
+    if not conditional:
+        changes["last_download_at"] = now
+    if not reading.found_url:
+        changes |= _move(source, response)
+    return f"{new} new of {len(listing.items)} listed.", changes
+
+
+def _validators(response: Response) -> dict[str, Any]:
+    etag, last_modified = (response.headers.get(name, "").strip() for name in ("ETag", "Last-Modified"))
+    return {
+        "etag": etag if etag.isprintable() else "",
+        "last_modified": last_modified if last_modified.isprintable() else "",
+        "body_digest": hashlib.sha256(response.body).hexdigest()[:32],
+    }
+
+
+def _move(source: Source, response: Response) -> dict[str, str]:
+    url = response.moved_to
+    if not url or len(url) > MAX_SOURCE_URL_LENGTH or Source.objects.filter(url=url).exists():
+        return {}
+    return {"found_url" if source.found_url else "url": url, "host": host_of(url)}
+
+
+def _record_success(source: Source, outcome: str, changes: dict[str, Any], seconds: float) -> None:
+    with writing():
+        measure(source)
+        now = timezone.now()
+        next_fetch_at = now + schedule.polling_interval(source.stories_per_day)
+        if _update(source, **changes, next_fetch_at=next_fetch_at, last_success_at=now, last_error="", failures=0):
+            log_fetch(source, changes.get("found_url") or source.polled_url, outcome, ok=True, seconds=seconds)
+
+
+def _record_failure(source: Source, message: str, seconds: float) -> None:
+    with writing():
+        failures = source.failures + 1
+        now = timezone.now()
+        host = Host.objects.filter(name=source.host, resting_until__gt=now).first()
+        next_fetch_at = now + schedule.retry_interval(failures)
+        if host and host.resting_until:
+            next_fetch_at = host.resting_until if failures == 1 else max(next_fetch_at, host.resting_until)
+        if _update(source, next_fetch_at=next_fetch_at, last_error=message, failures=failures):
+            log_fetch(source, source.polled_url, message, ok=False, seconds=seconds)
+
+
+def _update(source: Source, **changes: Any) -> bool:
+    """Does nothing if an administrator removed the source, or gave it another address, during the fetch."""
+    return bool(Source.objects.filter(pk=source.pk, url=source.url).update(**changes))

@@ -1,0 +1,120 @@
+"""Turns what a source's address answers into a listing, following a page to its feed or sitemap when that is new."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import urljoin
+
+from scraper.crawling.sitemap_walk import read_sitemaps
+from scraper.http.errors import ScrapeError
+from scraper.http.fetch import Response
+from scraper.http.politeness import Visit
+from scraper.models import Host, Source
+from scraper.parsing.discovery import find_feeds, find_sitemaps, sitemaps_in_robots
+from scraper.parsing.feeds.reader import read_feed
+from scraper.parsing.front_pages.reader import matches_pattern, read_front_page
+from scraper.parsing.items import ReadError
+from scraper.parsing.listings import Listing, check_count
+from scraper.parsing.sitemaps import is_sitemap
+from scraper.parsing.urls import clean_link, host_of, is_home_page
+
+ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+CANDIDATES_TRIED = 3
+MAX_TITLE_LENGTH = 1000
+USUAL_FEED_PATHS = ("/feed", "/rss.xml", "/feed.xml")
+
+
+@dataclass(frozen=True)
+class Reading:
+    listing: Listing
+    response: Response
+    found_url: str = ""  # set when the listing was not at the address asked, but at one which that page led to
+
+
+def read_source(source: Source, response: Response, visit: Visit, *, explore: bool) -> Reading:
+    """With `explore`, a page may be left for something better. A source without full text never strays."""
+    if listing := _read_document(source, response, visit):
+        reading = Reading(listing, response)
+    elif source.kind in (Source.Kind.FEED, Source.Kind.SITEMAP):
+        raise ScrapeError(f"The address answered with a web page or other file instead of its {source.kind}.")
+    else:
+        page = Reading(_read_page(source, response), response)
+        may_explore = explore and source.full_text and not source.link_selector
+        reading = (_explore(source, page, visit) if may_explore else None) or page
+        if reading is page and not page.listing.items:
+            raise ScrapeError(_explain_empty_page(source, response))
+    _keep_wanted(source, reading.listing)
+    return reading
+
+
+def _read_document(source: Source, response: Response, visit: Visit) -> Listing | None:
+    if is_sitemap(response.body):
+        return read_sitemaps(source, response, visit)
+    return read_feed(
+        response.body, response.url, content_type=response.content_type, zone=source.zone, language=source.language
+    )
+
+
+def _read_page(source: Source, response: Response) -> Listing:
+    page = read_front_page(
+        response.body,
+        response.url,
+        content_type=response.content_type,
+        link_selector=source.link_selector,
+        url_pattern=source.include_pattern,
+    )
+    return Listing(kind=Source.Kind.PAGE, title=page.title, language=page.language, items=page.items)
+
+
+def _explore(source: Source, page: Reading, visit: Visit) -> Reading | None:
+    """A feed is best, then a news sitemap, then the page's own links, then any sitemap or a feed at a usual path."""
+    response = page.response
+    feeds = find_feeds(response.body, response.url, content_type=response.content_type)
+    if found := next(_try_each(source, feeds, visit), None):
+        return found
+    # These cover the whole site, which is not what someone who gave the address of one section wants.
+    if not (is_home_page(source.url) or is_home_page(response.url)):
+        return None
+    plain = None
+    for found in _try_each(source, _named_sitemaps(response), visit):
+        if any(item.title for item in found.listing.items):
+            return found
+        plain = plain or found
+    if page.listing.items:
+        return None
+    return plain or next(_try_each(source, [urljoin(response.url, path) for path in USUAL_FEED_PATHS], visit), None)
+
+
+def _named_sitemaps(response: Response) -> list[str]:
+    robots = Host.objects.get(name=host_of(response.url)).robots
+    named = find_sitemaps(response.body, response.url, content_type=response.content_type)
+    return list(dict.fromkeys(named + sitemaps_in_robots(robots, response.url)))
+
+
+def _try_each(source: Source, urls: list[str], visit: Visit) -> Iterator[Reading]:
+    for url in urls[:CANDIDATES_TRIED]:
+        try:
+            response = visit.get(url, {"Accept": ACCEPT})
+            response.raise_unless_ok()
+            listing = _read_document(source, response, visit)
+        except (ScrapeError, ReadError):
+            continue
+        if listing and listing.items:
+            yield Reading(listing, response, response.moved_to or url)
+
+
+def _explain_empty_page(source: Source, response: Response) -> str:
+    if source.link_selector or source.include_pattern:
+        return "No link on the page fits the selector or pattern for article links."
+    if not source.full_text and (feeds := find_feeds(response.body, response.url, content_type=response.content_type)):
+        return f"Without full text, only this address is fetched. Use its feed instead: {clean_link(feeds[0])}"
+    return "The address answered with no feed, no sitemap and no links to articles."
+
+
+def _keep_wanted(source: Source, listing: Listing) -> None:
+    check_count(listing.items, listing.kind)
+    for item in listing.items:
+        item.url, item.title = clean_link(item.url), item.title[:MAX_TITLE_LENGTH]
+    if source.include_pattern:
+        listing.items = [item for item in listing.items if matches_pattern(source.include_pattern, item.url)]
+    if source.exclude_pattern:
+        listing.items = [item for item in listing.items if not matches_pattern(source.exclude_pattern, item.url)]

@@ -1,0 +1,140 @@
+"""Fetching politely: robots.txt, a pause between requests to one host, and rest for a host that asks for it."""
+
+import functools
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from urllib.parse import urljoin
+
+from django.conf import settings
+from django.utils import timezone
+from protego import Protego
+
+from scraper.database.raw_sql import run_sql, stored_time
+from scraper.database.transactions import writing
+from scraper.http.errors import RedirectLoopError, RefusedError, ScrapeError
+from scraper.http.fetch import AGENT_NAME, Response, fetch
+from scraper.models import Host
+from scraper.parsing.urls import host_of
+
+ROBOTS_LIFETIME = timedelta(hours=24)
+MAX_ROBOTS_CHARACTERS = 512_000
+MAX_CRAWL_DELAY = 3600.0
+# For an answer without Retry-After. A bare 503 is as often one broken page as a server in trouble.
+DEFAULT_RESTS = {429: timedelta(minutes=1), 503: timedelta(seconds=3)}
+MAX_REST = timedelta(hours=6)
+MAX_WAIT = timedelta(seconds=30)
+
+
+class TurnSpentError(Exception):
+    """Reading robots.txt used the host's turn. The job stays due, and its thread is free until the next turn."""
+
+
+def delay_of(host: Host) -> timedelta:
+    return timedelta(seconds=max(settings.ORGANIZER_HOST_DELAY, host.crawl_delay))
+
+
+def hold_host(name: str, until: datetime) -> None:
+    moment = stored_time(until)
+    run_sql(
+        "UPDATE scraper_host SET next_request_at = %s WHERE name = %s AND next_request_at < %s", moment, name, moment
+    )
+
+
+class Visit:
+    """The requests of one job. `turn` is a host whose next request the job's lease has already reserved."""
+
+    def __init__(self, turn: Host | None = None) -> None:
+        self._turn = turn.name if turn else None
+        self._hosts = {turn.name: turn} if turn else {}
+        self._asked: set[str] = set()
+
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Response:
+        response = fetch(url, headers=headers, before_request=self._ask_permission)
+        _rest_if_asked(response)
+        return response
+
+    def _ask_permission(self, url: str) -> None:
+        name = host_of(url)
+        if name not in self._hosts:
+            with writing():
+                self._hosts[name], _ = Host.objects.get_or_create(name=name)
+        host = self._hosts[name]
+        if not host.robots_read_at or host.robots_read_at < timezone.now() - ROBOTS_LIFETIME:
+            leased = self._turn == name
+            self._wait_for_turn(host)
+            _read_robots(host, url)
+            if leased and delay_of(host):
+                raise TurnSpentError
+        if not _rules(host.robots).can_fetch(url, AGENT_NAME):
+            raise RefusedError(f"The robots.txt of {name} forbids fetching this address.")
+        self._wait_for_turn(host)
+
+    def _wait_for_turn(self, host: Host) -> None:
+        if self._turn == host.name:
+            self._turn = None
+        elif delay_of(host) or host.name not in self._asked:
+            time.sleep(self._reserve_turn(host).total_seconds())
+        self._asked.add(host.name)
+
+    def _reserve_turn(self, host: Host) -> timedelta:
+        with writing():
+            host.refresh_from_db(fields=["next_request_at", "resting_until"])
+            now = timezone.now()
+            wait = max(host.next_request_at - now, delay_of(host) if host.name in self._asked else timedelta())
+            if wait > MAX_WAIT:
+                if host.name not in self._asked or (host.resting_until or now) > now:
+                    raise ScrapeError(explain_wait(host))
+                # Otherwise a redirect could never be followed on a host with a very long crawl delay.
+                wait = MAX_WAIT
+            hold_host(host.name, now + wait + delay_of(host))
+        return wait
+
+
+def explain_wait(host: Host) -> str:
+    return f"{host.name} asked not to be fetched before {host.next_request_at:%Y-%m-%d %H:%M:%S} UTC."
+
+
+@functools.lru_cache(maxsize=256)
+def _rules(robots: str) -> Protego:
+    return Protego.parse(robots)
+
+
+def _read_robots(host: Host, url: str) -> None:
+    """As in RFC 9309, a missing file allows everything, and a failing one nothing unless an older copy is known."""
+    try:
+        response = fetch(urljoin(url, "/robots.txt"))
+    except RedirectLoopError:
+        response = Response(url, status=404, headers={}, body=b"")
+    _rest_if_asked(response)
+    if response.status in DEFAULT_RESTS or (response.status >= 500 and not host.robots_read_at):
+        raise ScrapeError(f"The server answered {response.status} when asked for robots.txt.")
+    if response.status < 500:
+        host.robots = response.body.decode("utf-8-sig", "replace")[:MAX_ROBOTS_CHARACTERS].replace("\0", "")
+    host.crawl_delay = min(MAX_CRAWL_DELAY, _rules(host.robots).crawl_delay(AGENT_NAME) or 0)
+    host.robots_read_at = timezone.now()
+    with writing():
+        host.save(update_fields=["robots", "robots_read_at", "crawl_delay"])
+        hold_host(host.name, host.robots_read_at + delay_of(host))
+
+
+def _rest_if_asked(response: Response) -> None:
+    if response.status in DEFAULT_RESTS:
+        now = timezone.now()
+        rest = rest_asked_for(response.headers.get("Retry-After", ""), now)
+        until = now + (DEFAULT_RESTS[response.status] if rest is None else rest)
+        with writing():
+            Host.objects.filter(name=host_of(response.url), next_request_at__lt=until).update(
+                next_request_at=until, resting_until=until
+            )
+
+
+def rest_asked_for(retry_after: str, now: datetime) -> timedelta | None:
+    if retry_after.strip().isdecimal():
+        return timedelta(seconds=min(float(retry_after), MAX_REST.total_seconds()))
+    try:
+        moment = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return None
+    return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_REST)

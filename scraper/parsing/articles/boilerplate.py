@@ -1,0 +1,68 @@
+"""Recognise the parts of a page that are not its article, by their tags and names."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from scraper.parsing.html import Element
+
+NEVER_TEXT_TAGS = (
+    "title", "script", "style", "template", "noscript", "svg", "iframe", "object", "video", "audio", "canvas", "rt",
+    "select", "textarea", "button", "label", "figcaption", "dialog", "meta", "input",
+)  # fmt: skip
+FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "form", "address"})
+FURNITURE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "alertdialog", "search"})
+
+# Long text that is never the article, however much of the page it takes.
+FOREIGN_NAME = re.compile(
+    r"\b(?:comments?|commentlist|disqus|kommentare?|coment\w+|commentaires|respond|replies|cookies?|consent|gdpr"
+    r"|onetrust|didomi|cookiebot\w*)\b"
+)
+FURNITURE_NAME = re.compile(
+    r"\b(?:ads?|adv|advert\w*|adsense|sponsor\w*|promo\w*|banner|outbrain|taboola|related\w*|recommend\w*|recirc\w*"
+    r"|trending|popular|teasers?|more (?:stories|news|from|on)|read (?:more|next|also)|see also|also read"
+    r"|shar(?:e|es|ing|edaddy)|social|follow|newsletters?|subscri(?:be|ption)|sign ?up|login|register|cta|donat\w+"
+    r"|captions?|credits?|gallery|slideshow|carousel|byline|authors?|bio|meta|metadata|date|timestamp|tags|categories"
+    r"|breadcrumbs?|nav|navbar|navigation|menu|pagination|pager|toolbar|sidebar|rail|footer|masthead|copyright"
+    r"|disclaimer|disclosure|modal|popup|overlay|tooltip|popover|hovercard|rollover|rating|print|sr only"
+    r"|screen reader|visually ?hidden|nocontent)\b"
+)
+# Names that describe an element's state, or the post's subjects, say nothing of what the element is.
+DESCRIPTIVE_NAME = re.compile(
+    r"(?:^|\s)(?:(?:tag|category|tone|type|has|with|no|is|format|topic|show|enable)[-_]\S+"
+    r"|comments?[-_](?:open|closed|enabled|disabled|on|off)\b)"
+)
+EMBED_NAME = re.compile(r"\b(?:tweet|twitter|instagram|embed)\b")
+WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_\d]+")
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+
+
+class Part(Enum):
+    PLAIN = 1.0
+    FURNITURE = 0.3
+    FOREIGN = 0.01
+
+    @property
+    def weight(self) -> float:
+        """How much text inside such a part counts as evidence of the article. Sites misname things, so never zero."""
+        return self.value
+
+
+def classify(element: Element) -> Part:
+    if not element.keys():
+        return Part.FURNITURE if element.tag in FURNITURE_TAGS else Part.PLAIN
+    part = _classify_names(element.get("class") or "", element.get("id") or "")
+    is_furniture = element.tag in FURNITURE_TAGS or element.get("role") in FURNITURE_ROLES or is_hidden(element)
+    return Part.FURNITURE if is_furniture and part is Part.PLAIN else part
+
+
+def is_hidden(element: Element) -> bool:
+    return element.get("hidden") is not None or HIDING_STYLE.search(element.get("style") or "") is not None
+
+
+@lru_cache(maxsize=8192)
+def _classify_names(classes: str, identifier: str) -> Part:
+    words = WORD_BOUNDARY.sub(" ", DESCRIPTIVE_NAME.sub("", f"{classes[:500]} {identifier[:100]}")).lower()
+    if FOREIGN_NAME.search(words):
+        return Part.FOREIGN
+    return Part.FURNITURE if FURNITURE_NAME.search(words) and not EMBED_NAME.search(words) else Part.PLAIN

@@ -1,0 +1,50 @@
+"""Brings sources in from OPML, and writes them out."""
+
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+
+from scraper.database.transactions import writing
+from scraper.models import Source
+from scraper.parsing.opml import Subscription, read_opml, write_opml
+from scraper.parsing.urls import without_credentials
+from scraper.sources.editing import build_source
+
+SOURCES_PER_TRANSACTION = 500
+
+
+@dataclass
+class OpmlImport:
+    added: int = 0
+    known: int = 0
+    problems: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"Sources added: {self.added}. Already there: {self.known}."
+
+
+def import_opml(body: bytes, *, full_text: bool = True) -> OpmlImport:
+    """Known sources stay as they are, and a bad address costs only its own entry. Raises ReadError."""
+    result = OpmlImport()
+    sources = []
+    for entry in read_opml(body):
+        try:
+            sources.append(build_source(entry.url, entry.name, entry.category, entry.language, full_text))
+        except ValidationError as error:
+            result.problems.append(f"{entry.name or entry.url}: {' '.join(error.messages)}")
+    for start in range(0, len(sources), SOURCES_PER_TRANSACTION):
+        batch = {source.url: source for source in sources[start : start + SOURCES_PER_TRANSACTION]}
+        with writing():
+            known = set(Source.objects.filter(url__in=batch).values_list("url", flat=True))
+            result.added += len(Source.objects.bulk_create(batch[url] for url in batch if url not in known))
+    result.known = len(sources) - result.added
+    return result
+
+
+def export_opml() -> bytes:
+    """Other readers cannot find a page's feed, so they are given the feed. Passwords are left out."""
+    subscriptions = []
+    for source in Source.objects.order_by("category", "name", "url"):
+        url = source.polled_url if source.kind == Source.Kind.FEED else source.url
+        subscriptions.append(Subscription(without_credentials(url), source.name, source.category, source.language))
+    return write_opml(subscriptions)

@@ -1,0 +1,60 @@
+"""Carries a changed item over to its story, if the source has the right to."""
+
+from django.utils import timezone
+
+from scraper.models import ArticleJob, Sighting, Source, Story
+from scraper.parsing.items import Item
+from scraper.parsing.urls import host_of, site_of
+from scraper.stories.arrivals import announce
+from scraper.stories.identity import Marks
+from scraper.stories.outlets import Outlets
+
+
+def apply_edit(source: Source, sighting: Sighting, item: Item, marks: Marks, kind: str) -> None:
+    """The story's date stays as it is: sites that re-date an item on every fetch would keep it fresh for ever."""
+    Sighting.objects.filter(pk=sighting.pk).update(**marks._asdict())
+    moved = marks.key != sighting.key
+    retitled = marks.title != sighting.title
+    if not (moved or retitled or marks.summary != sighting.summary):
+        return
+    story = Story.objects.select_related("source").filter(pk=sighting.story_id or 0).first()
+    if not story or not _may_edit(source, story):
+        return
+    # A front page words its links as it likes; the article's own headline is the better one.
+    if kind == Source.Kind.PAGE and story.has_full_text:
+        return
+    if moved and item.url:
+        story.url = item.url
+        ArticleJob.objects.filter(story=story).update(url=item.url, host=host_of(item.url))
+    _rewrite(story, item)
+    if retitled and story.has_full_text and source.full_text:
+        job = {"sighting": sighting, "source": source, "url": story.url, "host": host_of(story.url)}
+        ArticleJob.objects.update_or_create(story=story, defaults={**job, "due_at": timezone.now(), "attempts": 0})
+
+
+def adopt_story(source: Source, story_id: int, item: Item, outlets: Outlets) -> None:
+    """A site's own feed takes over a story that an aggregator, or a source since removed, listed first."""
+    if not _is_home(source, item.url):
+        return
+    story = Story.objects.select_related("source").get(pk=story_id)
+    if not story.source or not _is_home(story.source, story.url):
+        story.source, story.outlet = source, outlets.name_for(item)
+        _rewrite(story, item)
+
+
+def _is_home(source: Source, url: str) -> bool:
+    return site_of(source.url) == site_of(url)
+
+
+def _may_edit(source: Source, story: Story) -> bool:
+    return story.source_id == source.pk or _is_home(source, story.url)
+
+
+def _rewrite(story: Story, item: Item) -> None:
+    before = story.title, story.text
+    story.title = item.title or story.title
+    if not story.has_full_text:
+        story.text = item.summary or story.text
+    story.save(update_fields=["source", "outlet", "url", "title", "text"])
+    if (story.title, story.text) != before:
+        announce([(story.pk, story.published)])

@@ -1,0 +1,72 @@
+"""Names the publisher of each item, so that independent outlets can be counted."""
+
+import re
+from collections import Counter
+
+from scraper.models import Outlet, Source
+from scraper.parsing.items import Item
+from scraper.parsing.listings import CreditedItem, Listing
+from scraper.parsing.urls import site_of
+
+MAX_NAME_LENGTH = 120
+TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»>]\s+|\s*::?\s+")
+# Services that many publishers' links pass through.
+CLICK_COUNTER = re.compile(
+    r"(.+\.)?(feedproxy\.google|feedburner|feedpress|feedblitz|feedsportal)\.|(go|tracking)\..+\."
+)
+FEED_WORDS = re.compile(r"\s+\(?(rss|atom|rss feed|feed|latest articles|headlines)\)?$", re.IGNORECASE)
+
+
+class Outlets:
+    """An item belongs to the site it links to. A site is named once, by the first source that is mostly about it."""
+
+    def __init__(self, source: Source, listing: Listing) -> None:
+        self._source = source
+        self._title = source.name or listing.title
+        self._source_site = site_of(source.url)
+        self._home_site = site_of(listing.home_url) or self._source_site
+        self._names: dict[str, str] = {}
+        sites = Counter(self._site(item) for item in listing.items)
+        commonest, count = next(iter(sites.most_common(1)), ("", 0))
+        self._main_site = commonest if count * 2 > len(listing.items) else self._source_site
+        self._credits = {item.outlet for item in listing.items if isinstance(item, CreditedItem)}
+
+    def name_for(self, item: Item) -> str:
+        if not isinstance(item, CreditedItem):
+            site = self._site(item)
+            return self._name(site, self._title if site == self._main_site else "")
+        site = site_of(item.outlet_url)
+        # A publisher's own feed may credit itself. An aggregator credits many, often through addresses of its own.
+        if not site or (site == self._source_site and len(self._credits) > 1):
+            return item.outlet[:MAX_NAME_LENGTH]
+        return self._name(site, item.outlet)
+
+    def _site(self, item: Item) -> str:
+        site = site_of(item.url)
+        return self._home_site if not site or CLICK_COUNTER.match(site) else site
+
+    def _name(self, site: str, title: str) -> str:
+        if site not in self._names:
+            outlet = Outlet.objects.filter(site=site).first()
+            if not outlet and title:
+                name = publisher_in(title, site, self._source.category)
+                if Outlet.objects.filter(name=name).exists():
+                    name = f"{name} ({site})"[:200]
+                outlet = Outlet.objects.create(site=site, name=name)
+            self._names[site] = outlet.name if outlet else site[:200]
+        return self._names[site]
+
+
+def publisher_in(title: str, site: str, category: str = "") -> str:
+    """Both "World news | The Guardian" and, in the category world, "The Guardian World" give "The Guardian"."""
+    parts = [part for part in TITLE_SEPARATOR.split(title) if part] or [title]
+    name = FEED_WORDS.sub("", max(parts, key=lambda part: _share_in_site(part, site)))
+    if category and name.lower().endswith(f" {category.lower()}") and category.lower() not in site:
+        shorter = name[: -len(category) - 1]
+        name = shorter if _share_in_site(shorter, site) else name
+    return name[:MAX_NAME_LENGTH]
+
+
+def _share_in_site(name: str, site: str) -> float:
+    words = re.findall(r"\w{3,}", name.lower())
+    return sum(word in site for word in words) / max(len(words), 1)

@@ -1,0 +1,16 @@
+import pytest
+
+from clustering.engine.text.shortening import shorten
+
+
+@pytest.mark.parametrize(
+    ("text", "shortened"),
+    [
+        ("The ferry sails at noon.", "The ferry sails at noon."),
+        ("The ferry sails again at noon. The crews have voted.", "The ferry sails again at noon…"),
+        ("Talks end. The ferry sails again tomorrow at noon.", "Talks end. The ferry sails again…"),
+        ("港" * 50, "港" * 35 + "…"),
+    ],
+)
+def test_text_is_cut_at_a_near_sentence_or_else_at_a_word(text, shortened):
+    assert shorten(text, 36) == shortened

@@ -1,0 +1,196 @@
+import gzip
+import socket
+import ssl
+import subprocess
+from ipaddress import ip_network
+
+import pytest
+
+from scraper.http import fetch as fetch_module
+from scraper.http.connections import is_allowed
+from scraper.http.errors import RefusedError, ScrapeError
+from scraper.http.fetch import MAX_REDIRECTS, fetch
+from tests.loopback import Site
+
+PRIVATE_ADDRESSES = [
+    *("127.0.0.1", "0.0.0.0", "10.1.2.3", "172.16.0.9", "192.168.1.1", "169.254.10.10", "100.64.0.1", "224.0.0.1"),
+    *("::1", "::", "fe80::1", "fe80::1%eth0", "fd00::1", "fec0::1", "ff02::1"),
+    *("::ffff:10.1.2.3", "::10.1.2.3", "64:ff9b::a01:203", "2002:a01:203::"),
+]
+
+
+@pytest.fixture
+def resolver(monkeypatch):
+    """Names resolve only as this dictionary says, and only loopback addresses can be connected to."""
+    names = {}
+    real_lookup, real_connect = socket.getaddrinfo, socket.create_connection
+
+    def look_up(host, port, *args, **kwargs):
+        if host.startswith("127."):
+            return real_lookup(host, port, *args, **kwargs)
+        if host not in names:
+            raise socket.gaierror(socket.EAI_NONAME, "unknown")
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port)) for address in names[host]]
+
+    def connect(address, *args):
+        assert address[0].startswith("127."), f"tried to connect to {address}"
+        return real_connect(address, *args)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setattr(socket, "create_connection", connect)
+    return names
+
+
+@pytest.mark.parametrize("address", PRIVATE_ADDRESSES)
+def test_a_name_that_resolves_to_a_private_address_is_refused(address, resolver, settings, monkeypatch):
+    settings.ORGANIZER_ALLOW_NETWORKS = []
+    monkeypatch.setattr(socket, "create_connection", lambda *args: pytest.fail("a socket was opened"))
+    resolver["news.test"] = [address]
+
+    with pytest.raises(RefusedError, match="ORGANIZER_ALLOW_NETWORKS"):
+        fetch("http://news.test/feed")
+
+
+@pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"])
+def test_public_addresses_pass_the_check(address):
+    assert is_allowed(address)
+
+
+def test_every_hop_is_checked(site, other_site, settings):
+    settings.ORGANIZER_ALLOW_NETWORKS = [ip_network("127.0.0.1/32")]
+
+    with pytest.raises(RefusedError):
+        fetch(site.redirect("/feed", other_site.url("/inside")))
+    assert not other_site.requests
+
+
+def test_private_and_dead_addresses_of_a_name_are_passed_over(site, resolver):
+    resolver["news.test"] = ["10.1.2.3", "127.0.0.3", "127.0.0.1"]
+    site.serve("/feed", "here")
+
+    assert fetch(f"http://news.test:{site.server_port}/feed").body == b"here"
+    assert site.requests[0].headers["Host"] == f"news.test:{site.server_port}"
+
+
+@pytest.mark.parametrize("target", ["file:///nothing", "ftp://127.0.0.1/", "http://[", "http://127.0.0.1:99999/"])
+def test_only_http_addresses_are_fetched_or_followed(target, site):
+    for url in (target, site.redirect("/feed", target)):
+        with pytest.raises(ScrapeError, match=r"well-formed|malformed"):
+            fetch(url)
+
+
+def test_no_cookie_or_credential_crosses_hosts(site, other_site):
+    site.redirect("/start", site.url("/feed"))
+    site.serve("/feed", status=302, headers={"Location": other_site.serve("/feed"), "Set-Cookie": "session=1"})
+
+    fetch(f"http://reader:secret@{site.host}/start", headers={"X-Key": "secret", "If-None-Match": "7"})
+
+    assert all(request.headers["Authorization"] for request in site.requests)
+    assert not {"Authorization", "Cookie", "X-Key"} & set(other_site.requests[0].headers)
+    assert other_site.requests[0].headers["If-None-Match"] == "7"
+    assert other_site.requests[0].headers["User-Agent"].startswith("EventOrganizer/")
+
+
+def test_only_an_unbroken_run_of_permanent_redirects_counts_as_a_move(site):
+    site.redirect("/a", "/b", 301)
+    site.redirect("/b", "/c", 302)
+    site.redirect("/c", site.serve("/d"), 308)
+
+    assert fetch(site.url("/a")).moved_to == site.url("/b")
+    assert fetch(site.url("/b")).moved_to == ""
+
+
+def test_a_redirect_loop_ends(site):
+    with pytest.raises(ScrapeError, match="redirects more than"):
+        fetch(site.redirect("/loop", "/loop"))
+    assert len(site.requests) == MAX_REDIRECTS + 1
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_size_is_limited_after_decompression(site, packed):
+    body = b" " * 3_000_000
+    url = (
+        site.serve("/big", gzip.compress(body), headers={"Content-Encoding": "gzip"})
+        if packed
+        else site.serve("/big", body)
+    )
+
+    assert fetch(url).body == body
+    with pytest.raises(RefusedError, match="limit of 1 MB"):
+        fetch(url, max_bytes=1_000_000)
+
+
+@pytest.mark.parametrize("opening", [b"HTTP/1.0 200 OK\r\nX-Slow: ", b"HTTP/1.0 200 OK\r\n\r\n"])
+def test_a_server_that_drips_its_headers_or_body_is_cut_off(site, opening):
+    def drip(handler):
+        handler.wfile.write(opening)
+        while not site.closing.wait(0.02):
+            handler.wfile.write(b"x")
+
+    site.routes["/slow"] = drip
+
+    with pytest.raises(ScrapeError, match="too long"):
+        fetch(site.url("/slow"), seconds=0.2)
+
+
+def test_failures_are_explained_in_plain_words(site, resolver, monkeypatch):
+    monkeypatch.setattr(fetch_module, "MAX_SILENT_SECONDS", 0.5)
+    site.routes["/closed"] = lambda handler: None
+    explanations = {
+        "http://unknown.test/": "host name was not found",
+        f"http://127.0.0.3:{site.server_port}/": "refused the connection",
+        f"https://{site.host}/": "secure connection",
+        site.hang("/hang"): "too long",
+        site.url("/closed"): "closed the connection",
+        site.serve("/short", "half", headers={"Content-Length": "99"}): "before the answer was complete",
+        site.serve("/packed", "plain", headers={"Content-Encoding": "gzip"}): "compression is damaged",
+    }
+    for url, words in explanations.items():
+        with pytest.raises(ScrapeError, match=words):
+            fetch(url)
+
+
+def test_https_needs_a_trusted_certificate_for_the_name_asked(resolver, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=news.test -addext subjectAltName=DNS:news.test"
+    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    secure = Site()
+    secure.socket = context.wrap_socket(secure.socket, server_side=True)
+    secure.serve("/feed", "private")
+    resolver["news.test"] = resolver["other.test"] = ["127.0.0.1"]
+    url = f"https://news.test:{secure.server_port}/feed"
+
+    with secure:
+        with pytest.raises(ScrapeError, match="certificate"):
+            fetch(url)
+        monkeypatch.setattr(
+            "scraper.http.connections._tls_context", lambda: ssl.create_default_context(cafile=certificate)
+        )
+        assert fetch(url).body == b"private"
+        with pytest.raises(ScrapeError, match="certificate"):
+            fetch(url.replace("news", "other"))
+
+
+def test_a_post_is_delivered_and_never_redirected(site):
+    response = fetch(site.redirect("/hook", "/elsewhere", 307), post=b"{}", headers={"X-Signature": "abc"})
+
+    [request] = site.requests
+    assert (response.status, request.method, request.body, request.headers["X-Signature"]) == (
+        307,
+        "POST",
+        b"{}",
+        "abc",
+    )
+
+
+def test_a_proxy_carries_requests_but_not_to_private_addresses(site, resolver, settings):
+    settings.ORGANIZER_PROXY, settings.ORGANIZER_ALLOW_NETWORKS = site.url(), []
+    site.serve("http://news.test/feed", "through the proxy")
+    resolver["inside.test"] = ["10.1.2.3"]
+
+    assert fetch("http://news.test/feed").body == b"through the proxy"
+    with pytest.raises(RefusedError):
+        fetch("http://inside.test/")
+    assert len(site.requests) == 1

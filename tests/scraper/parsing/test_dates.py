@@ -1,0 +1,106 @@
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta, timezone
+from email.utils import format_datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scraper.parsing.dates import AmbiguousDateError, parse_date, read_date
+
+NINE = datetime(2025, 3, 4, 9, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2025-03-04T09:00:00Z",
+        "2025-03-04 10:00:00 +0100",
+        "2025-03-04 10:00 Europe/Berlin",
+        "2025/3/4 9:00 AM",
+        "Tue, 04 Mar 2025 10:00:00 CET",
+        "Tue, 04 Mar 2025 18:00:00 JST",
+        "Tue, 04 Mar 2025 14:30:00 IST",
+        "Tue, 4 Mar 25 4:00 -0500 (EST)",
+        "Tue, 04 Mar 2025 11:00:00 GMT+2",
+        "Tue Mar 04 2025 10:00:00 GMT+0100 (Central European Standard Time)",
+        "Tue Mar 04 10:00:00 +0100 2025",
+        "March 4th, 2025 at 4:00 a.m. ET",
+        "March 4, 2025 8pm AEDT",
+        "Published: March 4, 2025 4am Eastern Standard Time",
+        "4 Mar 2025 12:00 Moscow Standard Time",
+        "4 Mar 2025 17:00 China Standard Time",
+        "4 Mar 2025 17:00 Singapore Time",
+        "4 Mar 2025 09:00 Greenwich Mean Time",
+        "4 Mar 2025 15:00 BDT",
+        "4 Mar 2025 04:00 EST5EDT",
+        "4 mars 2025 10:00 HNEC",
+        "04.03.2025, 09:00 Uhr",
+        "Di, 04 Mär 2025 10:00:00 MEZ",
+        "mardi 4 mars 2025 à 09h00",
+        "4 марта 2025 г., 12:00 МСК",
+        "4 Maret 2025 16:00 WIB",
+        "2025年3月4日 09:00",
+        "2025. 3. 4. 09:00",
+        "1741078800",
+        "1741078800000",
+        "20250304090000",
+        "45720.375",
+    ],
+)
+def test_common_spellings_give_the_same_moment(text):
+    assert parse_date(text) == NINE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        None,
+        "",
+        "not yet set",
+        "2025",
+        "March 2025",
+        "Mar 4 09:00",
+        "31 Feb 2025",
+        "0001-01-01",
+        "1970-01-01",
+        "9" * 999,
+    ],
+)
+def test_what_is_not_a_whole_date_is_not_guessed(text):
+    assert parse_date(text) is None
+
+
+def test_a_spanish_tuesday_is_not_march():
+    assert parse_date("mar, 04 dic 2025 09:00:00 +0000") == NINE.replace(month=12)
+
+
+def test_the_default_zone_applies_only_when_none_is_named():
+    tokyo = ZoneInfo("Asia/Tokyo")
+    assert parse_date("2025-03-04 18:00", tokyo) == parse_date("4 Mar 2025 09:00 GMT", tokyo) == NINE
+
+
+def test_the_sources_zone_settles_a_shared_abbreviation():
+    assert parse_date("4 Mar 2025 03:00 CST") == parse_date("4 Mar 2025 17:00 CST", ZoneInfo("Asia/Shanghai")) == NINE
+
+
+def test_day_and_month_are_settled_by_an_order_or_a_language():
+    with pytest.raises(AmbiguousDateError):
+        read_date("04/03/2025 09:00")
+    assert parse_date("04/03/2025 09:00", language="en") is None
+    assert read_date("04/03/2025 09:00", order="dmy") == read_date("3/4/25 9:00", order="mdy") == NINE
+    assert parse_date("03/04/2025 09:00", language="en-US") == NINE
+    assert parse_date("Thứ ba, 4/3/2025, 16:00 (GMT+7)", language="vi") == NINE
+
+
+@given(st.integers(10**8, 4 * 10**9), st.integers(-48, 56))
+def test_standard_spellings_round_trip_in_any_zone(seconds, quarter_hours):
+    moment = datetime.fromtimestamp(seconds, timezone(timedelta(minutes=15 * quarter_hours)))
+    assert parse_date(moment.isoformat()) == parse_date(format_datetime(moment)) == moment
+
+
+def test_usual_dates_do_not_load_the_slow_library():
+    code = "import sys, scraper.dates as d; d.read_date('4 Mar 2025 9:00 CEST'); print('dateparser' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
