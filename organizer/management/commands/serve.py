@@ -11,7 +11,7 @@ from organizer.onboarding.first_run import issue_setup_token
 from organizer.operations.serving.supervisor import supervised_worker
 from organizer.operations.serving.web import exit_on_signals, listen, local_origin, serve_pages
 from organizer.operations.upgrading import migrate_if_needed
-from organizer.web.addresses import absolute_url
+from organizer.web.addresses import absolute_url, record_origin
 
 
 class Command(BaseCommand):
@@ -26,7 +26,9 @@ class Command(BaseCommand):
         exit_on_signals()
         with nullcontext() if no_worker else _claim_data_folder(), listen(host, port) as listener:
             migrate_if_needed()
-            self._announce(local_origin(listener))
+            origin = local_origin(listener)
+            record_origin(origin)
+            self._announce(origin)
             with nullcontext() if no_worker else supervised_worker():
                 serve_pages(listener)
 

@@ -13,7 +13,6 @@ from django.db import connection
 from waitress.server import create_server
 
 from organizer.operations.serving.request_queue import TakingTurns
-from organizer.web.addresses import record_origin
 
 PAGE_THREADS = 8
 LARGEST_REQUEST_BYTES = 32 * 2**20
@@ -43,7 +42,6 @@ def serve_pages(listener: socket.socket) -> None:
     # Without a base URL, whoever opens the server to a network reaches it by names that cannot be known here.
     is_unnamed = not settings.ORGANIZER_BASE_URL and not ipaddress.ip_address(host).is_loopback
     settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
-    record_origin(local_origin(listener))
     create_server(
         # While one request waits for a database server, others can use the time.
         TakingTurns(get_wsgi_application(), lanes=1 if connection.vendor == "sqlite" else 2),
