@@ -2,7 +2,7 @@
 
 import re
 
-from feedparser.encodings import convert_to_utf8
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from scraper.parsing.html import Element
 from scraper.parsing.items import ReadError
@@ -19,11 +19,16 @@ TEXT_FIELD = re.compile(
     re.S,
 )
 RAW_BRACKET = re.compile(rf"{CDATA}|<", re.S)
+CHARSET = re.compile(r";\s*charset\s*=\s*[\"']?([^\s\"';]+)")
+# Without a byte order mark, these show only in the first four bytes.
+ENCODINGS_UNLIKE_ASCII = ("utf-16-be", "utf-16-le", "utf-32-be", "utf-32-le", "cp037")
+# The last accepts any bytes.
+FALLBACK_ENCODINGS = ("utf-8", "windows-1252", "iso-8859-2")
 
 
 def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
     """The root of an RSS or Atom document, or None if this is something else."""
-    text: str = convert_to_utf8({"content-type": content_type}, body.lstrip(), {}).decode(errors="replace")
+    text = _decode(body.lstrip(), content_type)
     landmark = next((match for match in FIRST_LANDMARK.finditer(text) if match[1]), None)
     if not landmark or landmark[1].lower() not in ("rss", "feed", "rdf"):
         return None
@@ -33,6 +38,23 @@ def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
         return build_tree(text)
     except BrokenXmlError:
         return build_tree(_mend(text), despite_damage=True)
+
+
+def _decode(body: bytes, content_type: str) -> str:
+    """Uses the first encoding that fits: the server's, the declaration's, that of the first bytes, then a fallback."""
+    named = filter(None, (_served_encoding(content_type), EncodingDetector.find_declared_encoding(body)))
+    # Feeds labelled GB2312 often use characters of its superset.
+    known = ["gb18030" if name == "gb2312" else name for name in named]
+    evident = [name for name in ENCODINGS_UNLIKE_ASCII if body.startswith("<?".encode(name)[:4])]
+    return UnicodeDammit(body, known, user_encodings=[*evident, *FALLBACK_ENCODINGS]).unicode_markup or ""
+
+
+def _served_encoding(content_type: str) -> str | None:
+    """As in RFC 3023, a charset counts only for text and XML, and text without one is ASCII."""
+    media_type, charset = content_type.partition(";")[0].strip(), CHARSET.search(content_type.lower())
+    if media_type.startswith("text/"):
+        return charset[1] if charset else "ascii"
+    return charset[1] if charset and media_type.endswith("xml") else None
 
 
 def _mend(text: str) -> str:

@@ -77,12 +77,24 @@ def test_other_documents_are_not_feeds(body):
         ("koi8-r", "", "application/rss+xml; charset=koi8-r"),
         ("utf-16", '<?xml version="1.0" encoding="UTF-16"?>', "application/xml"),
         ("utf-8", "", "text/html"),
+        ("utf-16-be", '<?xml version="1.0" encoding="UTF-16"?>', "application/xml"),
+        ("koi8-r", '<?xml version="1.0" encoding="windows-1251"?>', 'text/xml; charset="KOI8-R"'),
+        ("cp1251", '<?xml version="1.0" encoding="windows-1251"?>', "text/xml; charset=utf-8"),
+        ("utf-8", '<?xml version="1.0" encoding="no-such"?>', "text/xml; charset=us-ascii"),
+        ("utf-8", "", "application/octet-stream; charset=iso-8859-1"),
     ],
 )
 def test_the_declared_encoding_is_used(encoding, declaration, content_type):
     document = f"{declaration}<rss><channel>{item('Паром вернулся')}</channel></rss>"
 
     assert titles(document.encode(encoding), content_type=content_type) == ["Паром вернулся"]
+
+
+@pytest.mark.parametrize(("label", "encoding", "title"), [("GB2312", "gb18030", "朱镕基"), ("UTF-8", "cp1252", "Café")])
+def test_a_feed_with_characters_outside_its_declared_encoding_is_read(label, encoding, title):
+    document = f'<?xml version="1.0" encoding="{label}"?><rss><channel>{item(title)}</channel></rss>'
+
+    assert titles(document.encode(encoding)) == [title]
 
 
 def test_windows_punctuation_in_a_feed_labelled_latin_1_is_read():
