@@ -178,12 +178,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "organizer.config.logs.PlainFormatter"}},
+    "filters": {"skip_health_probes": {"()": "organizer.config.logs.SkipHealthProbes"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # Below ERROR these report ordinary things: a 404, a wrong password, a busy moment.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["skip_health_probes"]},
         "axes": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

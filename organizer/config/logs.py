@@ -25,6 +25,14 @@ def without_secrets(text: str) -> str:
     return text
 
 
+class SkipHealthProbes(logging.Filter):
+    """Django would log every failing probe as an error. The cause has its own line."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        route = getattr(getattr(record, "request", None), "resolver_match", None)
+        return not (route and route.url_name == "healthz" and getattr(record, "status_code", None) == 503)
+
+
 class PlainFormatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")

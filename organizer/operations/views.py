@@ -20,10 +20,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
         is_healthy = False
     if is_healthy:
         return HttpResponse("ok\n", content_type="text/plain")
-    response = HttpResponse("failing\n", content_type="text/plain", status=503)
-    # Django would log every probe as an error. The cause has its own line.
-    response._has_been_logged = True  # type: ignore[attr-defined]
-    return response
+    return HttpResponse("failing\n", content_type="text/plain", status=503)
 
 
 @administrators_only

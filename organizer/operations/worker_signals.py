@@ -23,7 +23,7 @@ def start_beat_pulse(**_: Any) -> None:
 
 @signals.worker_ready.connect
 def start_worker_pulse(sender: Any, **_: Any) -> None:
-    pulse.start(queue.name for queue in sender.task_consumer.queues)
+    pulse.start(sender.app.amqp.queues.consume_from)
 
 
 @signals.task_prerun.connect

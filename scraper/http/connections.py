@@ -9,9 +9,9 @@ import threading
 import time
 from typing import Any
 
+import certifi
 from django.conf import settings
 from requests.adapters import HTTPAdapter
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
 from scraper.http.errors import RefusedError
 
@@ -63,6 +63,7 @@ class GuardedAdapter(HTTPAdapter):
 
         def make_guarded_connection(**options: Any) -> Any:
             connection = make_connection(**options)
+            # urllib3 has no public way to supply the socket, so requirements.txt caps it.
             connection._new_conn = functools.partial(self._connect, connection.host, connection.port)
             return connection
 
@@ -110,5 +111,5 @@ def _cut(watched: socket.socket) -> None:
 @functools.cache
 def _tls_context() -> ssl.SSLContext:
     context = ssl.create_default_context()
-    context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
+    context.load_verify_locations(certifi.where())
     return context

@@ -1,5 +1,6 @@
 """Which language a text is in, and how common each word of a language is."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -51,6 +52,7 @@ def word_rarities(language: str) -> dict[str, int]:
     """The rarity of the commoner lower-case words in general use. Empty for a language without a list."""
     import wordfreq
 
-    path = wordfreq.available_languages("small").get(_WORD_LIST_NAMES.get(language, language))
-    bands = wordfreq.read_cBpack(path) if path else []
-    return {word: rarity for rarity, words in enumerate(bands) for word in words}
+    name = _WORD_LIST_NAMES.get(language, language)
+    frequencies = wordfreq.get_frequency_dict(name, "small") if name in wordfreq.available_languages("small") else {}
+    rarities = {frequency: round(-100 * math.log10(frequency)) for frequency in set(frequencies.values())}
+    return {word: rarities[frequency] for word, frequency in frequencies.items()}

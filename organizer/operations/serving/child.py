@@ -40,6 +40,7 @@ def _exit_with_parent() -> None:
     # The pipe closes however the parent ends, even by SIGKILL.
     while os.read(sys.stdin.fileno(), 1):
         pass
+    # The public way to stop, SIGTERM, would print a line of Celery's at every exit.
     state.should_stop = 0  # type: ignore[assignment]  # the exit status
     time.sleep(SECONDS_TO_FINISH_TASKS)
     # Unfinished work is safe to abandon: its lease runs out and it is taken up again.

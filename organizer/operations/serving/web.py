@@ -6,11 +6,11 @@ import signal
 import socket
 import sys
 
+import waitress
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
-from waitress.server import create_server
 
 from organizer.operations.serving.request_queue import TakingTurns
 
@@ -42,7 +42,7 @@ def serve_pages(listener: socket.socket) -> None:
     # Without a base URL, whoever opens the server to a network reaches it by names that cannot be known here.
     is_unnamed = not settings.ORGANIZER_BASE_URL and not ipaddress.ip_address(host).is_loopback
     settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
-    create_server(
+    waitress.serve(
         # While one request waits for a database server, others can use the time.
         TakingTurns(get_wsgi_application(), lanes=1 if connection.vendor == "sqlite" else 2),
         sockets=[listener],
@@ -55,7 +55,7 @@ def serve_pages(listener: socket.socket) -> None:
         # organizer.accounts.proxies decides whom to believe: it knows ranges, and waitress only one address.
         clear_untrusted_proxy_headers=False,
         ident="Event Organizer",
-    ).run()
+    )
 
 
 def exit_on_signals() -> None:

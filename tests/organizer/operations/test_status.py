@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from organizer.models import Heartbeat
+from organizer.views import health
 from scraper.models import Arrival, Source
 from scraper.stories.store import store_imported
 from tests.clustering.news import story
@@ -39,6 +40,16 @@ def test_a_dead_or_unprompted_worker_fails_healthz_and_is_explained(admin_client
     page = admin_client.get("/status/").text
     assert "Background work has stopped" in page
     assert page.count(advice) == 1
+
+
+def test_a_failing_probe_is_not_logged_but_a_crash_in_it_is(client, db, caplog, monkeypatch):
+    assert client.get("/healthz").status_code == 503
+    assert not caplog.records
+
+    monkeypatch.setattr(health, "is_work_being_done", lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        client.get("/healthz")
+    assert [record.name for record in caplog.records] == ["django.request"]
 
 
 def test_the_status_page_is_for_administrators(client, reader):
