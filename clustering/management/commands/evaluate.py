@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from clustering.management.optional_packages import require_plotting
 from clustering.management.story_options import add_story_options, open_story_file
 from clustering.management.tracking_options import add_tracking_task
 
@@ -36,6 +37,8 @@ class Command(BaseCommand):
         add_tracking_task(tasks.add_parser("tracking", help="follow each event from one of its stories"), self.stdout)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["plot"]:
+            require_plotting()
         self.stdout.write(json.dumps(options["evaluate"](options)))
 
     def evaluate_detection(self, options: dict[str, Any]) -> dict[str, float]:

@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -7,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from clustering.evaluation.metrics import BCubed
+from clustering.management.optional_packages import require_fitting
 from clustering.management.story_options import add_story_options, open_story_file
 
 
@@ -24,8 +24,7 @@ class Command(BaseCommand):
         add_story_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not find_spec("sklearn"):
-            raise CommandError("Fitting needs scikit-learn: pip install scikit-learn")
+        require_fitting()
         if not options["output"].parent.is_dir():
             raise CommandError(f"{options['output'].parent} is not a folder")
         from clustering.evaluation.detection import training

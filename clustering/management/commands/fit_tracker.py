@@ -1,11 +1,11 @@
 from collections.abc import Sequence
-from importlib.util import find_spec
 from statistics import mean
 from typing import Any
 
 from django.core.management.base import CommandError
 
 from clustering.management.commands import fit_scorer
+from clustering.management.optional_packages import require_fitting
 from clustering.management.story_options import open_story_file
 
 
@@ -16,8 +16,9 @@ class Command(fit_scorer.Command):
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not (find_spec("sklearn") and options["output"].parent.is_dir()):
-            raise CommandError("Fitting needs scikit-learn, and an --output in a folder that exists")
+        require_fitting()
+        if not options["output"].parent.is_dir():
+            raise CommandError(f"{options['output'].parent} is not a folder")
         from clustering.engine.tracking import thresholds
         from clustering.evaluation.tracking import protocol, training
         from clustering.evaluation.tracking.measuring import read_stream
