@@ -1,6 +1,9 @@
 FROM python:3.12-slim
 
-COPY requirements.txt /source/
+# The locked versions, for the build tools too. Newer pips read the second name for those.
+ARG PIP_CONSTRAINT=/source/constraints.txt
+ARG PIP_BUILD_CONSTRAINT=/source/constraints.txt
+COPY requirements.txt constraints.txt /source/
 RUN pip install --no-cache-dir -r /source/requirements.txt
 COPY . /source
 RUN pip install --no-cache-dir /source && rm -r /source \

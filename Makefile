@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run demo test test-postgresql test-services drill check
+.PHONY: run demo test test-postgresql test-services drill check lock
 
 # Pass options as in: make run ARGS="--port 8080"
 run: $(VENV)/requirements.txt
@@ -31,12 +31,18 @@ check: $(VENV)/requirements-dev.txt
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 
+# Keeps the locked versions that still fit. To move on: make lock ARGS=--upgrade, or ARGS="--upgrade-package django"
+lock: | $(BIN)/pip
+	@$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" \
+		requirements-dev.txt --output-file constraints.txt $(ARGS)
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name it with: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 
 # The copy records which requirements are installed.
-$(VENV)/%.txt: %.txt requirements.txt | $(BIN)/pip
+$(VENV)/%.txt: %.txt requirements.txt constraints.txt | $(BIN)/pip
 	@echo "Installing $< into $(VENV)"
-	@$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -r $<
 	@cp $< $@

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from organizer.models import Heartbeat
-from organizer.views import health
+from organizer.operations import views
 from scraper.models import Arrival, Source
 from scraper.stories.store import store_imported
 from tests.clustering.news import story
@@ -46,7 +46,7 @@ def test_a_failing_probe_is_not_logged_but_a_crash_in_it_is(client, db, caplog, 
     assert client.get("/healthz").status_code == 503
     assert not caplog.records
 
-    monkeypatch.setattr(health, "is_work_being_done", lambda: 1 / 0)
+    monkeypatch.setattr(views, "is_work_being_done", lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         client.get("/healthz")
     assert [record.name for record in caplog.records] == ["django.request"]

@@ -102,5 +102,8 @@ def test_standard_spellings_round_trip_in_any_zone(seconds, quarter_hours):
 
 
 def test_usual_dates_do_not_load_the_slow_library():
-    code = "import sys, scraper.parsing.dates as d; d.read_date('4 Mar 2025 9:00 CEST'); print('dateparser' in sys.modules)"
+    code = (
+        "import sys, scraper.parsing.dates as d; "
+        "d.read_date('4 Mar 2025 9:00 CEST'); print('dateparser' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
