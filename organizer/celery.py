@@ -9,7 +9,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "organizer.settings")
 
 app = Celery(
     "organizer",
-    task_cls="organizer.operations.outages:PatientTask",
+    task_cls="organizer.operations.outages:OutageTolerantTask",
     include=[
         "organizer.alerts.tasks",
         "organizer.operations.tasks",
@@ -24,7 +24,7 @@ app.autodiscover_tasks()
 SECONDS_BETWEEN_RUNS = {
     "scraper.tasks.sweep": 1.0,
     "clustering.tasks.cluster_arrivals": 1.0,
-    "organizer.profiles.tasks.count_waiting_changes": 4.0,
+    "organizer.tasks.count_waiting_changes": 4.0,
     "organizer.alerts.tasks.raise_alerts": 4.0,
     "organizer.alerts.tasks.send_alerts": 3.0,
     "organizer.alerts.tasks.queue_digests": 20.0,

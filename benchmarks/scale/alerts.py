@@ -27,7 +27,7 @@ def time_alerts(count: int) -> None:
     from organizer.alerts.sending import start_senders
     from organizer.alerts.watching import check_profiles
     from organizer.models import Channel, Snapshot, Watch
-    from organizer.reading.watermarks import latest_mark
+    from organizer.reading.watermarks import latest_watermark
     from tests.mailbox import smtp_server
 
     user = User.objects.create_user(f"benchmark-{secrets.token_hex(4)}", "benchmark@example.org")
@@ -39,7 +39,7 @@ def time_alerts(count: int) -> None:
         turn_on(profile, Channel.Kind.MAIL)
 
     with _timed(f"checking {count:,} profiles for alerts"):
-        while Watch.objects.filter(checked_through__lt=latest_mark()).exists():
+        while Watch.objects.filter(checked_through__lt=latest_watermark()).exists():
             check_profiles(seconds=1)
     Channel.objects.update(due_at=timezone.now())
     with smtp_server(settings) as messages, _timed(f"mailing {count:,} digests"):

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from organizer.accounts.token_hashes import digest_of
+from organizer.accounts.token_hashes import hash_token
 from organizer.models import ApiToken
 
 # Lets people, and scanners for leaked secrets, tell what the string is.
@@ -17,12 +17,12 @@ USE_RECORDED_EVERY = timedelta(hours=1)
 
 def issue_token(user: User, name: str) -> str:
     token = PREFIX + secrets.token_urlsafe(32)
-    ApiToken.objects.create(user=user, name=name, digest=digest_of(token))
+    ApiToken.objects.create(user=user, name=name, digest=hash_token(token))
     return token
 
 
 def user_of(token: str) -> User | None:
-    tokens = ApiToken.objects.filter(digest=digest_of(token), user__is_active=True)
+    tokens = ApiToken.objects.filter(digest=hash_token(token), user__is_active=True)
     found, now = tokens.select_related("user__preferences").first(), timezone.now()
     if found is None:
         return None

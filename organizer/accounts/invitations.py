@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from organizer.accounts.roles import set_role
-from organizer.accounts.token_hashes import digest_of
+from organizer.accounts.token_hashes import hash_token
 from organizer.models import Invitation
 
 LIFETIME = timedelta(days=7)
@@ -21,12 +21,12 @@ def invite(name: str, role: str) -> str:
     """Returns the link's token, which cannot be seen again."""
     token = secrets.token_urlsafe(32)
     Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
-    Invitation.objects.create(digest=digest_of(token), name=name, role=role, expires_at=timezone.now() + LIFETIME)
+    Invitation.objects.create(digest=hash_token(token), name=name, role=role, expires_at=timezone.now() + LIFETIME)
     return token
 
 
 def find_invitation(token: str) -> Invitation | None:
-    return open_invitations().filter(digest=digest_of(token)).first()
+    return open_invitations().filter(digest=hash_token(token)).first()
 
 
 @transaction.atomic

@@ -14,10 +14,11 @@ from organizer.accounts.preferences import preferences_of
 from organizer.alerts.deliveries import DeliveryError
 from organizer.briefings.citing import cite_sections
 from organizer.briefings.gathering import brief_clusters
-from organizer.briefings.plain_text import one_line
-from organizer.models import Alert, Delivery
+from organizer.models import Delivery
+from organizer.visibility.clusters import VisibleCluster
 from organizer.visibility.mutes import Mutes
 from organizer.web.addresses import absolute_url
+from organizer.web.plain_text import one_line
 
 CLUSTERS_A_DIGEST = 30
 
@@ -29,12 +30,12 @@ def why_no_mail(user: User) -> str:
     return "" if user.email else "Your account has no e-mail address."
 
 
-def send_digest(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
+def send_digest(delivery: Delivery, clusters: list[VisibleCluster], mutes: Mutes) -> None:
     if not delivery.is_test:
-        delivery.subject = f"{len(alerts)} new cluster{pluralize(len(alerts))}"
+        delivery.subject = f"{len(clusters)} new cluster{pluralize(len(clusters))}"
     if obstacle := why_no_mail(delivery.channel.profile.owner):
         raise DeliveryError(obstacle)
-    message = compose_digest(delivery, alerts, mutes)
+    message = compose_digest(delivery, clusters, mutes)
     try:
         message.send()
     except smtplib.SMTPRecipientsRefused as error:
@@ -45,11 +46,11 @@ def send_digest(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
         raise DeliveryError(f"The mail server could not be reached: {error.strerror or error}.") from error
 
 
-def compose_digest(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> EmailMultiAlternatives:
+def compose_digest(delivery: Delivery, clusters: list[VisibleCluster], mutes: Mutes) -> EmailMultiAlternatives:
     profile = delivery.channel.profile
-    clusters = sorted((alert.cluster for alert in alerts), key=lambda cluster: -cluster.outlet_count)
+    clusters = sorted(clusters, key=lambda cluster: -cluster.outlet_count)
     with timezone.override(preferences_of(profile.owner).zone):
-        briefing = brief_clusters(profile.name, clusters[:CLUSTERS_A_DIGEST], mutes.outlets)
+        briefing = brief_clusters(profile.name, clusters[:CLUSTERS_A_DIGEST], mutes)
         ((_, points),) = cite_sections(briefing, site="")
         context = {
             "name": one_line(profile.name),

@@ -8,9 +8,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 
-from organizer.alerts.selection import latest_alerts
-from organizer.models import Alert, Channel
-from organizer.reading.rows import Row
+from organizer.alerts.selection import VisibleAlert, latest_alerts
+from organizer.models import Channel
 from organizer.visibility.mutes import Mutes
 from organizer.web.addresses import absolute_url
 
@@ -31,9 +30,8 @@ def render_feed(channel: Channel, request: HttpRequest) -> str:
         author_name="Event Organizer",
         feed_url=feed_url(channel, request),
     )
-    mutes = Mutes.of(profile.owner)
-    for alert in latest_alerts(profile, ENTRIES, mutes):
-        summary = render_to_string("alerts/entry.html", {"row": Row(alert.cluster, muted_outlets=mutes.outlets)})
+    for alert in latest_alerts(profile, ENTRIES, Mutes.of(profile.owner)):
+        summary = render_to_string("alerts/entry.html", {"cluster": alert.cluster})
         feed.add_item(
             title=NOT_IN_XML.sub(" ", alert.cluster.headline),
             link=absolute_url(reverse("cluster", args=[alert.cluster.pk]), request),
@@ -45,6 +43,6 @@ def render_feed(channel: Channel, request: HttpRequest) -> str:
     return feed.writeString("utf-8")
 
 
-def _entry_id(alert: Alert) -> str:
+def _entry_id(alert: VisibleAlert) -> str:
     """It outlasts merges and a change of the site's address, so that no reader shows an entry twice."""
     return uuid.uuid5(uuid.NAMESPACE_OID, f"{alert.pk} {alert.raised_at.timestamp()}").urn

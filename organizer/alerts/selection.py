@@ -1,37 +1,42 @@
-"""Which alerts are worth telling, as the clusters and the owner's wishes stand now."""
+"""Which alerts to send, as the clusters and the owner's wishes stand now."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import Min
-from django.db.models.functions import Coalesce
+from django.db.models import Min, QuerySet
 
-from clustering.models import Cluster
+from clustering.models import Cluster, survivor_id_of
 from organizer.models import Alert, Profile
-from organizer.profiles.placements import placements_of
+from organizer.profiles.placements import viewer_of
+from organizer.visibility.clusters import VisibleCluster, visible_clusters
 from organizer.visibility.mutes import Mutes
 
 
+class VisibleAlert(NamedTuple):
+    pk: int
+    raised_at: datetime
+    cluster: VisibleCluster
+
+
 def first_alerts(profile: Profile, cluster_ids: Collection[int]) -> dict[int, int]:
-    """The earliest alert on each of these live clusters, or on any that was merged into it."""
-    absorbed = Cluster.objects.filter(merged_into__in=cluster_ids).values_list("pk", flat=True)
-    alerts = profile.alerts.filter(cluster__in=[*cluster_ids, *absorbed])
-    return dict(alerts.values_list(Coalesce("cluster__merged_into", "cluster")).annotate(Min("pk")).order_by())
+    """The id of the earliest alert on each of these live clusters, or on any that was merged into it."""
+    alerts = profile.alerts.filter(cluster__in=Cluster.objects.with_absorbed(cluster_ids))
+    return dict(alerts.values_list(survivor_id_of("cluster")).annotate(Min("pk")).order_by())
 
 
-def worth_telling(profile: Profile, alerts: Iterable[Alert], mutes: Mutes) -> list[Alert]:
-    """Leaves out repeats that a merge has made, and what was since hidden, muted or emptied. It follows merges."""
-    alerts = list(alerts)
-    for alert in alerts:
-        alert.cluster = alert.cluster.merged_into or alert.cluster
-    first = first_alerts(profile, [alert.cluster.pk for alert in alerts])
-    _, hidden = placements_of(profile)
-    unwanted = {*hidden, *mutes.hidden_clusters([alert.cluster for alert in alerts])}
+def visible_alerts(profile: Profile, alerts: QuerySet[Alert], mutes: Mutes) -> list[VisibleAlert]:
+    """Those on clusters that the owner may see. When clusters have merged, only the earliest of their alerts counts."""
+    raised = list(alerts.values_list("pk", "raised_at", survivor_id_of("cluster")))
+    cluster_ids = {cluster_id for _, _, cluster_id in raised}
+    visible = visible_clusters(Cluster.objects.listed().filter(pk__in=cluster_ids), viewer_of(profile, mutes))
+    first = first_alerts(profile, visible)
     return [
-        alert
-        for alert in alerts
-        if first.get(alert.cluster.pk) == alert.pk and alert.cluster.story_count and alert.cluster.pk not in unwanted
+        VisibleAlert(pk, raised_at, visible[cluster_id])
+        for pk, raised_at, cluster_id in raised
+        if first.get(cluster_id) == pk
     ]
 
 
-def latest_alerts(profile: Profile, count: int, mutes: Mutes) -> list[Alert]:
-    return worth_telling(profile, profile.alerts.select_related("cluster__merged_into").order_by("-pk")[:count], mutes)
+def latest_alerts(profile: Profile, count: int, mutes: Mutes) -> list[VisibleAlert]:
+    return visible_alerts(profile, profile.alerts.order_by("-pk")[:count], mutes)

@@ -7,9 +7,9 @@ from django.db import connection
 
 from organizer.alerts.deliveries import DeliveryError, claim_delivery, record_outcome
 from organizer.alerts.digest import send_digest
-from organizer.alerts.selection import latest_alerts, worth_telling
+from organizer.alerts.selection import VisibleAlert, latest_alerts, visible_alerts
 from organizer.alerts.webhook import call_webhook
-from organizer.models import Alert, Channel, Delivery
+from organizer.models import Channel, Delivery
 from organizer.visibility.mutes import Mutes
 
 logger = logging.getLogger(__name__)
@@ -68,14 +68,17 @@ def _send(delivery: Delivery) -> Delivery.State:
     alerts = _alerts_in(delivery, mutes)
     if not owner.is_active or not (alerts or delivery.is_test):
         return Delivery.State.SKIPPED
-    send = send_digest if delivery.channel.kind == Channel.Kind.MAIL else call_webhook
-    send(delivery, alerts, mutes)
+    clusters = [alert.cluster for alert in alerts]
+    if delivery.channel.kind == Channel.Kind.MAIL:
+        send_digest(delivery, clusters, mutes)
+    else:
+        call_webhook(delivery, clusters[0] if clusters else None)
     return Delivery.State.SENT
 
 
-def _alerts_in(delivery: Delivery, mutes: Mutes) -> list[Alert]:
+def _alerts_in(delivery: Delivery, mutes: Mutes) -> list[VisibleAlert]:
     profile = delivery.channel.profile
     if delivery.is_test:
         return latest_alerts(profile, ALERTS_IN_A_TEST, mutes)
     alerts = profile.alerts.filter(pk__range=(delivery.first_alert, delivery.last_alert)).order_by("-pk")
-    return worth_telling(profile, alerts.select_related("cluster__merged_into")[:MOST_ALERTS_READ], mutes)
+    return visible_alerts(profile, alerts[:MOST_ALERTS_READ], mutes)

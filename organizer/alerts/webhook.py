@@ -9,9 +9,9 @@ import orjson
 from django.urls import reverse
 
 from organizer.alerts.deliveries import DeliveryError
-from organizer.models import Alert, Delivery
-from organizer.reading.rows import Row
-from organizer.visibility.mutes import Mutes
+from organizer.models import Delivery
+from organizer.reading.cluster_json import cluster_json
+from organizer.visibility.clusters import VisibleCluster
 from organizer.web.addresses import absolute_url
 from scraper.http.errors import ScrapeError
 
@@ -19,7 +19,8 @@ SECONDS_TO_ANSWER = 10
 LARGEST_ANSWER_BYTES = 1_000_000
 
 
-def call_webhook(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
+def call_webhook(delivery: Delivery, cluster: VisibleCluster | None) -> None:
+    """Only a test can be without a cluster."""
     # The HTTP libraries are loaded only by a worker that has something to send.
     from scraper.http.fetch import REDIRECTS, fetch
 
@@ -29,7 +30,7 @@ def call_webhook(delivery: Delivery, alerts: list[Alert], mutes: Mutes) -> None:
         "timestamp": delivery.queued_at,
         "data": {
             "profile": {"id": profile.pk, "name": profile.name, "url": absolute_url(profile.get_absolute_url())},
-            "cluster": _describe(Row(alerts[0].cluster, muted_outlets=mutes.outlets)) if alerts else None,
+            "cluster": _describe(cluster) if cluster else None,
         },
     }
     body = orjson.dumps(event, option=orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS)
@@ -51,19 +52,9 @@ def _signed_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]
     return {"Webhook-Id": message_id, "Webhook-Timestamp": now, "Webhook-Signature": f"v1,{signature}"}
 
 
-def _describe(row: Row) -> dict[str, Any]:
-    cluster = row.cluster
-    return {
-        "id": cluster.pk,
-        "url": absolute_url(reverse("cluster", args=[cluster.pk])),
-        "headline": cluster.headline,
-        "extract": row.extract,
-        "extract_source": cluster.extract_outlet if row.extract else "",
-        "terms": cluster.terms,
-        "language": cluster.language,
-        "topic": cluster.topic_id,
-        "source_count": cluster.outlet_count,
-        "story_count": cluster.story_count,
-        "first_published": cluster.first_published,
-        "last_published": cluster.last_published,
-    }
+def _describe(cluster: VisibleCluster) -> dict[str, Any]:
+    """The API's cluster, with the differences that docs/alerts.md promises to receivers."""
+    fields = cluster_json(cluster)
+    del fields["leading_sources"], fields["reprint_count"]
+    url = absolute_url(reverse("cluster", args=[cluster.pk]))
+    return fields | {"url": url, "extract_source": cluster.extract_outlet if cluster.extract else ""}

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from datetime import UTC
 
 from organizer.briefings.content import Briefing, Citation
-from organizer.briefings.plain_text import one_line
 from organizer.web.formats import web_link
+from organizer.web.plain_text import one_line
 
 COLUMNS = ["section", "item", "mark", "note", "extract", "quoted", "title", "source", "published", "url", "reprint"]
 # Without it, Excel reads UTF-8 as the local code page.

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from organizer.briefings.citing import CitedPoint, byline_of, cite_sections
 from organizer.briefings.content import Briefing
-from organizer.briefings.plain_text import one_line
+from organizer.web.plain_text import one_line
 
 _MARKUP = re.compile(
     r"""

@@ -1,22 +1,21 @@
 """Builds the briefing of a folder or a profile. It only reads, so no mark or read state moves."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from django.db.models.functions import Left
+from django.db.models import F
 from django.utils import timezone
 
-from clustering.engine.text.shortening import shorten
-from clustering.models import Cluster, Membership
+from clustering.models import Membership
 from organizer.briefings.content import Briefing, Citation, Point, Section
-from organizer.folders.contents import Entry, entries_in
+from organizer.folders.contents import Entry, list_entries, load_entries
 from organizer.folders.limits import FolderError
 from organizer.folders.tree import Tree
 from organizer.models import Folder, FolderItem, KeptStory, Profile, SnapshotEntry
-from organizer.models.folders import OPENING_LENGTH
-from organizer.profiles.display import current_entries
-from organizer.profiles.placements import placements_of
+from organizer.models.titles import opening_of, title_or_opening
+from organizer.profiles.display import visible_entries
+from organizer.visibility.clusters import VisibleCluster
 from organizer.visibility.mutes import Mutes
 
 MOST_POINTS = 5_000
@@ -28,14 +27,14 @@ def brief_profile(profile: Profile) -> Briefing:
     """The clusters that the profile's page shows, in its order, without the dropped ones."""
     mutes = Mutes.of(profile.owner)
     section = _profile_section(profile, mutes)
-    _cite(section.points, mutes.outlets)
+    _cite(section.points, mutes)
     return Briefing(profile.name, [section])
 
 
-def brief_clusters(title: str, clusters: Iterable[Cluster], muted_outlets: Set[str] = frozenset()) -> Briefing:
-    """For any list of live clusters, such as those of a digest."""
+def brief_clusters(title: str, clusters: Iterable[VisibleCluster], mutes: Mutes) -> Briefing:
+    """For any list of clusters, such as those of a digest."""
     points = [_cluster_point(cluster) for cluster in clusters]
-    _cite(points, muted_outlets)
+    _cite(points, mutes)
     return Briefing(title, [Section(points=points)])
 
 
@@ -44,10 +43,10 @@ def brief_folder(folder: Folder) -> Briefing:
     top = Tree(folder.owner_id).node(folder)
     _check_size(FolderItem.objects.filter(folder__in=top.family_ids).count())
     notes = dict(Folder.objects.filter(pk__in=top.family_ids).values_list("pk", "note"))
-    entries_of = defaultdict(list)
-    for entry in entries_in(top.family_ids):
-        entries_of[entry.item.folder_id].append(entry)
     kept, mutes = _kept_citations(top.family_ids), Mutes.of(folder.owner)
+    entries_of = defaultdict(list)
+    for entry in load_entries(list_entries(top.family_ids), mutes):
+        entries_of[entry.item.folder_id].append(entry)
     sections: list[Section] = []
     filed: list[Point] = []
     followed: list[Point] = []
@@ -65,9 +64,9 @@ def brief_folder(folder: Folder) -> Briefing:
             sections.append(replace(section, title=" › ".join([*path, entry.title]), notes=entry.notes))
             followed += section.points
             _check_size(len(filed) + len(followed))
-    # Filing something is a stronger word than a mute.
-    _cite(filed, frozenset())
-    _cite(followed, mutes.outlets)
+    # A folder is the user's own record, so what they filed cites all its stories, even muted ones.
+    _cite(filed, Mutes())
+    _cite(followed, mutes)
     for points in filed_by_folder:
         points.sort(key=lambda point: point.stories[0].published if point.stories else timezone.now())
     return Briefing(folder.name, [each for each in sections if each.points or each.notes or each.remark])
@@ -80,12 +79,10 @@ def _check_size(points: int) -> None:
 
 def _profile_section(profile: Profile, mutes: Mutes) -> Section:
     snapshot = profile.snapshots.latest()
-    entries = [entry for entry in current_entries(snapshot) if entry.state != State.DROPPED]
-    pinned, _ = placements_of(profile)
-    mutes.reword(entry.cluster for entry in entries)
-    hidden = mutes.hidden_clusters([entry.cluster for entry in entries if entry.cluster.pk not in pinned])
     points = [
-        replace(_cluster_point(entry.cluster), mark=_mark(entry)) for entry in entries if entry.cluster.pk not in hidden
+        replace(_cluster_point(cluster), mark=_mark(entry))
+        for entry, cluster in visible_entries(snapshot, mutes)
+        if entry.state != State.DROPPED
     ]
     updated = timezone.localtime(snapshot.taken_at)
     return Section(points=points, remark=f"Profile as updated on {updated.day} {updated:%B %Y, %H:%M %Z}")
@@ -97,7 +94,7 @@ def _mark(entry: SnapshotEntry) -> str:
     return f"+{entry.new_stories} new" if entry.new_stories else ""
 
 
-def _cluster_point(cluster: Cluster) -> Point:
+def _cluster_point(cluster: VisibleCluster) -> Point:
     return Point(
         cluster.headline,
         extract=cluster.extract,
@@ -125,19 +122,25 @@ def _kept_citations(folder_ids: Collection[int]) -> dict[int, list[Citation]]:
     return citations
 
 
-def _cite(points: list[Point], muted_outlets: Set[str]) -> None:
-    """Add each cluster's stories to its points, in one query."""
+def _cite(points: list[Point], mutes: Mutes) -> None:
+    """Add each cluster's unmuted stories to its points, in one query."""
     members = Membership.objects.filter(cluster__in={point.cluster_id for point in points if point.cluster_id})
-    rows = members.order_by("story").values_list(
-        *("cluster", "story", "reprint_of", "published", "story__title", "story__outlet", "story__url"),
-        Left("story__text", OPENING_LENGTH + 1),
+    rows = members.order_by("story").values(
+        "cluster_id",
+        "story_id",
+        "reprint_of",
+        "published",
+        language=F("cluster__language"),
+        title=F("story__title"),
+        outlet=F("story__outlet"),
+        url=F("story__url"),
+        opening=opening_of("story__text"),
     )
-    citations = defaultdict(list)
-    for cluster_id, story_id, original, published, title, outlet, url, opening in rows:
-        if outlet not in muted_outlets:
-            title = title or shorten(opening, OPENING_LENGTH)
-            citations[cluster_id].append(Citation(title, outlet, url, published, original is not None, story_id))
+    citations: dict[int | None, list[Citation]] = defaultdict(list)
+    for row in rows:
+        if not mutes.hides_story(row["outlet"], row["title"] or row["opening"], row["language"]):
+            title, is_reprint = title_or_opening(row["title"], row["opening"]), row["reprint_of"] is not None
+            citation = Citation(title, row["outlet"], row["url"], row["published"], is_reprint, row["story_id"])
+            citations[row["cluster_id"]].append(citation)
     for point in points:
         point.stories = sorted(point.stories + citations[point.cluster_id], key=lambda story: story.published)
-        if point.extract_outlet in muted_outlets:
-            point.extract = ""

@@ -17,7 +17,8 @@ from clustering.models import Link
 from organizer.api.access import EDITORS
 from organizer.api.inputs import Body, Id, Ids, Text, spelled_out
 from organizer.api.paging import Page, Paging, take_items, take_rows
-from organizer.reading.schemas import ClusterSummary, live_cluster, summarise
+from organizer.reading.access import cluster_or_404
+from organizer.reading.schemas import ClusterSummary, summarise
 from organizer.web.access import SignedInRequest
 
 router = Router(tags=["Corrections"], auth=EDITORS)
@@ -136,7 +137,7 @@ def undo(request: SignedInRequest, correction_id: int) -> CorrectionDetail:
 
 @router.get("/clusters/{int:cluster_id}/similar", response=Page[ClusterSummary])
 def suggest_merges(request: HttpRequest, cluster_id: int, paging: Query[Paging]) -> Page[ClusterSummary]:
-    page, following = take_items(request, similar_clusters(live_cluster(cluster_id)), paging)
+    page, following = take_items(request, similar_clusters(cluster_or_404(cluster_id)), paging)
     return Page[ClusterSummary](items=[summarise(suggestion.cluster) for suggestion in page], next=following)
 
 

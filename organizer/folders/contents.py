@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
+from clustering.lookups import clusters_by_id
 from clustering.models import Cluster
 from organizer.folders.filing import Identity, identity_of
 from organizer.models import FolderItem, Profile
+from organizer.visibility.clusters import VisibleCluster, chosen_clusters
+from organizer.visibility.mutes import Mutes
 from scraper.models import Story
 
 
@@ -18,10 +21,10 @@ class Entry:
 
     items: list[FolderItem] = field(default_factory=list)
     profile: Profile | None = None
-    cluster: Cluster | None = None
+    cluster: VisibleCluster | None = None
     story: Story | None = None
     # Where the story that headed the cluster went, if a split or a correction took it away.
-    split_off: Cluster | None = None
+    split_off: VisibleCluster | None = None
 
     @property
     def item(self) -> FolderItem:
@@ -50,31 +53,27 @@ def list_entries(folder_ids: Collection[int]) -> list[Entry]:
     return list(entries.values())
 
 
-def load_entries(entries: list[Entry]) -> list[Entry]:
+def load_entries(entries: list[Entry], mutes: Mutes) -> list[Entry]:
     items = [item for entry in entries for item in entry.items]
     profiles = Profile.objects.in_bulk({item.profile_id for item in items} - {None})
     stories = Story.objects.defer("text").in_bulk({item.story_id for item in items} - {None})
     cluster_ids = {pk for item in items for pk in (item.live_cluster_id, item.anchor_cluster_id) if pk}
-    clusters = Cluster.objects.in_bulk(cluster_ids)
+    clusters = chosen_clusters(clusters_by_id(cluster_ids).values(), mutes)
     for entry in entries:
         entry.profile = profiles.get(entry.item.profile_id)
         entry.story = stories.get(entry.item.story_id)
-        entry.cluster = clusters.get(entry.item.live_cluster_id)
+        entry.cluster = clusters.get(entry.item.live_cluster_id or 0)
         if entry.item.anchor_cluster_id != entry.item.live_cluster_id:
-            entry.split_off = clusters.get(entry.item.anchor_cluster_id)
+            entry.split_off = clusters.get(entry.item.anchor_cluster_id or 0)
     return entries
-
-
-def entries_in(folder_ids: Collection[int]) -> list[Entry]:
-    return load_entries(list_entries(folder_ids))
 
 
 def count_items(folder_ids: Collection[int]) -> Counter[int]:
     return Counter(dict(FolderItem.objects.filter(folder__in=folder_ids).values_list("folder").annotate(Count("pk"))))
 
 
-def filings_of(thing: Profile | Cluster | Story) -> QuerySet[FolderItem]:
-    """Every user's items for the thing."""
-    if isinstance(thing, Cluster):
-        return FolderItem.objects.filter(Q(cluster=thing) | Q(cluster__in=thing.absorbed.all()))
-    return thing.filings.all()
+def filings_of(kind: str, target_id: int) -> QuerySet[FolderItem]:
+    """Every user's items for this profile, cluster or story."""
+    if kind == FolderItem.Kind.CLUSTER:
+        return FolderItem.objects.filter(cluster__in=Cluster.objects.with_absorbed([target_id]))
+    return FolderItem.objects.filter(**{kind: target_id})

@@ -1,14 +1,17 @@
 """Putting profiles, clusters and stories in a folder."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from django.utils import timezone
 
 from clustering.engine.summaries.headlines import present
+from clustering.lookups import clusters_by_id
 from clustering.models import Cluster
 from organizer.folders.limits import MOST_ITEMS, MOST_ITEMS_IN_FOLDER, FolderError, clean_note, join_notes
 from organizer.folders.tree import changing_tree
 from organizer.models import Folder, FolderItem, Profile
+from organizer.visibility.clusters import chosen_clusters
+from organizer.visibility.mutes import Mutes
 from scraper.models import Story
 
 Kind = FolderItem.Kind
@@ -29,8 +32,7 @@ def file_items(
     note = clean_note(note)
     with changing_tree(folder.owner_id) as tree:
         tree.node(folder)
-        live_clusters = Cluster.objects.filter(pk__in=[each.merged_into_id or each.pk for each in clusters])
-        arriving = [*map(_profile_item, profiles), *map(_cluster_item, live_clusters), *map(_story_item, stories)]
+        arriving = [*map(_profile_item, profiles), *_cluster_items(clusters, folder), *map(_story_item, stories)]
         held = items_by_identity(folder)
         filed = [held.setdefault(identity_of(item), item) for item in arriving]
         for item in filed:
@@ -78,18 +80,21 @@ def _profile_item(profile: Profile) -> FolderItem:
     return FolderItem(kind=Kind.PROFILE, profile=profile, title=profile.name)
 
 
-def _cluster_item(cluster: Cluster) -> FolderItem:
-    item = FolderItem(
-        kind=Kind.CLUSTER,
-        cluster=cluster,
-        title=cluster.headline,
-        extract=cluster.extract,
-        outlet=cluster.extract_outlet,
-        published=cluster.first_published,
-        anchor_id=cluster.headline_story_id,
-    )
-    item.live_cluster_id = cluster.pk
-    return item
+def _cluster_items(clusters: Collection[Cluster], folder: Folder) -> Iterator[FolderItem]:
+    """Each remembers the cluster as the folder's owner saw it."""
+    live = clusters_by_id(cluster.survivor_id for cluster in clusters)
+    for shown in chosen_clusters(live.values(), Mutes.of(folder.owner)).values():
+        item = FolderItem(
+            kind=Kind.CLUSTER,
+            cluster=live[shown.pk],
+            title=shown.headline,
+            extract=shown.extract,
+            outlet=shown.extract_outlet,
+            published=shown.first_published,
+            anchor_id=shown.headline_story_id,
+        )
+        item.live_cluster_id = shown.pk
+        yield item
 
 
 def _story_item(story: Story) -> FolderItem:

@@ -10,6 +10,7 @@ from organizer.api.inputs import spelled_out
 from organizer.folders.contents import Entry, load_entries
 from organizer.models import Folder, FolderItem
 from organizer.reading.schemas import ClusterSummary, StoryHeading, heading_of, summarise
+from organizer.visibility.mutes import Mutes
 
 
 class FolderDetail(BaseModel):
@@ -46,5 +47,5 @@ def describe_items(entries: Sequence[Entry]) -> list[FiledItem]:
             cluster=summarise(entry.cluster) if entry.cluster else None,
             story=heading_of(entry.story) if entry.story else None,
         )
-        for entry in load_entries(list(entries))
+        for entry in load_entries(list(entries), Mutes())
     ]

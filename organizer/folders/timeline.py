@@ -6,12 +6,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import F
-from django.db.models.functions import Left
 
-from clustering.engine.text.shortening import shorten
-from clustering.models import Cluster, Membership
+from clustering.lookups import clusters_by_id
+from clustering.models import Membership
 from organizer.models import FolderItem, KeptStory
-from organizer.models.folders import OPENING_LENGTH
+from organizer.models.titles import opening_of, title_or_opening
+from organizer.visibility.clusters import VisibleCluster, chosen_clusters
+from organizer.visibility.mutes import Mutes
 from scraper.models import Story
 
 
@@ -25,12 +26,12 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Happening:
+class TimelineEntry:
     published: datetime
     title: str
     outlet: str
     story_id: int | None = None
-    cluster: Cluster | None = None
+    cluster: VisibleCluster | None = None
     kept_item_id: int | None = None
 
 
@@ -48,17 +49,17 @@ def moments_in(folder_ids: Collection[int]) -> list[Moment]:
     return sorted([*moments.values(), *deleted.values()], reverse=True)
 
 
-def describe_moments(moments: Collection[Moment]) -> list[Happening]:
-    stories = Story.objects.defer("text").annotate(opening=Left("text", OPENING_LENGTH + 1))
+def describe_moments(moments: Collection[Moment], mutes: Mutes) -> list[TimelineEntry]:
+    stories = Story.objects.defer("text").annotate(opening=opening_of("text"))
     story_of = stories.in_bulk([moment.story_id for moment in moments])
-    cluster_of = Cluster.objects.only("headline").in_bulk([moment.cluster_id for moment in moments])
+    cluster_of = chosen_clusters(clusters_by_id(moment.cluster_id for moment in moments).values(), mutes)
     kept_of = KeptStory.objects.defer("text").in_bulk([moment.kept_id for moment in moments])
-    happenings = []
+    entries = []
     for moment in moments:
         if story := story_of.get(moment.story_id):
-            title = story.title or shorten(story.opening, OPENING_LENGTH)
+            title = title_or_opening(story.title, story.opening)
             cluster = cluster_of.get(moment.cluster_id)
-            happenings.append(Happening(moment.published, title, story.outlet, story.pk, cluster))
+            entries.append(TimelineEntry(moment.published, title, story.outlet, story.pk, cluster))
         elif kept := kept_of.get(moment.kept_id):
-            happenings.append(Happening(moment.published, kept.title, kept.outlet, kept_item_id=kept.item_id))
-    return happenings
+            entries.append(TimelineEntry(moment.published, kept.title, kept.outlet, kept_item_id=kept.item_id))
+    return entries

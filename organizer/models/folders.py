@@ -9,15 +9,14 @@ from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
-from clustering.engine.text.shortening import shorten
-from clustering.models import Cluster, Membership
+from clustering.models import Cluster, Membership, survivor_id_of
 from organizer.models.profiles import Profile
+from organizer.models.titles import title_or_opening
 from scraper.models import Story
 from scraper.stories.removal import deleting_stories
 
 LONGEST_NAME = 100
 LONGEST_NOTE = 20_000
-OPENING_LENGTH = 140
 
 
 class Folder(models.Model):
@@ -39,11 +38,11 @@ class Folder(models.Model):
 class FolderItemQuerySet(models.QuerySet["FolderItem"]):
     def with_live_cluster(self) -> "FolderItemQuerySet":
         """Adds `anchor_cluster_id`, and `live_cluster_id`: where a filed cluster's stories are today, if anywhere."""
-        home = Membership.objects.filter(story=models.OuterRef("anchor"), main=True).values("cluster")
+        anchor_cluster = Membership.objects.filter(story=models.OuterRef("anchor"), main=True).values("cluster")
         return self.annotate(
-            anchor_cluster_id=models.Subquery(home),
+            anchor_cluster_id=models.Subquery(anchor_cluster),
             live_cluster_id=Coalesce(
-                "cluster__merged_into", "cluster", "anchor_cluster_id", output_field=models.BigIntegerField()
+                survivor_id_of("cluster"), "anchor_cluster_id", output_field=models.BigIntegerField()
             ),
         )
 
@@ -122,21 +121,24 @@ def keep_filed_stories(story_ids: Collection[int], **_: Any) -> None:
 
 
 def _filings_of(cluster_ids: set[int]) -> dict[int, list[int]]:
-    """The ids of the items that stand for each cluster. Those that follow an anchor settle, as it may be deleted."""
+    """The ids of the items that stand for each cluster.
+
+    An item that finds its cluster through its anchor story is first pointed at the cluster itself, since that story
+    may be among those being deleted.
+    """
     anchors = Membership.objects.filter(cluster__in=cluster_ids, main=True).values("story")
     for item in FolderItem.objects.filter(anchor__in=anchors).with_live_cluster():
         if item.cluster_id is None:
             FolderItem.objects.filter(pk=item.pk).update(cluster=item.live_cluster_id)
-    absorbed = Cluster.objects.filter(merged_into__in=cluster_ids).values_list("pk", flat=True)
-    items = FolderItem.objects.filter(cluster__in=[*cluster_ids, *absorbed])
+    items = FolderItem.objects.filter(cluster__in=Cluster.objects.with_absorbed(cluster_ids))
     filings = defaultdict(list)
-    for item_id, cluster_id in items.values_list("pk", Coalesce("cluster__merged_into", "cluster")):
+    for item_id, cluster_id in items.values_list("pk", survivor_id_of("cluster")):
         filings[cluster_id].append(item_id)
     return filings
 
 
 def _copy_of(story: Story, item_id: int, text: str) -> KeptStory:
-    title = story.title or shorten(story.text, OPENING_LENGTH)
+    title = title_or_opening(story.title, story.text)
     return KeptStory(
         item_id=item_id, published=story.published, outlet=story.outlet, url=story.url, title=title, text=text
     )

@@ -21,7 +21,7 @@ def report_outage(error: Exception) -> None:
         logger.error("Background work is held up, and will resume by itself: %s", error)
 
 
-class PatientTask(Task):  # type: ignore[type-arg]
+class OutageTolerantTask(Task):  # type: ignore[type-arg]
     """Its work is rows in the database, so the next prompt takes up whatever this one had to leave."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

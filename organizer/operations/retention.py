@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from clustering.models import Cluster, Membership, WriterState
-from organizer.operations.retention_exemptions import spared_clusters, spared_stories
+from organizer.operations.retention_exemptions import exempt_clusters, exempt_stories
 from scraper.database.transactions import writing
 from scraper.models import Story
 from scraper.stories.removal import delete_stories
@@ -44,7 +44,7 @@ def count_expired(cutoff: datetime) -> int:
 
 
 def purge_for_a_while(cutoff: datetime, seconds: float) -> None:
-    """Carries on where it left off, so that no number of spared clusters keeps it from the rest."""
+    """Carries on where it left off, or old exempt clusters could use up all its time."""
     global _background_position
     ends = time.monotonic() + seconds
     for cluster_ids, reached in _quiet_clusters(cutoff, _background_position):
@@ -56,7 +56,7 @@ def purge_for_a_while(cutoff: datetime, seconds: float) -> None:
 
 
 def _quiet_clusters(cutoff: datetime, position: Position) -> Iterator[tuple[list[int], Position]]:
-    quiet = Cluster.objects.filter(merged_into=None, last_published__lt=cutoff).order_by("last_published", "pk")
+    quiet = Cluster.objects.live().filter(last_published__lt=cutoff).order_by("last_published", "pk")
     while True:
         passed = Q(last_published=position.last_published, pk__lte=position.cluster_id)
         ahead = quiet.filter(last_published__gte=position.last_published).exclude(passed)
@@ -85,10 +85,10 @@ def _purge_clusters(cluster_ids: list[int], cutoff: datetime) -> int:
 
 
 def _expired_stories(cluster_ids: list[int], cutoff: datetime) -> set[int]:
-    """A story stays as long as any of its clusters is spared, or has a story from within the period."""
+    """A story stays as long as any of its clusters is exempt, or has a story from within the period."""
     own = Membership.objects.filter(cluster__in=cluster_ids, main=True, published__lt=cutoff).values("story")
     memberships = list(Membership.objects.filter(story__in=own).values_list("story", "cluster"))
-    story_ids, homes = {story for story, _ in memberships}, {cluster for _, cluster in memberships}
-    recent = Cluster.objects.filter(pk__in=homes, last_published__gte=cutoff).values_list("pk", flat=True)
-    staying = spared_clusters(homes).union(recent)
-    return story_ids - spared_stories(story_ids) - {story for story, cluster in memberships if cluster in staying}
+    story_ids, holders = {story for story, _ in memberships}, {cluster for _, cluster in memberships}
+    recent = Cluster.objects.filter(pk__in=holders, last_published__gte=cutoff).values_list("pk", flat=True)
+    staying = exempt_clusters(holders).union(recent)
+    return story_ids - exempt_stories(story_ids) - {story for story, cluster in memberships if cluster in staying}

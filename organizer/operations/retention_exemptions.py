@@ -10,10 +10,10 @@ from clustering.models import Cluster, KeepApart, KeepTogether, Link, Membership
 from organizer.models import Example, FolderItem, Placement, SnapshotEntry, Star
 from scraper.models import Arrival
 
-# Rows, and their field that names what they keep.
-Keepers = list[tuple[QuerySet[Any], str]]
+# Each is a set of rows, with the field in which a row names the story or cluster that it exempts.
+Exemptions = list[tuple[QuerySet[Any], str]]
 
-STORY_KEEPERS: Keepers = [
+STORY_EXEMPTIONS: Exemptions = [
     (Star.objects.all(), "story"),
     (FolderItem.objects.all(), "story"),
     (FolderItem.objects.all(), "anchor"),
@@ -23,7 +23,7 @@ STORY_KEEPERS: Keepers = [
     # Still to be clustered again, or set aside.
     (Arrival.objects.all(), "story"),
 ]
-CLUSTER_KEEPERS: Keepers = [
+CLUSTER_EXEMPTIONS: Exemptions = [
     (FolderItem.objects.all(), "cluster"),
     (Placement.objects.filter(kind=Placement.Kind.PINNED), "cluster"),
     # All that a tracker has shown. A tracker is a profile without a query.
@@ -40,18 +40,18 @@ CLUSTER_KEEPERS: Keepers = [
 ]
 
 
-def spared_stories(story_ids: Collection[int]) -> set[int]:
-    return _kept_by(STORY_KEEPERS, story_ids)
+def exempt_stories(story_ids: Collection[int]) -> set[int]:
+    return _exempt_ids(STORY_EXEMPTIONS, story_ids)
 
 
-def spared_clusters(cluster_ids: Collection[int]) -> set[int]:
-    """These keep all their stories. What keeps a cluster also keeps the one that it was merged into."""
-    survivor_of = dict(Cluster.objects.filter(merged_into__in=cluster_ids).values_list("pk", "merged_into"))
-    return {survivor_of.get(kept, kept) for kept in _kept_by(CLUSTER_KEEPERS, [*cluster_ids, *survivor_of])}
+def exempt_clusters(cluster_ids: Collection[int]) -> set[int]:
+    """These keep all their stories. What exempts a cluster also exempts the one that it was merged into."""
+    survivor_of = dict(Cluster.objects.with_absorbed(cluster_ids).survivor_pairs())
+    return {survivor_of[pk] for pk in _exempt_ids(CLUSTER_EXEMPTIONS, list(survivor_of))}
 
 
-def _kept_by(keepers: Keepers, ids: Collection[int]) -> set[int]:
+def _exempt_ids(exemptions: Exemptions, ids: Collection[int]) -> set[int]:
     kept: set[int] = set()
-    for rows, field in keepers:
+    for rows, field in exemptions:
         kept.update(rows.filter(**{f"{field}__in": ids}).order_by().values_list(field, flat=True))
     return kept

@@ -22,7 +22,7 @@ from organizer.profiles.schemas import (
     summarise_profile,
     summarise_update,
 )
-from organizer.reading.schemas import live_cluster
+from organizer.reading.access import cluster_or_404
 from organizer.web.access import SignedInRequest
 
 router = Router(tags=["Profiles"])
@@ -70,10 +70,7 @@ def read_profile(request: SignedInRequest, profile_id: int) -> ProfileDetail:
 def change_profile(request: SignedInRequest, profile_id: int, body: ProfileChange) -> ProfileDetail:
     """Changing anything but the name also updates it."""
     form = filled_form(ProfileForm, own_profile(request.user, profile_id), body.given())
-    profile = form.save()
-    if set(form.changed_data) - {"name"}:
-        updates.update_profile(profile)
-    return describe_profile(profile)
+    return describe_profile(updates.save_edits(form))
 
 
 @router.delete("/profiles/{int:profile_id}", response={204: None})
@@ -97,7 +94,7 @@ def duplicate_profile(request: SignedInRequest, profile_id: int) -> ProfileDetai
 @router.put("/profiles/{int:profile_id}/clusters/{int:cluster_id}", response=ProfileDetail)
 def pin_or_hide_cluster(request: SignedInRequest, profile_id: int, cluster_id: int, body: Place) -> ProfileDetail:
     profile = own_profile(request.user, profile_id)
-    place_cluster(profile, live_cluster(cluster_id), None if body.place == "ranked" else body.place)
+    place_cluster(profile, cluster_or_404(cluster_id), None if body.place == "ranked" else body.place)
     return describe_profile(profile)
 
 

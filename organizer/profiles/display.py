@@ -5,7 +5,9 @@ from django.db.models import QuerySet
 from clustering.database.prepared import Id, prepared
 from clustering.lookups import clusters_by_id
 from organizer.models import Snapshot, SnapshotEntry
-from organizer.profiles.placements import placements_of
+from organizer.profiles.placements import placements_of, viewer_of
+from organizer.visibility.clusters import VisibleCluster, visible_clusters
+from organizer.visibility.mutes import Mutes
 
 State = SnapshotEntry.State
 
@@ -15,11 +17,11 @@ def entries_of(snapshot: Snapshot) -> list[SnapshotEntry]:
     by_cluster: dict[int, SnapshotEntry] = {}
     stored = _stored_entries(snapshot.pk)
     clusters = clusters_by_id(entry.cluster_id for entry in stored)
-    clusters |= clusters_by_id(cluster.merged_into_id for cluster in clusters.values() if cluster.merged_into_id)
+    clusters |= clusters_by_id(cluster.survivor_id for cluster in clusters.values() if not cluster.is_live)
     for entry in stored:
         # A cluster may have been deleted since its entry was read.
         cluster = clusters.get(entry.cluster_id)
-        if not (survivor := cluster and clusters.get(cluster.merged_into_id or cluster.pk)):
+        if not (survivor := cluster and clusters.get(cluster.survivor_id)):
             continue
         entry.cluster = survivor
         first = by_cluster.setdefault(entry.cluster.pk, entry)
@@ -34,9 +36,9 @@ def _stored_entries(snapshot_id: Id) -> QuerySet[SnapshotEntry]:
 
 
 def current_entries(snapshot: Snapshot) -> list[SnapshotEntry]:
-    """The entries with today's pins first and today's hidden clusters left out: neither waits for an update."""
-    pinned, hidden = placements_of(snapshot.profile)
-    entries = {entry.cluster_id: entry for entry in entries_of(snapshot) if entry.cluster_id not in hidden}
+    """The entries with today's pins first, since a pin does not wait for an update."""
+    pinned, _ = placements_of(snapshot.profile)
+    entries = {entry.cluster_id: entry for entry in entries_of(snapshot)}
     clusters = clusters_by_id(pinned)
     on_top = []
     for cluster_id in pinned:
@@ -47,7 +49,14 @@ def current_entries(snapshot: Snapshot) -> list[SnapshotEntry]:
     return on_top + list(entries.values())
 
 
-def add_marks(earlier: list[SnapshotEntry], later: list[SnapshotEntry]) -> list[SnapshotEntry]:
+def visible_entries(snapshot: Snapshot, mutes: Mutes) -> list[tuple[SnapshotEntry, VisibleCluster]]:
+    """The current entries that the profile's owner may see, each with its cluster as they see it."""
+    entries = current_entries(snapshot)
+    visible = visible_clusters([entry.cluster for entry in entries], viewer_of(snapshot.profile, mutes))
+    return [(entry, visible[entry.cluster_id]) for entry in entries if entry.cluster_id in visible]
+
+
+def combine_entries(earlier: list[SnapshotEntry], later: list[SnapshotEntry]) -> list[SnapshotEntry]:
     """The entries of two updates in a row, as if they had been one."""
     unmatched = {entry.cluster.pk: entry for entry in earlier}
     entries = []

@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field
 
 from organizer.api.inputs import spelled_out
 from organizer.models import Profile, Snapshot, SnapshotEntry
-from organizer.profiles.display import current_entries
+from organizer.profiles.display import visible_entries
 from organizer.profiles.placements import placements_of
 from organizer.reading.schemas import ClusterSummary, summarise
+from organizer.visibility.mutes import Mutes
 
 
 class ProfileSummary(BaseModel):
@@ -57,7 +58,7 @@ def describe_profile(profile: Profile) -> ProfileDetail:
     return ProfileDetail(
         **dict(summarise_profile(profile)),
         updated_at=snapshot.taken_at,
-        clusters=describe_entries(current_entries(snapshot), pinned),
+        clusters=describe_entries([entry for entry, _ in visible_entries(snapshot, Mutes())], pinned),
         hidden=hidden,
     )
 

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from organizer.profiles.pending_counts import recount_profiles
+from organizer.profiles.sweep import recount_profiles
 
 
 @shared_task(name="organizer.tasks.count_waiting_changes")

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models.functions import Coalesce
+from django.forms import ModelForm
 from django.utils import timezone
-from django.utils.text import Truncator
 
-from clustering.models import Cluster
+from clustering.engine.text.shortening import shorten
+from clustering.models import Cluster, survivor_id_of
 from clustering.search import matching_clusters
 from organizer.models import Profile, Snapshot, SnapshotEntry
-from organizer.profiles.display import add_marks, entries_of
+from organizer.profiles.display import combine_entries, entries_of
 from organizer.profiles.placements import copy_placements, placements_of
 from organizer.profiles.ranking import find_matches, query_of, rank_clusters
 from organizer.profiles.verdicts import Verdicts, examples_of, group_verdicts, save_examples, verdicts_of
-from organizer.reading.watermarks import count_arrivals, latest_mark
+from organizer.reading.watermarks import count_arrivals, latest_watermark
 
 QUIET_AFTER = timedelta(days=2)
 SNAPSHOTS_KEPT = 200
@@ -32,6 +32,11 @@ class Update:
     entries: list[SnapshotEntry]
     previous: Snapshot | None
     terms: list[str]
+
+    @property
+    def change_count(self) -> int:
+        """How many rows it would mark as new, dropped or grown."""
+        return sum(entry.state != State.KEPT or entry.new_stories > 0 for entry in self.entries)
 
 
 def create_profile(
@@ -53,9 +58,17 @@ def create_profile(
 
 
 def duplicate_profile(original: Profile) -> Profile:
-    name = f"{Truncator(original.name).chars(90)} (copy)"
+    name = f"{shorten(original.name, 90)} (copy)"
     settings = {field: getattr(original, field) for field in ("query", "size", "freshness", "breadth")}
     return create_profile(Profile(owner=original.owner, name=name, **settings), original, examples_of(original))
+
+
+def save_edits(form: "ModelForm[Profile]") -> Profile:
+    """Every setting but the name changes what the profile ranks, so changing one also updates it."""
+    profile = form.save()
+    if set(form.changed_data) - {"name"}:
+        update_profile(profile)
+    return profile
 
 
 def update_profile(profile: Profile) -> None:
@@ -77,7 +90,7 @@ def redo_update(profile: Profile) -> None:
                 if last.seen_before is not None:
                     update.snapshot.seen_before = last.seen_before
                 earlier = [entry for entry in entries_of(last) if entry.cluster.pk not in excluded]
-                _save(replace(update, entries=add_marks(earlier, update.entries)))
+                _save(replace(update, entries=combine_entries(earlier, update.entries)))
                 last.delete()
                 return
 
@@ -94,18 +107,18 @@ def _lock_latest(profile: Profile) -> Snapshot:
 def _compare(
     profile: Profile, previous: Snapshot | None, verdicts: Verdicts, pinned: list[int], hidden: list[int]
 ) -> Update:
-    now, mark = timezone.now(), latest_mark()
+    now, watermark = timezone.now(), latest_watermark()
     placed = {*pinned, *hidden, *verdicts.excluded}
     shown = pinned + [pk for pk in (clusters_shown(previous) if previous else []) if pk not in placed]
     relevance, terms = find_matches(profile, verdicts, shown)
     ranked = pinned + [pk for pk in rank_clusters(profile, relevance, now) if pk not in placed]
     top = ranked[: max(profile.size, len(pinned))]
-    snapshot = Snapshot(profile=profile, taken_at=now, matched=len(ranked), seen_through=mark)
+    snapshot = Snapshot(profile=profile, taken_at=now, matched=len(ranked), seen_through=watermark)
     if previous is None:
         return Update(snapshot, [SnapshotEntry(cluster_id=pk, state=State.KEPT) for pk in top], None, terms)
 
     snapshot.seen_before = previous.seen_through
-    gained = count_arrivals([pk for pk in top if pk in shown], previous.seen_through, mark)
+    gained = count_arrivals([pk for pk in top if pk in shown], previous.seen_through, watermark)
     entries = [
         SnapshotEntry(cluster_id=pk, state=State.KEPT if pk in shown else State.NEW, new_stories=gained.get(pk, 0))
         for pk in top
@@ -118,7 +131,7 @@ def _compare(
 def clusters_shown(snapshot: Snapshot) -> list[int]:
     """The snapshot's top clusters by the ids that they have now, so that a merge is neither a drop nor news."""
     entries = snapshot.entries.exclude(state=State.DROPPED)
-    return list(dict.fromkeys(entries.values_list(Coalesce("cluster__merged_into", "cluster"), flat=True)))
+    return list(dict.fromkeys(entries.values_list(survivor_id_of("cluster"), flat=True)))
 
 
 def _why_dropped(profile: Profile, cluster_ids: list[int], matching: Container[int], now: datetime) -> dict[int, str]:

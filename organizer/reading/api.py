@@ -8,8 +8,9 @@ from clustering.models import Cluster
 from organizer.api.access import SHARED_NEWS
 from organizer.api.inputs import Text
 from organizer.api.paging import Page, Paging, take_rows
+from organizer.reading.access import cluster_or_404
 from organizer.reading.filters import Filters
-from organizer.reading.schemas import ClusterSummary, StoryHeading, heading_of, live_cluster, summarise
+from organizer.reading.schemas import ClusterSummary, StoryHeading, heading_of, summarise
 
 router = Router(tags=["Clusters"], auth=SHARED_NEWS)
 
@@ -51,7 +52,7 @@ def list_clusters(request: HttpRequest, query: Query[ClusterQuery]) -> Page[Clus
 @router.get("/clusters/{int:cluster_id}", response=ClusterDetail)
 def read_cluster(request: HttpRequest, cluster_id: int) -> ClusterDetail:
     """The id of a merged cluster gives the cluster that it is now part of."""
-    cluster = live_cluster(cluster_id)
+    cluster = cluster_or_404(cluster_id)
     memberships = cluster.memberships.select_related("story").defer("story__text").order_by("-published", "-story_id")
     members = [
         Member(

@@ -5,16 +5,19 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from clustering.corrections.history import editors_placements
 from clustering.database.prepared import Id, prepared
+from clustering.links import links_of
 from clustering.lookups import load_topic
 from clustering.models import Cluster, Membership
 from organizer.models import Star
+from organizer.models.titles import MEMBER_TITLE_OR_OPENING
 from organizer.reading.membership_columns import Seconds
-from organizer.reading.reports import TITLE_OR_OPENING, Report, load_reports
+from organizer.reading.reports import Report, load_reports
+from organizer.visibility.clusters import Viewer, VisibleCluster, chosen_cluster, visible_clusters
 from organizer.visibility.mutes import Mutes
 from organizer.web.paths import cluster_url
 from organizer.web.timeline import Timeline, timeline_of_seconds
@@ -34,9 +37,17 @@ class Member(NamedTuple):
     opening: str
 
 
+class VisibleLink(NamedTuple):
+    label: str
+    cluster: VisibleCluster
+    evidence: str
+
+
 class ClusterDetail:
     def __init__(self, cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> None:
-        self.cluster, self._user, self._since = cluster, user, since
+        self._stored, self._user, self._mutes, self._since = cluster, user, mutes, since
+        self.cluster = chosen_cluster(cluster, mutes)
+        self.topic = cluster.topic
         members = list(map(Member._make, _newest_first(cluster.pk)))
         shown = [each for each in members if not mutes.hides_story(each.outlet, each.opening, cluster.language)]
         self._unfolded, self._reprints = _fold_reprints(shown)
@@ -49,7 +60,6 @@ class ClusterDetail:
         self.is_one_story = len(members) == 1
         self.muted_count = len(members) - len(shown)
         self.overflows_pane = self.muted_count > 0 or len(self._unfolded) > REPORTS_IN_PANE
-        self.extract = "" if cluster.extract_outlet in mutes.outlets else cluster.extract
         # The last membership shown: reading the page marks the cluster read up to here.
         self.through = max((member.pk for member in members), default=0)
 
@@ -66,8 +76,18 @@ class ClusterDetail:
         return self._load([member for member in self._unfolded if member in chosen], starred=set())
 
     @cached_property
+    def links(self) -> list[VisibleLink]:
+        links = links_of(self._stored)
+        visible = visible_clusters([link.cluster for link in links], Viewer(self._mutes))
+        return [
+            VisibleLink(link.label, visible[link.cluster.pk], link.evidence)
+            for link in links
+            if link.cluster.pk in visible
+        ]
+
+    @cached_property
     def placements(self) -> dict[int, str]:
-        """By each membership that an editor placed, the kind of correction."""
+        """The kind of correction, for each membership that an editor placed."""
         return editors_placements([self.cluster.pk])
 
     @property
@@ -99,15 +119,15 @@ class ClusterDetail:
 
 
 def describe_cluster(cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> ClusterDetail:
-    mutes.reword([cluster])
     load_topic(cluster)
     return ClusterDetail(cluster, user, mutes, since)
 
 
 @prepared
 def _newest_first(cluster_id: Id) -> QuerySet[Any]:
-    columns = ["pk", "story_id", "main", "reprint_of", "story__outlet", Seconds("published"), TITLE_OR_OPENING]
-    return Membership.objects.filter(cluster=cluster_id).order_by("-published", "-story_id").values_list(*columns)  # type: ignore[arg-type]
+    members = Membership.objects.filter(cluster=cluster_id).order_by("-published", "-story_id")
+    named = members.annotate(outlet=F("story__outlet"), second=Seconds("published"), opening=MEMBER_TITLE_OR_OPENING)
+    return named.values_list(*Member._fields)
 
 
 @prepared
@@ -116,7 +136,7 @@ def _starred(user_id: Id, cluster_id: Id) -> QuerySet[Any]:
 
 
 def _fold_reprints(members: list[Member]) -> tuple[list[Member], dict[int, list[Member]]]:
-    """Those that stand alone, and the reprints under each by its story's id."""
+    """The members that get a line of their own, and the reprints to fold under each, by its story's id."""
     originals = {member.story_id for member in members if not member.reprint_of}
     unfolded, reprints = [], defaultdict(list)
     for member in members:

@@ -14,7 +14,7 @@ from django.db.models.functions import Trim
 from django.db.models.lookups import Exact
 from django.utils import timezone
 
-from clustering.models import Cluster, Membership
+from clustering.models import Cluster, ClusterQuerySet, Membership
 from scraper.models import Source, Story
 
 PERIODS = {"day": timedelta(days=1), "week": timedelta(days=7), "month": timedelta(days=30), "all": None}
@@ -31,7 +31,7 @@ class Filters:
 
     def clusters(self) -> QuerySet[Cluster]:
         """`unread` is left to the caller, who knows the user."""
-        clusters = self._in_period().filter(merged_into=None, story_count__gt=0)
+        clusters = self._in_period().listed()
         if self.language:
             is_rare = _are_few(Cluster.objects.filter(language=self.language))
             # A function of the column keeps the database off its index.
@@ -53,7 +53,7 @@ class Filters:
         outlets = F("outlet_count") + 0 if is_quiet else F("outlet_count")
         return self.clusters().order_by(outlets.desc(), "-pk")
 
-    def _in_period(self) -> QuerySet[Cluster]:
+    def _in_period(self) -> ClusterQuerySet:
         length = PERIODS.get(self.period)
         return Cluster.objects.filter(last_published__gte=timezone.now() - length) if length else Cluster.objects.all()
 

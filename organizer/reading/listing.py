@@ -1,4 +1,4 @@
-"""Reads a page of rows from an ordered set of clusters."""
+"""Chooses the clusters of a page from an ordered set."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,32 +8,31 @@ from django.db.models import QuerySet
 
 from clustering.models import Cluster
 from organizer.reading.read_state import read_states
-from organizer.reading.rows import Row
+from organizer.web.paging import in_growing_steps
 
 CLUSTERS_A_TOPIC = 2
-FIRST_READ = 45
-DEEPEST_READ = 10_000
 
 
 def walk(clusters: QuerySet[Cluster] | list[Cluster], unread_by: User | None = None) -> Iterator[Cluster]:
-    """The clusters in order, read in growing steps: most pages need only the first."""
-    start, end = 0, FIRST_READ
-    while start < DEEPEST_READ:
-        step = list(clusters[start:end])
+    """The clusters in order, read only as far as the caller goes. `unread_by` leaves out those that user has read."""
+    for step in in_growing_steps(clusters):
         states = read_states(unread_by, [cluster.pk for cluster in step]) if unread_by else {}
         yield from (cluster for cluster in step if cluster.pk not in states or states[cluster.pk].new_stories)
-        if len(step) < end - start:
-            return
-        start, end = end, min(end * 3, end + 2000)
 
 
-def limit_each_topic(clusters: Iterable[Cluster]) -> Iterator[Row]:
-    """Leaves out a topic's further clusters, and tells its last row so."""
-    shown: dict[int, list[Row]] = defaultdict(list)
-    for cluster in clusters:
-        rows = shown[cluster.topic_id]
-        if len(rows) < CLUSTERS_A_TOPIC:
-            rows.append(Row(cluster))
-            yield rows[-1]
-        else:
-            rows[-1].more_in_topic = True
+class TopicLimit:
+    """Keeps one topic from filling the front page."""
+
+    def __init__(self) -> None:
+        # For each topic that has had a cluster left out so far, the last of its clusters that was let through.
+        self.last_shown_ids: set[int] = set()
+
+    def apply(self, clusters: Iterable[Cluster]) -> Iterator[Cluster]:
+        shown: dict[int, list[int]] = defaultdict(list)
+        for cluster in clusters:
+            ids = shown[cluster.topic_id]
+            if len(ids) < CLUSTERS_A_TOPIC:
+                ids.append(cluster.pk)
+                yield cluster
+            else:
+                self.last_shown_ids.add(ids[-1])

@@ -5,18 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet, TextField, Value
-from django.db.models.functions import Coalesce, Left, NullIf
+from django.db.models import QuerySet
 
 from clustering.database.prepared import Id, prepared
-from clustering.engine.text.shortening import shorten
 from clustering.models import Membership
-
-OPENING_LENGTH = 140
-
-TITLE_OR_OPENING = Coalesce(
-    NullIf("story__title", Value("")), Left("story__text", OPENING_LENGTH + 1), output_field=TextField()
-)
+from organizer.models.titles import MEMBER_TITLE_OR_OPENING, title_or_opening
 
 
 @dataclass(slots=True)
@@ -43,19 +36,36 @@ class Report:
 
     @property
     def headline(self) -> str:
-        return self.title or shorten(self.opening, OPENING_LENGTH)
+        return title_or_opening(self.title, self.opening)
 
     @property
     def new_reprints(self) -> int:
         return sum(reprint.is_new for reprint in self.reprints)
 
 
+# For each stored field of `Report`, where it is read from.
+_COLUMNS: dict[str, Any] = {
+    "membership_id": "pk",
+    "story_id": "story",
+    "main": "main",
+    "reprint_of_id": "reprint_of",
+    "score": "score",
+    "terms": "terms",
+    "cluster_headline": "cluster__headline",
+    "published": "story__published",
+    "outlet": "story__outlet",
+    "language": "story__language",
+    "url": "story__url",
+    "title": "story__title",
+    "opening": MEMBER_TITLE_OR_OPENING,
+}
+
+
 def load_reports(membership_ids: Iterable[int]) -> dict[int, Report]:
-    return {row[0]: Report(*row) for row in _columns(membership_ids)}
+    reports = (Report(**dict(zip(_COLUMNS, row, strict=True))) for row in _rows(membership_ids))
+    return {report.membership_id: report for report in reports}
 
 
 @prepared
-def _columns(membership_ids: Id) -> QuerySet[Any]:
-    own = ["pk", "story", "main", "reprint_of", "score", "terms", "cluster__headline"]
-    of_story = [f"story__{name}" for name in ("published", "outlet", "language", "url", "title")]
-    return Membership.objects.filter(pk__in=membership_ids).values_list(*own, *of_story, TITLE_OR_OPENING)
+def _rows(membership_ids: Id) -> QuerySet[Any]:
+    return Membership.objects.filter(pk__in=membership_ids).values_list(*_COLUMNS.values())

@@ -1,6 +1,6 @@
-"""A cluster as one row of a list."""
+"""A list of clusters, and a cluster as one of its rows."""
 
-from collections.abc import Set
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import lru_cache
@@ -10,20 +10,20 @@ from django.utils import timezone
 from clustering.lookups import current_generation
 from clustering.models import Cluster
 from organizer.reading.membership_columns import published_seconds
+from organizer.visibility.clusters import Viewer, VisibleCluster, visible_clusters
 from organizer.web.paths import cluster_url
 from organizer.web.timeline import Timeline, timeline_of_seconds
 
-OUTLETS_NAMED = 2
 LISTS_REMEMBERED = 64
 
 
 @dataclass
 class Row:
-    cluster: Cluster
+    cluster: VisibleCluster
     state: str = ""
     dropped_because: str = ""
     new_stories: int = 0
-    # Stories after this mark are shown as new when the row is opened.
+    # Stories after this watermark are shown as new when the row is opened.
     since: int | None = None
     headline_pieces: list[tuple[str, bool]] = field(default_factory=list)
     snippet: list[tuple[str, bool]] = field(default_factory=list)
@@ -32,38 +32,45 @@ class Row:
     timeline: Timeline | None = None
     read: bool = False
     pinned: bool = False
-    # What the user has filed or pinned is shown whatever they have muted.
-    filed: bool = False
     more_in_topic: bool = False
-    muted_outlets: Set[str] = frozenset()
 
     @property
     def url(self) -> str:
         return cluster_url(self.cluster.pk, self.since)
 
     @property
-    def outlets(self) -> list[str]:
-        return [outlet for outlet in self.cluster.leading_outlets if outlet not in self.muted_outlets][:OUTLETS_NAMED]
-
-    @property
-    def extract(self) -> str:
-        return "" if self.cluster.extract_outlet in self.muted_outlets else self.cluster.extract
-
-    @property
     def quoted_outlet(self) -> str:
         """Empty when the row names that outlet alone anyway."""
         if self.snippet:
             return self.snippet_outlet
-        is_evident = self.outlets == [self.cluster.extract_outlet] and not self.other_outlets
-        return "" if is_evident else self.cluster.extract_outlet
+        cluster = self.cluster
+        is_evident = cluster.named_outlets == (cluster.extract_outlet,) and not cluster.other_outlet_count
+        return "" if is_evident else cluster.extract_outlet
 
-    @property
-    def other_outlets(self) -> int:
-        return max(self.cluster.outlet_count - len(self.outlets), 0)
+
+@dataclass(frozen=True)
+class ClusterList:
+    """One page of a list."""
+
+    rows: list[Row]
+    # Read before the clusters were, so that marking the page read leaves later stories new.
+    watermark: int
+    page: int = 1
+    has_next: bool = False
+    muted_count: int = 0
+
+
+def list_clusters(
+    clusters: Sequence[Cluster], viewer: Viewer, watermark: int, page: int = 1, has_next: bool = False
+) -> ClusterList:
+    """A row for each of this page's clusters that the viewer may see."""
+    rows = [Row(cluster) for cluster in visible_clusters(clusters, viewer).values()]
+    wanted = sum(cluster.pk not in viewer.excluded for cluster in clusters)
+    return ClusterList(rows, watermark, page, has_next, muted_count=wanted - len(rows))
 
 
 def add_timelines(rows: list[Row]) -> None:
-    """One story makes no timeline."""
+    """A cluster of one story gets none."""
     cluster_ids = frozenset(row.cluster.pk for row in rows if row.cluster.story_count > 1)
     generation = current_generation()
     read = _timelines if generation else _timelines.__wrapped__

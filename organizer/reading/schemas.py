@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
-from django.shortcuts import get_object_or_404
 from pydantic import BaseModel, Field
 
 from clustering.models import Cluster
+from organizer.reading.cluster_json import cluster_json
+from organizer.visibility.clusters import VisibleCluster
 from scraper.models import Story
 
 
@@ -38,28 +39,8 @@ class StoryHeading(BaseModel):
     published: datetime
 
 
-def live_cluster(cluster_id: int) -> Cluster:
-    """The cluster, or the one that it was merged into."""
-    cluster = get_object_or_404(Cluster.objects.select_related("merged_into"), pk=cluster_id)
-    return cluster.merged_into or cluster
-
-
-def summarise(cluster: Cluster) -> ClusterSummary:
-    return ClusterSummary(
-        id=cluster.pk,
-        headline=cluster.headline,
-        extract=cluster.extract,
-        extract_source=cluster.extract_outlet,
-        terms=cluster.terms,
-        language=cluster.language,
-        topic=cluster.topic_id,
-        leading_sources=cluster.leading_outlets,
-        source_count=cluster.outlet_count,
-        story_count=cluster.story_count,
-        reprint_count=cluster.reprint_count,
-        first_published=cluster.first_published,
-        last_published=cluster.last_published,
-    )
+def summarise(cluster: Cluster | VisibleCluster) -> ClusterSummary:
+    return ClusterSummary(**cluster_json(cluster))
 
 
 def heading_of(story: Story) -> StoryHeading:

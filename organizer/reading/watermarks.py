@@ -1,4 +1,4 @@
-"""What came after a mark. A mark is a membership id: those only grow, and a merge does not change them."""
+"""A watermark is a membership id that stands for a moment: ids only grow, and a merge does not change them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,8 +9,8 @@ from clustering.database.prepared import prepared
 from clustering.models import Membership
 
 
-def latest_mark() -> int:
-    return next((mark for (mark,) in _last_membership()), 0)
+def latest_watermark() -> int:
+    return next((pk for (pk,) in _last_membership()), 0)
 
 
 @prepared

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from clustering.database.ids import among
 from clustering.database.prepared import Id, prepared
-from clustering.lookups import clusters_by_id
+from clustering.lookups import clusters_in_order
 from clustering.search import (
     ClusterMatch,
     Query,
@@ -17,12 +17,13 @@ from clustering.search import (
     parse_query,
     snippet,
 )
-from organizer.reading.rows import Row
-from organizer.reading.views.lists import mutes_for, render_rows
-from organizer.reading.watermarks import latest_mark
-from organizer.visibility.mutes import Mutes
+from organizer.reading.rows import ClusterList, Row, list_clusters
+from organizer.reading.views.lists import render_list
+from organizer.reading.watermarks import latest_watermark
+from organizer.visibility.clusters import Viewer
+from organizer.visibility.mutes import Mutes, mutes_for
 from organizer.web.access import shared_news
-from organizer.web.paging import PAGE_SIZE, page_links, page_number
+from organizer.web.paging import PAGE_SIZE, page_number, take_page
 from organizer.web.timeline import timeline_of_seconds
 from scraper.models import Story
 
@@ -38,8 +39,11 @@ def search(request: HttpRequest) -> HttpResponse:
         query = parse_query(text, timezone.get_current_timezone())
     except QueryError as error:
         return _render_help(request, text, error)
-    mark, matches, page = latest_mark(), find_clusters(query), page_number(request)
-    rows = _result_rows(query, matches.clusters[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], mutes_for(request))
+    watermark, matches, page = latest_watermark(), find_clusters(query), page_number(request)
+    on_page, has_next = take_page(matches.clusters, page, PAGE_SIZE)
+    clusters, mutes = clusters_in_order([match.cluster_id for match in on_page]), mutes_for(request)
+    listed = list_clusters(clusters, Viewer(mutes), watermark, page, has_next)
+    _show_matches(listed.rows, query, _quoted_stories(on_page, mutes))
     attention = timeline_of_seconds(matches.seconds, timezone.get_current_timezone(), ATTENTION_BARS)
     if attention and matches.oldest:
         # Older matches were not counted, and empty bars would say that there were none.
@@ -51,33 +55,25 @@ def search(request: HttpRequest) -> HttpResponse:
         "attention": attention,
         "older_query": matches.oldest and older_query_text(query, matches.oldest),
     }
-    has_next = len(matches.clusters) > page * PAGE_SIZE
-    return render_rows(request, "search/search.html", rows, mark, context | page_links(page, has_next))
+    return render_list(request, "search/search.html", listed, context)
 
 
 def _render_help(request: HttpRequest, text: str, error: QueryError | None = None) -> HttpResponse:
     context = {"q": text, "error": error, "matches": None, "attention": None, "older_query": None}
-    return render_rows(request, "search/search.html", [], latest_mark(), context)
+    return render_list(request, "search/search.html", ClusterList([], latest_watermark()), context)
 
 
-def _result_rows(query: Query, matches: list[ClusterMatch], mutes: Mutes) -> list[Row]:
-    clusters = clusters_by_id(match.cluster_id for match in matches)
-    mutes.reword(clusters.values())
-    quoted = _quoted_stories(matches, mutes)
+def _show_matches(rows: list[Row], query: Query, quoted: dict[int, int]) -> None:
+    """Highlight the query in each headline, and put a passage of the quoted story in place of the extract."""
     stories = {pk: columns for pk, *columns in _quotable(quoted.values())}
-    rows = []
-    for match in matches:
-        cluster = clusters.get(match.cluster_id)
-        if cluster is None:
-            continue  # deleted since the search
-        row = Row(cluster, headline_pieces=highlight(query, cluster.headline, cluster.language))
+    for row in rows:
+        cluster = row.cluster
+        row.headline_pieces = highlight(query, cluster.headline, cluster.language)
         if (story_id := quoted[cluster.pk]) in stories:
             title, text, outlet, language = stories[story_id]
             if (passage := text or title) != cluster.headline:
                 row.snippet = snippet(query, passage, language)
                 row.snippet_outlet, row.snippet_story_id = outlet, story_id
-        rows.append(row)
-    return rows
 
 
 @prepared
@@ -86,7 +82,7 @@ def _quotable(story_ids: Id) -> QuerySet[Any]:
 
 
 def _quoted_stories(matches: list[ClusterMatch], mutes: Mutes) -> dict[int, int]:
-    """By each cluster, its best match that is not from a muted outlet."""
+    """For each cluster, the id of its best matching story that is not from a muted outlet, or 0."""
     muted: set[int] = set()
     if mutes.outlets:
         found = Story.objects.filter(pk__in=among(pk for match in matches for pk in match.story_ids))

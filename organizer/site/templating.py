@@ -13,7 +13,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFo
 from jinja2.runtime import Context
 
 from clustering.engine.text.shortening import shorten
-from clustering.links import links_of
 from organizer.folders import menus
 from organizer.topics.listing import subject_label, subjects_in_use
 from organizer.web import charts, formats
@@ -43,7 +42,6 @@ def environment(loader: FileSystemLoader, **options: Any) -> Environment:
         "chart_bars": charts.chart_bars,
         "current_zone": timezone.get_current_timezone,
         "folders_offered": menus.folders_offered,
-        "links_of": links_of,
         "querystring": querystring,
         "static": cache(static),
         "stylesheet_url": stylesheet_url,

@@ -10,7 +10,7 @@ from organizer.api.access import EDITORS, SHARED_NEWS
 from organizer.api.inputs import Id, Text
 from organizer.api.paging import Page, Paging, take_rows
 from organizer.models import PostedBatch
-from organizer.reading.schemas import live_cluster
+from organizer.reading.access import cluster_or_404
 from organizer.stories.batches import MOST_STORIES, read_batch
 from organizer.stories.detection import Detection, read_detections, remember_batch, wait_until_clustered
 from organizer.stories.schemas import StoryDetail, describe_stories
@@ -55,7 +55,7 @@ BATCH = {
 def list_stories(request: HttpRequest, query: Query[StoryQuery]) -> Page[StoryDetail]:
     stories = Story.objects.filter(pk__gt=query.after or 0)
     if query.cluster:
-        stories = stories.filter(pk__in=live_cluster(query.cluster).memberships.values("story"))
+        stories = stories.filter(pk__in=cluster_or_404(query.cluster).memberships.values("story"))
     if query.source:
         stories = stories.filter(outlet=query.source)
     page, following = take_rows(request, stories, query, "-id" if query.order == "newest" else "id")

@@ -7,6 +7,8 @@ from django.views.decorators.http import require_POST
 from clustering.corrections.history import editors_placements
 from clustering.engine.summaries.headlines import present
 from clustering.engine.text.shortening import shorten
+from organizer.visibility.clusters import chosen_clusters
+from organizer.visibility.mutes import mutes_for
 from organizer.visibility.stories import LENGTH_FOR_VISITORS
 from organizer.web.access import SignedInRequest, shared_news
 from organizer.web.paging import PAGE_SIZE, page_links
@@ -26,6 +28,8 @@ def story(request: HttpRequest, story_id: int) -> HttpResponse:
         "is_cut": text != shown.text,
         "paragraphs": [line for line in text.splitlines() if line.strip()],
         "memberships": memberships,
+        "clusters": chosen_clusters([membership.cluster for membership in memberships], mutes_for(request)),
+        "topic": memberships[0].cluster.topic if memberships else None,
         "placements": editors_placements([membership.cluster_id for membership in memberships]),
         "starred": user.is_authenticated and user.stars.filter(story=shown).exists(),
     }

@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 
 from clustering.engine.topics.subjects import SUBJECTS
 from clustering.links import links_of
-from clustering.models import Link, Topic
+from clustering.models import Cluster, Link, Topic
 from organizer.api.access import SHARED_NEWS
 from organizer.api.inputs import spelled_out
 from organizer.api.paging import Page, Paging, take_items, take_rows
-from organizer.reading.filters import Filters
-from organizer.reading.schemas import ClusterSummary, live_cluster, summarise
+from organizer.reading.access import cluster_or_404
+from organizer.reading.schemas import ClusterSummary, summarise
 
 router = Router(tags=["Topics and links"], auth=SHARED_NEWS)
 
@@ -60,20 +60,20 @@ def list_topics(request: HttpRequest, query: Query[TopicQuery]) -> Page[TopicDet
 @router.get("/topics/{int:topic_id}", response=TopicDetail)
 def read_topic(request: HttpRequest, topic_id: int) -> TopicDetail:
     """The id of a merged topic gives the topic that it is now part of."""
-    return _describe(_live_topic(topic_id))
+    return _describe(get_object_or_404(Topic, pk=topic_id).survivor)
 
 
 @router.get("/topics/{int:topic_id}/clusters", response=Page[ClusterSummary])
 def list_topic_clusters(request: HttpRequest, topic_id: int, paging: Query[Paging]) -> Page[ClusterSummary]:
     """The thread through time, latest event first."""
-    clusters = Filters().clusters().filter(topic=_live_topic(topic_id))
+    clusters = Cluster.objects.listed().filter(topic=get_object_or_404(Topic, pk=topic_id).survivor)
     page, following = take_rows(request, clusters, paging, "-first_published")
     return Page[ClusterSummary](items=[summarise(cluster) for cluster in page], next=following)
 
 
 @router.get("/clusters/{int:cluster_id}/links", response=Page[ClusterLink])
 def list_links(request: HttpRequest, cluster_id: int, paging: Query[Paging]) -> Page[ClusterLink]:
-    page, following = take_items(request, links_of(live_cluster(cluster_id)), paging)
+    page, following = take_items(request, links_of(cluster_or_404(cluster_id)), paging)
     links = [
         ClusterLink(
             kind=link.kind,
@@ -85,11 +85,6 @@ def list_links(request: HttpRequest, cluster_id: int, paging: Query[Paging]) -> 
         for link in page
     ]
     return Page[ClusterLink](items=links, next=following)
-
-
-def _live_topic(topic_id: int) -> Topic:
-    topic = get_object_or_404(Topic.objects.select_related("merged_into"), pk=topic_id)
-    return topic.merged_into or topic
 
 
 def _describe(topic: Topic) -> TopicDetail:

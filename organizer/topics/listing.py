@@ -8,12 +8,10 @@ from django.utils import timezone
 
 from clustering.database.prepared import prepared
 from clustering.engine.topics.subjects import SUBJECTS
+from clustering.lookups import clusters_in_order
 from clustering.models import Cluster, Topic
 from organizer.reading.filters import PERIODS, Filters
-from organizer.reading.listing import DEEPEST_READ
-
-_FIRST_READ = 40
-_LONGEST_READ = 2000
+from organizer.web.paging import in_growing_steps
 
 
 def newest_clusters(topics: QuerySet[Topic], filters: Filters) -> Iterator[list[Cluster]]:
@@ -22,14 +20,8 @@ def newest_clusters(topics: QuerySet[Topic], filters: Filters) -> Iterator[list[
         topics = topics.filter(last_published__gte=timezone.now() - length)
     newest = filters.clusters().filter(topic=OuterRef("pk")).order_by("-first_published").values("pk")[:1]
     leads = topics.annotate(lead=Subquery(newest)).values_list("lead", flat=True)
-    start, end = 0, _FIRST_READ
-    while start < DEEPEST_READ:
-        step = list(leads[start:end])
-        clusters = Cluster.objects.select_related("topic").in_bulk([pk for pk in step if pk])
-        yield [clusters[pk] for pk in step if pk in clusters]
-        if len(step) < end - start:
-            return
-        start, end = end, min(end * 3, end + _LONGEST_READ)
+    for step in in_growing_steps(leads):
+        yield clusters_in_order([pk for pk in step if pk])
 
 
 def subject_label(key: str) -> str:

@@ -1,4 +1,3 @@
-from django.http import Http404
 from ninja import Router
 from pydantic import BaseModel, Field
 
@@ -9,6 +8,7 @@ from organizer.profiles.access import own_profile
 from organizer.profiles.schemas import ProfileDetail, describe_profile
 from organizer.profiles.verdicts import examples_of
 from organizer.trackers import editing
+from organizer.trackers.access import own_tracker
 from organizer.trackers.breadth import matches_by_breadth
 from organizer.web.access import SignedInRequest
 from scraper.models import Story
@@ -65,7 +65,7 @@ def give_feedback(request: SignedInRequest, profile_id: int, body: Verdict) -> P
 
 @router.get("/profiles/{int:profile_id}/feedback", response=Feedback)
 def read_feedback(request: SignedInRequest, profile_id: int) -> Feedback:
-    examples = examples_of(_own_tracker(request, profile_id))
+    examples = examples_of(own_tracker(request.user, profile_id))
     return Feedback(
         relevant=[story_id for story_id, relevant in examples.items() if relevant],
         rejected=[story_id for story_id, relevant in examples.items() if not relevant],
@@ -74,19 +74,12 @@ def read_feedback(request: SignedInRequest, profile_id: int) -> Feedback:
 
 @router.get("/profiles/{int:profile_id}/breadth", response=BreadthPreview)
 def preview_breadths(request: SignedInRequest, profile_id: int) -> BreadthPreview:
-    matches = matches_by_breadth(_own_tracker(request, profile_id))
+    matches = matches_by_breadth(own_tracker(request.user, profile_id))
     return BreadthPreview(clusters={str(breadth): cluster_ids for breadth, cluster_ids in matches.items()})
 
 
 @router.put("/profiles/{int:profile_id}/breadth", response=ProfileDetail)
 def set_breadth(request: SignedInRequest, profile_id: int, body: NewBreadth) -> ProfileDetail:
-    tracker = _own_tracker(request, profile_id)
+    tracker = own_tracker(request.user, profile_id)
     editing.set_breadth(tracker, body.breadth)
     return describe_profile(tracker)
-
-
-def _own_tracker(request: SignedInRequest, profile_id: int) -> Profile:
-    profile = own_profile(request.user, profile_id)
-    if not profile.is_tracker:
-        raise Http404("This profile is a saved query, not a tracker.")
-    return profile

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F
 
 from clustering.engine.text.shortening import shorten
 from clustering.models import Cluster, Membership
 from organizer.models import Placement, Profile
 from organizer.profiles.updates import create_profile, redo_update
 from organizer.profiles.verdicts import save_examples, verdicts_of
+from organizer.visibility.clusters import chosen_cluster
+from organizer.visibility.mutes import Mutes
+from organizer.web.plain_text import one_line
 from scraper.models import Story
 
 MOST_AT_ONCE = 200
@@ -26,11 +29,16 @@ def start_tracker(
     owner: User, *, clusters: Iterable[Cluster] = (), stories: Iterable[Story] = (), name: str = ""
 ) -> Profile:
     """A new profile that follows whatever these clusters and stories are about, with its first snapshot."""
-    chosen_clusters, chosen_stories = list(clusters), list(stories)
-    story_ids = _stories_in(chosen_clusters, chosen_stories)
-    first = str([*chosen_clusters, *chosen_stories][0])
-    name = shorten(_one_line(name), _LONGEST_NAME) or shorten(_one_line(first), _LONGEST_DEFAULT_NAME)
+    clusters, stories = list(clusters), list(stories)
+    story_ids = _stories_in(clusters, stories)
+    first = first_headline(owner, clusters, stories)
+    name = shorten(one_line(name), _LONGEST_NAME) or shorten(one_line(first), _LONGEST_DEFAULT_NAME)
     return create_profile(Profile(owner=owner, name=name or "Tracker"), examples=dict.fromkeys(story_ids, True))
+
+
+def first_headline(owner: User, clusters: Sequence[Cluster], stories: Sequence[Story]) -> str:
+    """What to call a choice of examples: the first one's headline, as the owner sees it."""
+    return str(chosen_cluster(clusters[0], Mutes.of(owner)) if clusters else stories[0])
 
 
 def give_feedback(
@@ -69,7 +77,7 @@ def _stories_in(clusters: Sequence[Cluster], stories: Sequence[Story]) -> list[i
     if len(clusters) + len(stories) > MOST_AT_ONCE:
         raise TrackerError(f"Choose at most {MOST_AT_ONCE} clusters and stories at once.")
     members = Membership.objects.filter(main=True).order_by(F("reprint_of").asc(nulls_first=True), "pk")
-    live_ids = [cluster.merged_into_id or cluster.pk for cluster in clusters]
+    live_ids = [cluster.survivor_id for cluster in clusters]
     story_ids = [
         *members.filter(cluster__in=live_ids).values_list("story", flat=True)[: MOST_EXAMPLES + 1],
         *members.filter(story__in=stories).values_list("story", flat=True),
@@ -83,8 +91,4 @@ def _stories_in(clusters: Sequence[Cluster], stories: Sequence[Story]) -> list[i
 
 def _unpin(profile: Profile, cluster_ids: Sequence[int]) -> None:
     pins = profile.placements.filter(kind=Placement.Kind.PINNED)
-    pins.filter(Q(cluster__in=cluster_ids) | Q(cluster__merged_into__in=cluster_ids)).delete()
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.replace("\0", "").split())
+    pins.filter(cluster__in=Cluster.objects.with_absorbed(cluster_ids)).delete()

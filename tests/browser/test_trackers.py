@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from organizer.profiles.pending_counts import recount_profiles
+from organizer.profiles.sweep import recount_profiles
 from tests.browser.audit import audit
 from tests.clustering.news import cluster
 from tests.clustering.tracking.storyline import publish_storyline, report

@@ -11,7 +11,9 @@ from tests.clustering.search.indexed_stories import open_cluster, publish
 
 def event(headline, outlets=1, hours_ago=1, **story):
     cluster = open_cluster()
-    Cluster.objects.filter(pk=cluster.pk).update(headline=headline, language=story.get("language", "en"))
+    Cluster.objects.filter(pk=cluster.pk).update(
+        headline=headline, language=story.get("language", "en"), extract_outlet=story.get("outlet", "Outlet 0")
+    )
     for number in range(outlets):
         report(cluster, headline, hours_ago, **{"outlet": f"Outlet {number}"} | story)
     return cluster

@@ -5,6 +5,7 @@ from organizer.folders.access import own_folder, own_item
 from organizer.folders.contents import Entry, load_entries
 from organizer.folders.editing import create_folder, edit_folder, write_note
 from organizer.folders.forms import FolderForm, NoteForm, refusals_shown_in
+from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import go_back, submitted
 
@@ -38,7 +39,7 @@ def item(request: SignedInRequest, item_id: int) -> HttpResponse:
             return go_back(request, f"item-{shown.pk}") if request.POST.get("next") else redirect(shown.folder)
     context = {
         "folder": shown.folder,
-        "entry": load_entries([Entry([shown])])[0],
+        "entry": load_entries([Entry([shown])], mutes_for(request))[0],
         "kept_stories": shown.kept_stories.order_by("published", "pk"),
         "form": form,
     }

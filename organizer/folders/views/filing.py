@@ -16,6 +16,8 @@ from organizer.folders.limits import FolderError
 from organizer.folders.tree import Tree
 from organizer.models import Profile
 from organizer.profiles.access import own_profile
+from organizer.visibility.clusters import chosen_cluster
+from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import go_back, is_fragment_request, number, submitted
 from scraper.models import Story
@@ -35,7 +37,8 @@ def add(request: SignedInRequest) -> HttpResponse:
             file_thing(folder, thing, form.cleaned_data["note"])
             messages.success(request, f"Added to “{folder}”.")
             return go_back(request) if request.POST.get("next") else redirect(folder)
-    return render(request, "folders/add.html", {"thing": thing, "form": form})
+    shown = chosen_cluster(thing, mutes_for(request)) if isinstance(thing, Cluster) else thing
+    return render(request, "folders/add.html", {"title": str(shown), "form": form})
 
 
 @require_POST
@@ -52,7 +55,8 @@ def add_now(request: SignedInRequest) -> HttpResponse:
     except FolderError as error:
         level, outcome = messages.ERROR, str(error)
     if is_fragment_request(request):
-        return render(request, "folders/added.html", {"thing": thing, "outcome": outcome})
+        context = {"kind": thing._meta.model_name, "target_id": thing.pk, "outcome": outcome}
+        return render(request, "folders/added.html", context)
     messages.add_message(request, level, outcome)
     return go_back(request)
 

@@ -10,9 +10,10 @@ from organizer.folders.menus import tree_of
 from organizer.folders.selection import read_clipboard
 from organizer.folders.timeline import describe_moments, moments_in
 from organizer.folders.tree import Node
-from organizer.reading.rows import Row
-from organizer.reading.views.lists import render_rows
-from organizer.reading.watermarks import latest_mark
+from organizer.reading.rows import ClusterList, Row
+from organizer.reading.views.lists import render_list
+from organizer.reading.watermarks import latest_watermark
+from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.paging import PAGE_SIZE, page_links
 from organizer.web.timeline import build_timeline
@@ -22,22 +23,23 @@ STORIES_A_PAGE = 100
 
 
 def top_level(request: SignedInRequest) -> HttpResponse:
-    return render(request, "folders/top_level.html", _place(request, tree_of(request).root))
+    return render(request, "folders/top_level.html", _tree_context(request, tree_of(request).root))
 
 
 def folder(request: SignedInRequest, folder_id: int) -> HttpResponse:
-    shown, mark = own_folder(request.user, folder_id), latest_mark()
+    shown, watermark = own_folder(request.user, folder_id), latest_watermark()
     node = tree_of(request).node(shown)
     page = Paginator(list_entries([shown.pk]), PAGE_SIZE).get_page(request.GET.get("page"))
-    listed = [(entry, entry.cluster and Row(entry.cluster, filed=True)) for entry in load_entries(list(page))]
+    entries = load_entries(list(page), mutes_for(request))
+    listed = [(entry, Row(entry.cluster) if entry.cluster else None) for entry in entries]
     context = {
         "folder": shown,
         "listed": listed,
         "item_count": page.paginator.count,
         "timeline": build_timeline([moment.published for moment in moments_in(node.family_ids)], BARS),
     }
-    context |= _place(request, node) | page_links(page.number, page.has_next())
-    return render_rows(request, "folders/folder.html", [row for _, row in listed if row], mark, context)
+    clusters = ClusterList([row for _, row in listed if row], watermark, page.number, page.has_next())
+    return render_list(request, "folders/folder.html", clusters, context | _tree_context(request, node))
 
 
 def timeline(request: SignedInRequest, folder_id: int) -> HttpResponse:
@@ -50,13 +52,13 @@ def timeline(request: SignedInRequest, folder_id: int) -> HttpResponse:
         "node": node,
         "oldest_first": oldest_first,
         "story_count": len(moments),
-        "happenings": describe_moments(list(page)),
+        "entries": describe_moments(list(page), mutes_for(request)),
         "timeline": build_timeline([moment.published for moment in moments], BARS),
     }
     return render(request, "folders/timeline.html", context | page_links(page.number, page.has_next()))
 
 
-def _place(request: SignedInRequest, node: Node) -> dict[str, Any]:
+def _tree_context(request: SignedInRequest, node: Node) -> dict[str, Any]:
     counts = count_items([child.id for child in node.descendants])
     return {
         "node": node,

@@ -8,7 +8,9 @@ from organizer.models import Placement
 from organizer.profiles.access import own_profile
 from organizer.profiles.forms import ProfileForm
 from organizer.profiles.placements import place_cluster
-from organizer.profiles.updates import duplicate_profile, update_profile
+from organizer.profiles.updates import duplicate_profile, save_edits, update_profile
+from organizer.visibility.clusters import chosen_cluster
+from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import number, submitted
 
@@ -33,10 +35,7 @@ def edit(request: SignedInRequest, profile_id: int) -> HttpResponse:
     initial = {"name": ""} if profile.name == profile.query else {}
     form = ProfileForm(submitted(request), instance=profile, initial=initial)
     if form.is_valid():
-        form.save()
-        if set(form.changed_data) - {"name"}:
-            update_profile(profile)
-        return redirect(profile)
+        return redirect(save_edits(form))
     return render(request, "profiles/edit.html", {"profile": profile, "form": form})
 
 
@@ -62,5 +61,6 @@ def place(request: SignedInRequest, profile_id: int) -> HttpResponse:
     cluster = get_object_or_404(Cluster, pk=number(request.POST, kind or "ranked"))
     place_cluster(profile, cluster, kind)
     if kind == Placement.Kind.HIDDEN:
-        messages.success(request, f"Hid “{cluster}”. You can bring it back at the foot of this page.")
+        shown = chosen_cluster(cluster, mutes_for(request))
+        messages.success(request, f"Hid “{shown}”. You can bring it back at the foot of this page.")
     return redirect(profile)

@@ -1,42 +1,40 @@
 """What every page with a list of clusters shares."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from clustering.lookups import clusters_in_order
+from clustering.models import Cluster
 from organizer.reading.detail import describe_cluster
 from organizer.reading.read_state import read_states
-from organizer.reading.rows import Row, add_timelines
-from organizer.visibility.mutes import Mutes
-from organizer.web.paging import page_links
+from organizer.reading.rows import ClusterList, Row, add_timelines, list_clusters
+from organizer.reading.watermarks import latest_watermark
+from organizer.visibility.clusters import Viewer
+from organizer.visibility.mutes import mutes_for
+from organizer.web.paging import PAGE_SIZE, page_links, page_number, take_page
 
 
-def mutes_for(request: HttpRequest) -> Mutes:
-    """Read once a request."""
-    if "mutes" not in vars(request):
-        vars(request)["mutes"] = Mutes() if request.GET.get("muted") == "show" else Mutes.of(request.user)
-    mutes: Mutes = vars(request)["mutes"]
-    return mutes
+def read_page(request: HttpRequest, clusters: Iterator[Cluster]) -> ClusterList:
+    """The page that the request asks for, out of clusters that have not been read from the database yet."""
+    watermark, page = latest_watermark(), page_number(request)
+    on_page, has_next = take_page(clusters, page, PAGE_SIZE)
+    return list_clusters(on_page, Viewer(mutes_for(request)), watermark, page, has_next)
 
 
-def render_rows(
-    request: HttpRequest, template: str, rows: list[Row], mark: int, context: dict[str, Any]
-) -> HttpResponse:
-    """The list, with its first cluster in the pane. `mark` is the latest one from before the rows were read."""
-    mutes = mutes_for(request)
-    mutes.reword(row.cluster for row in rows)
-    hidden = mutes.hidden_clusters([row.cluster for row in rows if not row.pinned and not row.filed])
-    rows = [row for row in rows if row.cluster.pk not in hidden]
-    for row in rows:
-        row.muted_outlets = mutes.outlets
+def render_list(request: HttpRequest, template: str, listed: ClusterList, context: dict[str, Any]) -> HttpResponse:
+    """The list, with its first cluster in the pane."""
+    rows = listed.rows
     if request.user.is_authenticated:
         _add_read_state(request.user, rows)
     add_timelines(rows)
-    detail = describe_cluster(rows[0].cluster, request.user, mutes, rows[0].since) if rows else None
-    shown = {"rows": rows, "detail": detail, "mark": mark, "muted": len(hidden)}
-    return render(request, template, shown | page_links(1, has_next=False) | context)
+    first = clusters_in_order([row.cluster.pk for row in rows[:1]])
+    detail = describe_cluster(first[0], request.user, mutes_for(request), rows[0].since) if first else None
+    shown = {"rows": rows, "detail": detail, "watermark": listed.watermark, "muted": listed.muted_count}
+    return render(request, template, shown | page_links(listed.page, listed.has_next) | context)
 
 
 def _add_read_state(user: User, rows: list[Row]) -> None:

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_POST
 
 from clustering.models import Cluster
 from organizer.reading.read_state import mark_all_read, mark_read, mark_unread, read_states
-from organizer.reading.watermarks import latest_mark
+from organizer.reading.watermarks import latest_watermark
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import go_back, is_fragment_request, number, numbers
 
@@ -14,7 +14,7 @@ def mark_one(request: SignedInRequest) -> HttpResponse:
     read = "unread" not in request.POST
     cluster = get_object_or_404(Cluster, pk=number(request.POST, "read" if read else "unread"))
     if read:
-        mark_read(request.user, [cluster.pk], _mark_seen(request))
+        mark_read(request.user, [cluster.pk], _watermark_of_page(request))
     else:
         mark_unread(request.user, cluster)
     if is_fragment_request(request):
@@ -27,9 +27,9 @@ def mark_one(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def mark_many(request: SignedInRequest) -> HttpResponse:
     if "everything" in request.POST:
-        mark_all_read(request.user, _mark_seen(request))
+        mark_all_read(request.user, _watermark_of_page(request))
     else:
-        mark_read(request.user, numbers(request.POST, "cluster"), _mark_seen(request))
+        mark_read(request.user, numbers(request.POST, "cluster"), _watermark_of_page(request))
     return go_back(request)
 
 
@@ -41,5 +41,5 @@ def read_buttons(request: SignedInRequest) -> HttpResponse:
     return render(request, "reading/clusters/read_buttons.html", {"states": states, "out_of_band": True})
 
 
-def _mark_seen(request: SignedInRequest) -> int:
-    return min(number(request.POST, "mark") or 0, latest_mark())
+def _watermark_of_page(request: SignedInRequest) -> int:
+    return min(number(request.POST, "mark") or 0, latest_watermark())

@@ -9,15 +9,17 @@ from clustering.engine.text.shortening import shorten
 from clustering.lookups import clusters_in_order
 from clustering.models import Cluster
 from organizer.models import Profile, SnapshotEntry
-from organizer.profiles.access import own_profile
+from organizer.profiles.placements import viewer_of
 from organizer.profiles.views.pages import describe_verdicts
-from organizer.reading.rows import Row
-from organizer.reading.views.lists import render_rows
-from organizer.reading.watermarks import latest_mark
+from organizer.reading.rows import list_clusters
+from organizer.reading.views.lists import render_list
+from organizer.reading.watermarks import latest_watermark
+from organizer.trackers.access import own_tracker
 from organizer.trackers.breadth import matches_by_breadth
-from organizer.trackers.editing import TrackerError, give_feedback, set_breadth
+from organizer.trackers.editing import TrackerError, first_headline, give_feedback, set_breadth
+from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
-from organizer.web.paging import PAGE_SIZE, page_links, page_number
+from organizer.web.paging import PAGE_SIZE, page_number, take_page
 from organizer.web.parameters import go_back, number, numbers
 from scraper.models import Story
 
@@ -32,7 +34,7 @@ CONFIRMATIONS = {
 @require_POST
 def feedback(request: SignedInRequest, profile_id: int) -> HttpResponse:
     """The verdict is in the button's address, and the button's name and value say which cluster or story it is on."""
-    tracker = _own_tracker(request, profile_id)
+    tracker = own_tracker(request.user, profile_id)
     clusters = clusters_in_order(numbers(request.POST, "cluster"))
     stories = list(Story.objects.filter(pk__in=numbers(request.POST, "story")))
     if request.GET.get("verdict") not in VERDICTS:
@@ -43,7 +45,7 @@ def feedback(request: SignedInRequest, profile_id: int) -> HttpResponse:
     except TrackerError as error:
         messages.error(request, str(error))
         return go_back(request)
-    item = shorten(str([*clusters, *stories][0]), 70)
+    item = shorten(first_headline(request.user, clusters, stories), 70)
     messages.success(request, CONFIRMATIONS[relevant].format(tracker=tracker, item=item))
     above = number(request.GET, "above")
     return go_back(request, f"cluster-{above}" if above else "")
@@ -51,36 +53,31 @@ def feedback(request: SignedInRequest, profile_id: int) -> HttpResponse:
 
 def matches(request: SignedInRequest, profile_id: int) -> HttpResponse:
     """Everything that the tracker follows, newest first. Given another breadth, what that would add or leave out."""
-    tracker = _own_tracker(request, profile_id)
+    tracker = own_tracker(request.user, profile_id)
     asked = (request.POST if request.method == "POST" else request.GET).get("breadth")
     breadth = next((step for step in Profile.Breadth if str(step.value) == asked), Profile.Breadth(tracker.breadth))
     if request.method == "POST":
         set_breadth(tracker, breadth)
         return redirect(tracker)
 
-    mark, page, by_breadth = latest_mark(), page_number(request), matches_by_breadth(tracker)
+    watermark, page, by_breadth = latest_watermark(), page_number(request), matches_by_breadth(tracker)
     current, proposed = by_breadth[tracker.breadth], by_breadth[breadth]
     if breadth == tracker.breadth:
         newest_first = Cluster.objects.filter(pk__in=current).order_by("-last_published", "-pk")
-        state, listed = "", list(newest_first.values_list("pk", flat=True))
+        state, cluster_ids = "", list(newest_first.values_list("pk", flat=True))
     else:
         state = SnapshotEntry.State.NEW if breadth > tracker.breadth else SnapshotEntry.State.DROPPED
         changed = set(current) ^ set(proposed)
-        listed = [pk for pk in max(current, proposed, key=len) if pk in changed]
-    rows = [Row(cluster, state) for cluster in clusters_in_order(listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])]
+        cluster_ids = [pk for pk in max(current, proposed, key=len) if pk in changed]
+    (on_page, has_next), mutes = take_page(cluster_ids, page, PAGE_SIZE), mutes_for(request)
+    listed = list_clusters(clusters_in_order(on_page), viewer_of(tracker, mutes), watermark, page, has_next)
+    for row in listed.rows:
+        row.state = state
     context = {
         "profile": tracker,
         "breadth": breadth,
         "steps": [(step, len(by_breadth[step])) for step in Profile.Breadth],
-        "listed_count": len(listed),
-        **describe_verdicts(tracker),
-        **page_links(page, len(listed) > page * PAGE_SIZE),
+        "listed_count": len(cluster_ids),
+        **describe_verdicts(tracker, mutes),
     }
-    return render_rows(request, "trackers/matches.html", rows, mark, context)
-
-
-def _own_tracker(request: SignedInRequest, profile_id: int) -> Profile:
-    profile = own_profile(request.user, profile_id)
-    if not profile.is_tracker:
-        raise Http404
-    return profile
+    return render_list(request, "trackers/matches.html", listed, context)

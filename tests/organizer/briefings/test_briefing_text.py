@@ -14,7 +14,7 @@ from organizer.briefings.as_csv import COLUMNS, render_csv
 from organizer.briefings.as_html import render_html
 from organizer.briefings.as_markdown import render_markdown
 from organizer.briefings.content import Briefing, Citation, Point, Section
-from organizer.briefings.plain_text import one_line
+from organizer.web.plain_text import one_line
 
 NOON = datetime(2025, 3, 4, 12, tzinfo=UTC)
 PLAIN = "PLAIN"

@@ -13,6 +13,8 @@ from organizer.folders.editing import edit_folder
 from organizer.folders.filing import file_items
 from organizer.models import Mute, Profile
 from organizer.profiles.updates import create_profile, update_profile
+from organizer.visibility.clusters import Viewer, visible_clusters
+from organizer.visibility.mutes import Mutes
 from scraper.models import Story
 from tests.organizer.folders.dossier import nest
 from tests.organizer.news import event, report
@@ -61,7 +63,9 @@ def test_the_first_report_and_the_quoted_story_are_always_cited(db):
         report(fire, f"Later {number}", 10 - number, outlet="Courier" if number else "Ledger")
     Cluster.objects.update(headline_story=quoted, extract="It burns.", extract_outlet="Courier")
 
-    text = render_markdown(brief_clusters("Digest", Cluster.objects.all()))
+    text = render_markdown(
+        brief_clusters("Digest", visible_clusters(Cluster.objects.all(), Viewer()).values(), Mutes())
+    )
 
     assert "> It burns. — Courier \\[2\\]\n\n1. First — Outlet 0" in text
     assert "\n2. Quoted — Courier" in text

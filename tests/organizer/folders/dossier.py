@@ -1,6 +1,7 @@
-from organizer.folders.contents import entries_in
+from organizer.folders.contents import list_entries, load_entries
 from organizer.folders.editing import create_folder
 from organizer.folders.tree import Tree
+from organizer.visibility.mutes import Mutes
 
 
 def nest(owner, *names, parent=None):
@@ -17,4 +18,8 @@ def paths(owner):
 
 
 def contents(folder):
-    return {entry.title: entry.notes for entry in entries_in([folder.pk])}
+    return {entry.title: entry.notes for entry in entries_in(folder)}
+
+
+def entries_in(folder):
+    return load_entries(list_entries([folder.pk]), Mutes())

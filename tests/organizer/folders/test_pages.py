@@ -127,7 +127,7 @@ def test_one_timeline_runs_across_clusters_and_inner_folders(client, reader):
 
     page = client.get(f"/folders/{outer.pk}/timeline/?order=oldest")
 
-    assert [each.title for each in page.context["happenings"]] == ["Fire", "Strike", "Fire spreads", "Alone"]
+    assert [each.title for each in page.context["entries"]] == ["Fire", "Strike", "Fire spreads", "Alone"]
     assert sum(page.context["timeline"].counts) == 4
 
 

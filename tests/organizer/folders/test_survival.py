@@ -5,16 +5,16 @@ import pytest
 from clustering.changes import changing_clusters
 from clustering.models import Cluster
 from organizer.briefings.gathering import brief_folder
-from organizer.folders.contents import entries_in
 from organizer.folders.editing import create_folder
 from organizer.folders.filing import file_items
 from organizer.folders.moving import copy
 from organizer.folders.timeline import describe_moments, moments_in
 from organizer.models import Folder, Profile
 from organizer.profiles.updates import create_profile
+from organizer.visibility.mutes import Mutes
 from scraper.models import Source, Story
 from scraper.stories.removal import delete_stories, remove_source
-from tests.organizer.folders.dossier import contents
+from tests.organizer.folders.dossier import contents, entries_in
 from tests.organizer.news import event, merge, report
 
 
@@ -60,8 +60,8 @@ def test_a_split_shows_where_the_leading_story_went(client, folder):
 
     move_stories([fire.headline_story], fire, other)
 
-    [entry] = entries_in([folder.pk])
-    assert (entry.cluster, entry.split_off, entry.notes) == (fire, other, ["Mine"])
+    [entry] = entries_in(folder)
+    assert (entry.cluster.pk, entry.split_off.pk, entry.notes) == (fire.pk, other.pk, ["Mine"])
     assert "Part of it is now in" in client.get(folder.get_absolute_url()).text
 
 
@@ -72,7 +72,7 @@ def test_an_item_follows_the_stories_of_a_cluster_that_was_emptied(folder):
     move_stories([fire.headline_story], fire, other)
 
     assert not Cluster.objects.filter(pk=fire.pk).exists()
-    assert [(entry.cluster, entry.notes) for entry in entries_in([folder.pk])] == [(other, ["Mine"])]
+    assert [(entry.cluster.pk, entry.notes) for entry in entries_in(folder)] == [(other.pk, ["Mine"])]
     delete_stories(Story.objects.filter(title="Fire"))
     assert cited(folder) == [["Fire", "Other"]]
 
@@ -93,7 +93,8 @@ def test_removing_a_source_leaves_items_notes_and_citations(client, reader, fold
     for each in Folder.objects.all():
         assert sorted(contents(each).values()) == [["On the cluster"], ["On the story"]]
         assert cited(each) == [["Fire", "Blaze"], ["Strike"]]
-        assert [happening.title for happening in describe_moments(moments_in([each.pk]))] == ["Blaze", "Strike", "Fire"]
+        timeline = describe_moments(moments_in([each.pk]), Mutes())
+        assert [entry.title for entry in timeline] == ["Blaze", "Strike", "Fire"]
     assert ("this is your copy" in client.get(folder.get_absolute_url()).text) == with_stories
     assert ("<p>The quay is shut.</p>" in client.get(item.get_absolute_url()).text) == with_stories
 

@@ -84,15 +84,15 @@ KEEPERS = {
 }
 
 
-@pytest.mark.parametrize(("keep", "spared"), KEEPERS.values(), ids=KEEPERS)
-def test_what_people_have_kept_is_spared_and_nothing_else(old_news, admin_user, keep, spared):
+@pytest.mark.parametrize(("keep", "exempt"), KEEPERS.values(), ids=KEEPERS)
+def test_what_people_have_kept_is_exempt_and_nothing_else(old_news, admin_user, keep, exempt):
     keep(admin_user)
 
-    assert f"would be removed: {6 - len(spared)}." in purge("--dry-run")
+    assert f"would be removed: {6 - len(exempt)}." in purge("--dry-run")
     assert left() == FERRY | FIRE
-    assert f"removed: {6 - len(spared)}." in purge()
-    assert left() == spared
-    assert sum(Cluster.objects.filter(merged_into=None).values_list("story_count", flat=True)) == len(spared)
+    assert f"removed: {6 - len(exempt)}." in purge()
+    assert left() == exempt
+    assert sum(Cluster.objects.filter(merged_into=None).values_list("story_count", flat=True)) == len(exempt)
 
 
 def test_nothing_is_removed_by_default(old_news):
@@ -124,7 +124,7 @@ def test_a_story_stays_for_its_second_cluster(old_news, admin_user):
     assert left() == FIRE | {"ferry-0"}
 
 
-def test_the_worker_gets_past_spared_clusters_and_search_forgets_the_rest(old_news, admin_user, settings, monkeypatch):
+def test_the_worker_gets_past_exempt_clusters_and_search_forgets_the_rest(old_news, admin_user, settings, monkeypatch):
     pin(admin_user, ferry().cluster)
     monkeypatch.setattr(retention, "STORIES_AT_ONCE", 1)
     query = parse_query(rare_words("fire", 1)[0])

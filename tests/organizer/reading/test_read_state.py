@@ -27,7 +27,7 @@ def test_a_read_cluster_comes_back_with_its_new_stories_marked(client):
 @pytest.mark.parametrize("everything", [True, False])
 def test_mark_all_read_spares_later_arrivals(client, everything):
     fire, strike = event("Fire"), event("Strike")
-    mark = client.get("/").context["mark"]
+    mark = client.get("/").context["watermark"]
     report(fire, "Fire spreads")
     event("Flood")
 
@@ -40,7 +40,7 @@ def test_mark_all_read_spares_later_arrivals(client, everything):
 
 def test_a_cluster_can_be_marked_unread_after_all_was_read(client):
     fire = event("Fire")
-    client.post("/read/all/", {"mark": client.get("/").context["mark"], "everything": ""})
+    client.post("/read/all/", {"mark": client.get("/").context["watermark"], "everything": ""})
 
     response = client.post("/read/", {"unread": fire.pk, "next": "/latest/"})
 
@@ -50,7 +50,7 @@ def test_a_cluster_can_be_marked_unread_after_all_was_read(client):
 
 def test_a_stale_page_does_not_bring_read_stories_back(client):
     fire = event("Fire")
-    stale_mark = client.get("/").context["mark"]
+    stale_mark = client.get("/").context["watermark"]
     report(fire, "Fire spreads")
     client.get(f"/clusters/{fire.pk}/")
 

@@ -11,7 +11,7 @@ from clustering.engine.tracking.thresholds import BY_BREADTH
 from clustering.models import Centroid, Membership
 from clustering.tracking.candidates import background
 from organizer.models import Example, Profile
-from organizer.profiles.pending_counts import recount_profiles
+from organizer.profiles.sweep import recount_profiles
 from organizer.trackers.editing import MOST_AT_ONCE, TrackerError, give_feedback, start_tracker
 from scraper.models import Story
 from scraper.stories.store import store_imported
@@ -80,7 +80,9 @@ def test_a_set_of_clusters_and_stories_follows_them_all(client, reader, events):
     other = membership("other 8-0")
     page = client.post("/tracking/start/", {"cluster": events["crack"].pk, "story": other.story_id}, follow=True)
 
-    assert {events["crack"], events["inquiry"], other.cluster} <= {row.cluster for row in page.context["rows"]}
+    assert {events["crack"].pk, events["inquiry"].pk, other.cluster.pk} <= {
+        row.cluster.pk for row in page.context["rows"]
+    }
 
 
 def test_a_topic_at_the_start_of_the_archive_takes_later_news_as_its_background(events):
@@ -134,7 +136,9 @@ def test_a_relevant_story_brings_its_words_and_its_like_at_once(client, tracker)
 
     page = judge(client, tracker, "relevant", story=first.story_id)
 
-    assert {first.cluster, later.cluster} <= {row.cluster for row in page.context["rows"] if row.state == "new"}
+    assert {first.cluster.pk, later.cluster.pk} <= {
+        row.cluster.pk for row in page.context["rows"] if row.state == "new"
+    }
     assert set(page.context["profile"].terms) - terms_before
 
 
@@ -219,7 +223,7 @@ def test_a_seed_with_hardly_a_word_still_makes_a_tracker(client, reader, events,
 
     page = client.post("/tracking/start/", {"story": odd.story_id}, follow=True)
 
-    assert odd.cluster in [row.cluster for row in page.context["rows"]]
+    assert odd.cluster.pk in [row.cluster.pk for row in page.context["rows"]]
     assert "<b>港口" not in page.text
 
 
@@ -238,7 +242,8 @@ def test_what_cannot_be_tracked_is_refused_with_the_reason(client, reader, event
 
 
 def test_examples_are_chosen_from_a_search_or_from_a_cluster(client, reader, events):
-    assert client.get("/tracking/new/", {"find": "regatta"}).context["clusters"] == [events["regatta"]]
+    offered = client.get("/tracking/new/", {"find": "regatta"}).context["clusters"]
+    assert [each.pk for each in offered] == [events["regatta"].pk]
     assert client.get("/tracking/new/", {"find": "(regatta"}).context["error"]
     page = client.get("/tracking/new/", {"cluster": events["crack"].pk})
     assert page.context["stories"] == [membership("crack-0").story]
