@@ -12,6 +12,7 @@ from scraper.http.errors import RefusedError
 from scraper.http.politeness import TurnSpentError, Visit
 from scraper.models import ArticleJob, Source, Story
 from scraper.parsing.articles.reader import Article, ListingPageError, NotAnArticleError, read_article
+from scraper.parsing.languages import language_code
 from scraper.parsing.urls import clean_link, is_home_page
 from scraper.stories.arrivals import announce, settle_date, stop_waiting
 from scraper.stories.late_stories import create_late_story
@@ -87,7 +88,7 @@ def _fill(story: Story, article: Article, job: ArticleJob) -> None:
     if (source.kind == Source.Kind.PAGE and story.source_id == source.pk) or not story.title:
         story.title = article.title or story.title
     story.author = story.author or article.author[:200]
-    story.language = story.language or article.language
+    story.language = story.language or language_code(article.language)
     story.canonical_url = clean_link(article.canonical_url)
     story.has_full_text = True
 

@@ -161,7 +161,9 @@ def _from_any_language(text: str, language: str) -> datetime | None:
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     if re.search(r"\d{4}\D{1,2}\d\d?\D{1,2}\d", text[:14]) and not re.search(r"\d{4}\D{1,2}\d\d?[:.h]\d\d", text[4:]):
         settings["DATE_ORDER"] = "YMD"
-    if language in language_order and (moment := dateparser.parse(text, languages=[language], settings=settings)):
+    # dateparser knows Norwegian only by its two written forms.
+    stated = ["nb", "nn"] if language == "no" else [language]
+    if stated[0] in language_order and (moment := dateparser.parse(text, languages=stated, settings=settings)):
         return moment
     return dateparser.parse(text, languages=language_order[:LANGUAGES_TRIED], settings=settings)
 

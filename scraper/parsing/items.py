@@ -17,7 +17,7 @@ class Item:
     summary: str = ""
     guid: str = ""
     author: str = ""
-    language: str = ""
+    language: str = ""  # The tag as stated, such as "en-GB".
     published: datetime | None = None
 
 

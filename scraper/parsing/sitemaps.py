@@ -12,7 +12,6 @@ from scraper.parsing.dates import parse_date
 from scraper.parsing.discovery import is_news_sitemap_url
 from scraper.parsing.html import Element, absolute_url
 from scraper.parsing.items import Item, ReadError
-from scraper.parsing.languages import language_code
 from scraper.parsing.plain_text import plain_title
 from scraper.parsing.xml import COMMENT, decode_xml, local_name, parse_xml, unpack
 
@@ -83,7 +82,7 @@ def _item(fields: dict[str, str], sitemap_url: str, zone: tzinfo) -> Item:
     return Item(
         url=absolute_url(sitemap_url, fields.get("loc", "")),
         title=plain_title(fields["title"]) if "title" in fields else "",
-        language=language_code(language),
+        language=language,
         published=parse_date(fields.get("publication_date"), zone, language) or parse_date(fields.get("lastmod"), zone),
     )
 

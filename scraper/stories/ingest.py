@@ -9,6 +9,7 @@ from django.utils import timezone
 from scraper.database.transactions import writing
 from scraper.models import ArticleJob, Sighting, Source, Story
 from scraper.parsing.items import Item
+from scraper.parsing.languages import first_language_code
 from scraper.parsing.listings import Listing
 from scraper.parsing.urls import host_of
 from scraper.stories.arrivals import ARTICLE_WAIT, announce, settle_date
@@ -128,7 +129,6 @@ class _Batch:
 
     def _build_story(self, index: int) -> Story:
         item = self.items[index]
-        language = self.source.language or item.language or self.listing.language
         outlet = self.outlets.name_for(item)
         published = settle_date(item.published, self.now, index)
         return Story(
@@ -137,7 +137,7 @@ class _Batch:
             outlet=outlet,
             url=item.url,
             author=item.author[:200],
-            language=language,
+            language=first_language_code(self.source.language, item.language, self.listing.language),
             published=published,
             first_seen=self.now,
             title=item.title,

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from scraper.models import ArticleJob, Sighting, Story
 from scraper.parsing.articles.reader import Article
+from scraper.parsing.languages import language_code
 from scraper.parsing.urls import clean_link, page_of, site_of
 from scraper.stories.arrivals import announce, settle_date
 from scraper.stories.identity import digest, story_identity
@@ -25,7 +26,7 @@ def create_late_story(job: ArticleJob, article: Article) -> Story | None:
         source=job.source,
         outlet=job.outlet,
         url=job.url,
-        language=job.source.language,
+        language=language_code(job.source.language),
         published=settle_date(stated, timezone.now()),
         title=title,
     )

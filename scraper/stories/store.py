@@ -13,6 +13,7 @@ from scraper.database.raw_sql import insert_rows, stored_time
 from scraper.database.transactions import writing
 from scraper.models import Story
 from scraper.parsing.items import StoryRecord
+from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.parsing.urls import clean_link, page_of, site_of
 from scraper.stories.arrivals import announce, settle_date
@@ -20,10 +21,23 @@ from scraper.stories.identity import digest, story_identity
 from scraper.stories.tombstones import find_tombstones, is_buried_story
 
 STORIES_PER_TRANSACTION = 500
-COLUMNS = (
-    *("identity", "imported_id", "outlet", "url", "language", "published", "first_seen", "title", "text"),
-    *("canonical_url", "author", "has_full_text"),
-)
+
+
+class StoryRow(NamedTuple):
+    """The columns that an import writes."""
+
+    identity: str
+    imported_id: str
+    outlet: str
+    url: str
+    language: str
+    published: str
+    first_seen: str
+    title: str
+    text: str
+    canonical_url: str = ""
+    author: str = ""
+    has_full_text: bool = False
 
 
 class Content(NamedTuple):
@@ -111,11 +125,18 @@ def _read_ids(identities: Iterable[str]) -> dict[str, int]:
 
 def _insert(records: dict[str, StoryRecord], dates: dict[str, datetime], now: datetime) -> None:
     first_seen = stored_time(now)
-    rows = []
-    for identity, record in records.items():
-        outlet = (record.source or (record.url and site_of(record.url)))[:200]
-        times = stored_time(dates[identity]), first_seen
-        rows.append(
-            (identity, record.id, outlet, record.url, record.language, *times, record.title, record.text, "", "", False)
+    rows = [
+        StoryRow(
+            identity=identity,
+            imported_id=record.id,
+            outlet=(record.source or (record.url and site_of(record.url)))[:200],
+            url=record.url,
+            language=language_code(record.language),
+            published=stored_time(dates[identity]),
+            first_seen=first_seen,
+            title=record.title,
+            text=record.text,
         )
-    insert_rows(Story, COLUMNS, rows)
+        for identity, record in records.items()
+    ]
+    insert_rows(Story, StoryRow._fields, rows)

@@ -118,6 +118,7 @@ def story_record(row: Row, published: datetime | None) -> StoryRecord:
         text=text.replace("\r\n", "\n") if "\r" in text else text,
         published=published,
         source=_text(row, "source"),
+        # Evaluation reads these records without storing them, and needs the same codes.
         language=language_code(_text(row, "language")),
         event=None if isinstance(row.get("event"), dict | list) else _text(row, "event") or None,
     )

@@ -14,7 +14,6 @@ from scraper.parsing.articles.notices import notice_kind
 from scraper.parsing.articles.text_blocks import Layout
 from scraper.parsing.html import Element, parse_page, select
 from scraper.parsing.items import ReadError
-from scraper.parsing.languages import language_code
 from scraper.parsing.plain_text import element_text
 
 LINES_CHECKED_AFTER_BODY = 4
@@ -64,7 +63,7 @@ def read_article(
         title=metadata.title,
         author=metadata.author,
         published=metadata.published(zone),
-        language=language_code(metadata.language_tag),
+        language=metadata.language_tag,
         canonical_url=metadata.canonical_url(url),
     )
     for element in select(root, drop_selector) if drop_selector else []:

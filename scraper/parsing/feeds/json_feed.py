@@ -7,7 +7,6 @@ from typing import Any
 
 from scraper.parsing.dates import parse_date
 from scraper.parsing.items import Item, ReadError
-from scraper.parsing.languages import language_code
 from scraper.parsing.listings import Listing, check_count
 from scraper.parsing.plain_text import plain_text, plain_title, tidy
 from scraper.parsing.urls import clean_link
@@ -25,9 +24,7 @@ def read_json_feed(body: bytes, url: str, zone: tzinfo) -> Listing | None:
     check_count(feed["items"], "feed")
     language = _string(feed, "language")
     items = [_read_item(entry, url, zone, language) for entry in feed["items"] if isinstance(entry, dict)]
-    return Listing(
-        kind="feed", title=plain_title(_string(feed, "title")), language=language_code(language), items=items
-    )
+    return Listing(kind="feed", title=plain_title(_string(feed, "title")), language=language, items=items)
 
 
 def _read_item(entry: dict[str, Any], url: str, zone: tzinfo, feed_language: str) -> Item:
@@ -41,7 +38,7 @@ def _read_item(entry: dict[str, Any], url: str, zone: tzinfo, feed_language: str
         summary=plain_text(markup),
         guid=_string(entry, "id"),
         author=", ".join(filter(None, names)),
-        language=language_code(language),
+        language=language,
         published=parse_date(_string(entry, "date_published", "date_modified"), zone, language),
     )
 

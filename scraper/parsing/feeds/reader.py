@@ -14,7 +14,6 @@ from scraper.parsing.feeds.json_feed import read_json_feed
 from scraper.parsing.feeds.xml_repair import parse_feed_xml
 from scraper.parsing.html import Element
 from scraper.parsing.items import Item, ReadError
-from scraper.parsing.languages import language_code
 from scraper.parsing.listings import CreditedItem, Listing, check_count
 from scraper.parsing.plain_text import plain_text, plain_title, tidy
 from scraper.parsing.urls import clean_link
@@ -65,7 +64,7 @@ def read_feed(
     order = next(filter(None, (evident_order(entry.text(*DATE_FIELDS)) for entry in entries)), None)
     items = [_read_entry(entry, url, zone, language, order) for entry in entries]
     title, home_url = plain_title(channel.markup("title")), _read_link(channel, url)
-    return Listing(kind="feed", title=title, home_url=home_url, language=language_code(language), items=items)
+    return Listing(kind="feed", title=title, home_url=home_url, language=language, items=items)
 
 
 class Fields:
@@ -119,7 +118,7 @@ def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str, order
         summary=plain_text(longest) or plain_text(entry.markup("description", "summary")),
         guid=entry.text("guid", "id", "atom:id") or entry.element.get(RDF_ABOUT, ""),
         author=_read_author(entry),
-        language=language_code(language),
+        language=language,
         published=next(filter(None, dates), None),
     )
     return _credit(item, entry)

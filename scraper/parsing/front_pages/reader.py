@@ -21,7 +21,6 @@ from scraper.parsing.articles.notices import has_error_title
 from scraper.parsing.front_pages.links import Link, find_links
 from scraper.parsing.html import parse_page
 from scraper.parsing.items import Item, ReadError
-from scraper.parsing.languages import language_code
 from scraper.parsing.soups import parse_soup, select_tags
 
 PATTERN_SECONDS = 0.2
@@ -49,7 +48,7 @@ def read_front_page(
         links = _guess_articles(links, _own_domains(links, url, metadata.canonical_url(url)))
     if has_error_title(metadata) and len(links) < MIN_LINKS_OF_A_SHAPE:
         links = []  # A maintenance page may link to its own status report.
-    return FrontPage(metadata.site_name or metadata.window_title, language_code(metadata.language_tag), _items(links))
+    return FrontPage(metadata.site_name or metadata.window_title, metadata.language_tag, _items(links))
 
 
 def check_url_pattern(pattern: str) -> None:

@@ -59,7 +59,7 @@ def test_the_body_leaves_out_what_surrounds_and_interrupts_it():
     )
     article = read_article(page(content), URL)
     assert article.text == "\n\n".join(STORY)
-    assert (article.title, article.author, article.language) == (HEADLINE, "Ada Finch", "en")
+    assert (article.title, article.author, article.language) == (HEADLINE, "Ada Finch", "en-GB")
 
 
 def test_a_body_split_over_several_boxes_is_joined():

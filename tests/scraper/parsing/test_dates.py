@@ -77,6 +77,12 @@ def test_a_spanish_tuesday_is_not_march():
     assert parse_date("mar, 04 dic 2025 09:00:00 +0000") == NINE.replace(month=12)
 
 
+@pytest.mark.parametrize("language", ["no", "nb-NO", "nn"])
+@pytest.mark.parametrize("weekday", ["tirsdag", "tysdag"])
+def test_a_norwegian_date_is_read_in_either_written_form(language, weekday):
+    assert parse_date(f"{weekday} 2. desember 2025 09:00", language=language) == NINE.replace(month=12, day=2)
+
+
 def test_the_default_zone_applies_only_when_none_is_named():
     tokyo = ZoneInfo("Asia/Tokyo")
     assert parse_date("2025-03-04 18:00", tokyo) == parse_date("4 Mar 2025 09:00 GMT", tokyo) == NINE

@@ -19,7 +19,7 @@ FERRY = Item(
     summary="It is back.\n\nAt last.",
     guid="urn:ferry",
     author="Ada Quill",
-    language="en",
+    language="en-GB",
     published=datetime(2025, 3, 4, 9, tzinfo=UTC),
 )
 FORMATS = {
@@ -30,11 +30,11 @@ FORMATS = {
         <c:encoded><![CDATA[<p>It is back.</p><script>x()</script><p>At last.</p>]]></c:encoded></item>
         </channel></rss>""",
     "rss 1.0": """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/"
-        xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Courier</title><dc:language>en</dc:language>
+        xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Courier</title><dc:language>en-GB</dc:language>
         </channel><item rdf:about="urn:ferry"><title>Ferry returns</title><link>https://news.example/ferry</link>
         <dc:creator>Ada Quill</dc:creator><dc:date>2025-03-04T09:00:00Z</dc:date>
         <description>It is back.&lt;br>At last.</description></item></rdf:RDF>""",
-    "atom": """<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="en"><title>Courier</title><entry>
+    "atom": """<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="en-GB"><title>Courier</title><entry>
         <title>Ferry returns</title><link rel="replies" href="/comments"/><link href="../ferry"/><id>urn:ferry</id>
         <updated>2025-04-01T00:00:00Z</updated><published>2025-03-04T09:00:00Z</published>
         <author><name>Ada Quill</name></author><content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">
@@ -42,7 +42,7 @@ FORMATS = {
     "json feed": json.dumps(
         {
             "title": "Courier",
-            "language": "en",
+            "language": "en-GB",
             "items": [
                 {"id": "urn:ferry", "url": "/ferry", "title": "Ferry returns", "content_text": FERRY.summary}
                 | {"authors": [{"name": "Ada Quill"}], "date_published": "2025-03-04T09:00:00Z"},
@@ -62,7 +62,7 @@ def titles(document, **options):
 def test_every_format_gives_the_same_item(name):
     listing = read_feed(FORMATS[name].encode(), URL)
 
-    assert (listing.title, listing.language, listing.items) == ("Courier", "en", [FERRY])
+    assert (listing.title, listing.language, listing.items) == ("Courier", "en-GB", [FERRY])
 
 
 @pytest.mark.parametrize("body", [b"", b"<html><body><feed >", b'{"error": 1}', b"\x89PNG\r\n\x00\xff", b"<urlset />"])
