@@ -2,9 +2,9 @@
 
 import re
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from w3lib.encoding import html_to_unicode
 
-from scraper.parsing.html import Element
+from scraper.parsing.html import Element, decode_page
 from scraper.parsing.items import ReadError
 from scraper.parsing.xml import CDATA, COMMENT, BrokenXmlError, build_tree, escape_loose_characters
 
@@ -19,11 +19,6 @@ TEXT_FIELD = re.compile(
     re.S,
 )
 RAW_BRACKET = re.compile(rf"{CDATA}|<", re.S)
-CHARSET = re.compile(r";\s*charset\s*=\s*[\"']?([^\s\"';]+)")
-# Without a byte order mark, these show only in the first four bytes.
-ENCODINGS_UNLIKE_ASCII = ("utf-16-be", "utf-16-le", "utf-32-be", "utf-32-le", "cp037")
-# The last accepts any bytes.
-FALLBACK_ENCODINGS = ("utf-8", "windows-1252", "iso-8859-2")
 
 
 def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
@@ -41,20 +36,23 @@ def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
 
 
 def _decode(body: bytes, content_type: str) -> str:
-    """Uses the first encoding that fits: the server's, the declaration's, that of the first bytes, then a fallback."""
-    named = filter(None, (_served_encoding(content_type), EncodingDetector.find_declared_encoding(body)))
-    # Feeds labelled GB2312 often use characters of its superset.
-    known = ["gb18030" if name == "gb2312" else name for name in named]
-    evident = [name for name in ENCODINGS_UNLIKE_ASCII if body.startswith("<?".encode(name)[:4])]
-    return UnicodeDammit(body, known, user_encodings=[*evident, *FALLBACK_ENCODINGS]).unicode_markup or ""
+    """Decodes as for a page, except that the bytes decide whether a feed is UTF-8: labels are often wrong about it."""
+    if _is_mostly_utf8(body):
+        return decode_page(body, "charset=utf-8")
+    # With an empty label the XML declaration applies. Some servers call every file ASCII, which says nothing.
+    for label in ("" if "ascii" in content_type.lower() else content_type, ""):
+        encoding, text = html_to_unicode(label, body)
+        if encoding != "utf-8":
+            return text
+    return decode_page(body, "charset=windows-1252")
 
 
-def _served_encoding(content_type: str) -> str | None:
-    """As in RFC 3023, a charset counts only for text and XML, and text without one is ASCII."""
-    media_type, charset = content_type.partition(";")[0].strip(), CHARSET.search(content_type.lower())
-    if media_type.startswith("text/"):
-        return charset[1] if charset else "ascii"
-    return charset[1] if charset and media_type.endswith("xml") else None
+def _is_mostly_utf8(body: bytes) -> bool:
+    """A few bad bytes are allowed, because some sites cut their summaries in the middle of a character."""
+    text = body.decode(errors="ignore")
+    bad_bytes = len(body) - len(text.encode())
+    non_ascii_characters = len(text) - len(text.encode("ascii", "ignore"))
+    return non_ascii_characters > bad_bytes
 
 
 def _mend(text: str) -> str:

@@ -80,6 +80,7 @@ def test_other_documents_are_not_feeds(body):
         ("utf-16-be", '<?xml version="1.0" encoding="UTF-16"?>', "application/xml"),
         ("koi8-r", '<?xml version="1.0" encoding="windows-1251"?>', 'text/xml; charset="KOI8-R"'),
         ("cp1251", '<?xml version="1.0" encoding="windows-1251"?>', "text/xml; charset=utf-8"),
+        ("cp1251", '<?xml version="1.0" encoding="windows-1251"?>', "text/xml; charset=us-ascii"),
         ("utf-8", '<?xml version="1.0" encoding="no-such"?>', "text/xml; charset=us-ascii"),
         ("utf-8", "", "application/octet-stream; charset=iso-8859-1"),
     ],
@@ -95,6 +96,18 @@ def test_a_feed_with_characters_outside_its_declared_encoding_is_read(label, enc
     document = f'<?xml version="1.0" encoding="{label}"?><rss><channel>{item(title)}</channel></rss>'
 
     assert titles(document.encode(encoding)) == [title]
+
+
+def test_a_character_cut_in_half_spoils_no_other_item():
+    body = rss(item("“Café” opens"), item("Cut…")).encode().replace("…".encode(), "…".encode()[:2])
+
+    assert titles(body) == ["“Café” opens", "Cut\ufffd"]
+
+
+def test_shift_jis_includes_the_characters_that_windows_added():
+    document = f'<?xml version="1.0" encoding="Shift_JIS"?><rss><channel>{item("第①便")}</channel></rss>'
+
+    assert titles(document.encode("cp932")) == ["第①便"]
 
 
 def test_windows_punctuation_in_a_feed_labelled_latin_1_is_read():
