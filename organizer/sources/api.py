@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 from organizer.api.access import ADMINISTRATORS
 from organizer.api.inputs import Body, Text, filled_form
 from organizer.api.paging import Page, Paging, take_rows
-from scraper.admin.forms import RULES, SourceForm
-from scraper.admin.source_health import with_state
 from scraper.models import Source
 from scraper.parsing.urls import without_credentials
-from scraper.sources.editing import fetch_soon, start_afresh
-from scraper.stories.removal import remove_source
+from scraper.sources.editing import fetch_soon
+from scraper.sources.forms import SourceForm
+from scraper.sources.removal import remove_source
+from scraper.sources.states import with_state
 
 router = Router(tags=["Sources"], auth=ADMINISTRATORS)
 
@@ -72,10 +72,7 @@ def change_source(request: HttpRequest, source_id: int, body: SourceChange) -> S
     if values.get("url") == without_credentials(source.url):
         # The address as it was read here, so its password stays.
         del values["url"]
-    form = filled_form(SourceForm, source, values)
-    if {"url", "full_text", *RULES} & set(form.changed_data):
-        start_afresh(form.instance)
-    return read_source(request, form.save().pk)
+    return read_source(request, filled_form(SourceForm, source, values).save().pk)
 
 
 @router.delete("/sources/{int:source_id}", response={204: None})

@@ -3,6 +3,7 @@
 from copy import copy
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import AdminErrorList, AdminForm
 from django.core.exceptions import PermissionDenied
@@ -11,14 +12,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from scraper.admin.forms import OpmlForm
 from scraper.models import Source, Story
 from scraper.parsing.items import ReadError
 from scraper.sources.editing import start_afresh
-from scraper.stories.removal import remove_source
+from scraper.sources.removal import remove_source
 
 SOURCE_LIST = "admin:scraper_source_changelist"
 PROBLEMS_SHOWN = 10
+
+
+class OpmlForm(forms.Form):
+    file = forms.FileField(label="OPML file", help_text="Its folders become categories.")
+    full_text = forms.BooleanField(label="Fetch each article's text", required=False, initial=True)
 
 
 def _page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:

@@ -7,19 +7,29 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.html import format_html
 
-from scraper.admin.forms import RULES, SourceForm
 from scraper.admin.lists import Styled, badge, from_now
-from scraper.admin.source_health import STATES, HealthFilter, with_state
 from scraper.admin.source_pages import export_page, import_page, preview_page, removal_page
 from scraper.models import Source
 from scraper.parsing.urls import without_credentials
-from scraper.sources import editing as source_actions
+from scraper.sources import editing
+from scraper.sources.forms import RULES, SourceForm
+from scraper.sources.states import STATES, with_state
 
 FORM_SECTIONS: list[Any] = [
     (None, {"fields": ["url", "name", "category", "language", "full_text", "active"]}),
     ("Rules, for when the guess is wrong", {"fields": RULES, "classes": ["collapse"]}),
 ]
 HEALTH_FIELDS = ["health", "read_as", "last_success", "next_fetch", "newest_story", "per_day", "with_text"]
+
+
+class HealthFilter(admin.SimpleListFilter):
+    title = parameter_name = "health"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(STATES.items())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(state=self.value()) if self.value() else queryset
 
 
 @admin.register(Source)
@@ -53,11 +63,6 @@ class SourceAdmin(admin.ModelAdmin[Source]):
             return preview_page(request, self, self.get_object(request, object_id) if object_id else None)
         return super().changeform_view(request, object_id, *args, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Source, form: SourceForm, change: bool) -> None:
-        if {"url", "full_text", *RULES} & set(form.changed_data):
-            source_actions.start_afresh(obj)
-        obj.save()
-
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         source = self.get_object(request, object_id)
         if not source or not self.has_delete_permission(request, source):
@@ -68,15 +73,15 @@ class SourceAdmin(admin.ModelAdmin[Source]):
     def fetch_now(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
         paused = sources.filter(active=False).count()
         note = f" Paused, and so left alone: {paused}." if paused else ""
-        self.message_user(request, f"Sources being fetched: {source_actions.fetch_soon(sources)}.{note}")
+        self.message_user(request, f"Sources being fetched: {editing.fetch_soon(sources)}.{note}")
 
     @admin.action(description="Pause", permissions=["change"])
     def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        self.message_user(request, f"Sources paused: {source_actions.pause(sources)}.")
+        self.message_user(request, f"Sources paused: {editing.pause(sources)}.")
 
     @admin.action(description="Resume", permissions=["change"])
     def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        self.message_user(request, f"Sources resumed: {source_actions.resume(sources)}.")
+        self.message_user(request, f"Sources resumed: {editing.resume(sources)}.")
 
     @admin.action(description="Remove…", permissions=["delete"])
     def delete_selected(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse:

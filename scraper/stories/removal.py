@@ -1,4 +1,4 @@
-"""Removing sources and stories, in transactions short enough that everything else carries on."""
+"""Deletes stories, in transactions short enough not to hold up other writers."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from scraper.database.transactions import writing
-from scraper.models import Sighting, Source, Story
+from scraper.models import Story
 from scraper.stories.tombstones import bury
 
 ROWS_PER_TRANSACTION = 500
@@ -19,7 +19,7 @@ deleting_stories = Signal()
 def delete_stories(stories: QuerySet[Story], *, for_good: bool = False) -> int:
     """Their sightings stay, so a source that still lists them does not bring them back. `for_good` bars imports too."""
     deleted = 0
-    for story_ids in _until_empty(stories):
+    for story_ids in id_batches_until_empty(stories):
         with writing():
             if for_good:
                 bury(story_ids)
@@ -29,29 +29,7 @@ def delete_stories(stories: QuerySet[Story], *, for_good: bool = False) -> int:
     return deleted
 
 
-def remove_source(source: Source, *, with_stories: bool = False) -> None:
-    """A story that another source also lists passes to that source instead of being deleted."""
-    Source.objects.filter(pk=source.pk).update(active=False)
-    for story_ids in _until_empty(source.stories.all()):
-        others = Sighting.objects.filter(story__in=story_ids).exclude(source=source).exclude(source=None)
-        with writing():
-            for story_id, heir_id in dict(others.values_list("story", "source")).items():
-                Story.objects.filter(pk=story_id).update(source=heir_id)
-            left = Story.objects.filter(pk__in=story_ids, source=source)
-            if with_stories:
-                delete_stories(left)
-            else:
-                left.update(source=None)
-    for sighting_ids in _until_empty(source.sightings.all()):
-        with writing():
-            sightings = Sighting.objects.filter(pk__in=sighting_ids)
-            # Those of kept stories stay, so that adding the source again does not store them twice.
-            sightings.exclude(story=None).update(source=None)
-            sightings.filter(story=None).delete()
-    with writing():
-        source.delete()
-
-
-def _until_empty(rows: QuerySet[Any]) -> Iterator[list[int]]:
+def id_batches_until_empty(rows: QuerySet[Any]) -> Iterator[list[int]]:
+    """The caller must take each batch out of `rows`, by deleting or changing it, or the batches never end."""
     while ids := list(rows.values_list("pk", flat=True)[:ROWS_PER_TRANSACTION]):
         yield ids

@@ -13,7 +13,8 @@ from organizer.models import Folder, Profile
 from organizer.profiles.updates import create_profile
 from organizer.visibility.mutes import Mutes
 from scraper.models import Source, Story
-from scraper.stories.removal import delete_stories, remove_source
+from scraper.sources.removal import remove_source
+from scraper.stories.removal import delete_stories
 from tests.organizer.folders.dossier import contents, entries_in
 from tests.organizer.news import event, merge, report
 

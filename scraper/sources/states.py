@@ -1,10 +1,6 @@
-"""The states that a source can be in, as a badge and as a filter."""
+"""The states that a source can be in, which the admin and the API both show."""
 
-from typing import Any
-
-from django.contrib import admin
 from django.db.models import Case, QuerySet, Value, When
-from django.http import HttpRequest
 from django.utils import timezone
 
 from scraper.models import Source
@@ -19,6 +15,7 @@ STATES = {
 
 
 def with_state(sources: QuerySet[Source]) -> QuerySet[Source]:
+    """Annotates each source with `state`, a key of STATES."""
     state = Case(
         When(active=False, then=Value("paused")),
         When(failures__gt=0, then=Value("failing")),
@@ -27,13 +24,3 @@ def with_state(sources: QuerySet[Source]) -> QuerySet[Source]:
         default=Value("working"),
     )
     return sources.annotate(state=state)
-
-
-class HealthFilter(admin.SimpleListFilter):
-    title = parameter_name = "health"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return list(STATES.items())
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(state=self.value()) if self.value() else queryset

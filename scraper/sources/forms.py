@@ -1,3 +1,5 @@
+"""The form through which the admin and the API add and change a source."""
+
 import zoneinfo
 
 from django import forms
@@ -7,6 +9,7 @@ from scraper.models import Source
 from scraper.parsing.items import ReadError
 from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
+from scraper.sources.editing import start_afresh
 
 RULES = ["link_selector", "body_selector", "drop_selector", "include_pattern", "exclude_pattern", "time_zone"]
 
@@ -57,7 +60,7 @@ class SourceForm(forms.ModelForm[Source]):
             except ReadError as error:
                 self.add_error(name, str(error))
 
-
-class OpmlForm(forms.Form):
-    file = forms.FileField(label="OPML file", help_text="Its folders become categories.")
-    full_text = forms.BooleanField(label="Fetch each article's text", required=False, initial=True)
+    def save(self, commit: bool = True) -> Source:
+        if {"url", "full_text", *RULES} & set(self.changed_data):
+            start_afresh(self.instance)
+        return super().save(commit)
