@@ -24,10 +24,10 @@ def main() -> None:
             ORGANIZER_HOST_DELAY="0",
         )
         django.setup()
-        from demo import newsroom
+        from demo import scenario
 
-        user = newsroom.set_up(outlets)
-        threading.Thread(target=newsroom.release_waves, args=[outlets, user], daemon=True).start()
+        user = scenario.set_up(outlets)
+        threading.Thread(target=scenario.release_waves, args=[outlets, user], daemon=True).start()
         execute_from_command_line(["demo", "serve", *sys.argv[1:]])
 
 

@@ -11,7 +11,7 @@ OTHER_PROFILES = {"Water and farms": "drought OR reservoir OR growers", "Labour 
 FOLDERS = ["Fire season", "Monday briefing"]
 # A short list keeps the dropped clusters in the picture.
 CLUSTERS_SHOWN = 6
-LOOKS_FOR_A_WAVE = 12
+MAX_RELOADS = 12
 
 
 def main(origin: str, password: str, file: str) -> None:
@@ -59,7 +59,7 @@ def _wait_for_changes(page: Page) -> None:
     """Until the profile has changes waiting, and their number has stopped growing."""
     count = page.get_by_role("navigation").get_by_role("link", name=PROFILE_NAME).locator(".count")
     before: list[str] = []
-    for _ in range(LOOKS_FOR_A_WAVE):
+    for _ in range(MAX_RELOADS):
         page.reload()
         if (waiting := count.all_inner_texts()) and waiting == before:
             return

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from scraper.crawling.leases import count_claimable
 
-PROMPT_LIFETIME_SECONDS = 5
+TASK_EXPIRY_SECONDS = 5
 
 # However many prompts arrive, this process keeps its other threads for clustering and for the sweep.
 _fetch_threads = threading.BoundedSemaphore(settings.ORGANIZER_FETCH_THREADS)
@@ -24,15 +24,15 @@ def switch_threads_sooner(**_: object) -> None:
 @shared_task
 def sweep() -> None:
     for _ in range(count_claimable(settings.ORGANIZER_FETCH_THREADS)):
-        fetch_due.apply_async(expires=PROMPT_LIFETIME_SECONDS)
+        fetch_due.apply_async(expires=TASK_EXPIRY_SECONDS)
 
 
 @shared_task
 def fetch_due() -> None:
-    from scraper.crawling.jobs import work_one_shift
+    from scraper.crawling.jobs import run_due_jobs
 
     if _fetch_threads.acquire(blocking=False):
         try:
-            work_one_shift()
+            run_due_jobs()
         finally:
             _fetch_threads.release()

@@ -17,7 +17,7 @@ from scraper.models import Source
 ModelT = TypeVar("ModelT", bound=Model)
 
 
-class Styled:
+class AdminMedia:
     css = {"all": ["scraper/admin.css"]}
 
 
@@ -50,7 +50,7 @@ class RecordAdmin(admin.ModelAdmin[ModelT]):
     """A long list that the scraper writes and people only read, newest first."""
 
     change_list_template = "admin/scraper/record_list.html"
-    Media = Styled
+    Media = AdminMedia
     ordering = ["-pk"]
     sortable_by = ()
     paginator = CappedPaginator

@@ -14,7 +14,7 @@ from django.template.response import TemplateResponse
 
 from scraper.models import Source, Story
 from scraper.parsing.items import ReadError
-from scraper.sources.editing import start_afresh
+from scraper.sources.editing import reset_fetch_state
 from scraper.sources.removal import remove_source
 
 SOURCE_LIST = "admin:scraper_source_changelist"
@@ -79,7 +79,7 @@ def preview_page(request: HttpRequest, model_admin: admin.ModelAdmin[Source], sa
     }
     if form.is_valid():
         typed = copy(form.instance)
-        start_afresh(typed)
+        reset_fetch_state(typed)
         context["preview"] = preview_source(typed)
     sections: Any = model_admin.get_fieldsets(request, saved)
     page_form = AdminForm(form, sections, {}, model_admin.get_readonly_fields(request), model_admin)

@@ -7,7 +7,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.html import format_html
 
-from scraper.admin.lists import Styled, badge, from_now
+from scraper.admin.lists import AdminMedia, badge, from_now
 from scraper.admin.source_pages import export_page, import_page, preview_page, removal_page
 from scraper.models import Source
 from scraper.parsing.urls import without_credentials
@@ -34,7 +34,7 @@ class HealthFilter(admin.SimpleListFilter):
 
 @admin.register(Source)
 class SourceAdmin(admin.ModelAdmin[Source]):
-    Media = Styled
+    Media = AdminMedia
     form = SourceForm
     readonly_fields = HEALTH_FIELDS
     list_display = ["source", "health", "last_success", "next_fetch", "per_day", "with_text"]

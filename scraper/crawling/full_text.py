@@ -7,31 +7,31 @@ from django.utils import timezone
 
 from scraper.crawling.health import explain_failure, log_fetch, measure
 from scraper.crawling.schedule import ARTICLE_RETRIES
-from scraper.database.transactions import Excluding, computing, writing
+from scraper.database.transactions import LockScope, cpu_bound, writing
 from scraper.http.errors import RefusedError
-from scraper.http.politeness import TurnSpentError, Visit
+from scraper.http.politeness import JobDeferredError, PoliteClient
 from scraper.models import ArticleJob, Source, Story
 from scraper.parsing.articles.reader import Article, ListingPageError, NotAnArticleError, read_article
 from scraper.parsing.languages import language_code
 from scraper.parsing.urls import clean_link, is_home_page
-from scraper.stories.arrivals import announce, settle_date, stop_waiting
-from scraper.stories.late_stories import create_late_story
+from scraper.stories.arrivals import mark_ready, queue_for_clustering, settle_date
+from scraper.stories.deferred_stories import create_deferred_story
 
 ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
 FILE_TYPE = re.compile(r"image/|audio/|video/|\w+/(pdf|zip|json|css|csv|calendar|javascript|rss|atom)\b", re.IGNORECASE)
 # A wall seldom comes down, and would cost a site that has one several requests for every story.
-ATTEMPTS_AT_A_WALL = 3
+ATTEMPTS_WHEN_NOT_AN_ARTICLE = 3
 
 
-def attempt_article(job: ArticleJob, visit: Visit) -> None:
+def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
     """Whatever goes wrong is recorded on the job, not raised."""
     started = time.monotonic()
     try:
-        article = fetch_article(job.source, job.url, job.sighting.title, visit)
+        article = fetch_article(job.source, job.url, job.sighting.title, client)
         # A story that is yet to be made may turn out to be one that another job is making.
-        with writing(Excluding.NONE if job.story_id else Excluding.ALL):
+        with writing(LockScope.SHARED if job.story_id else LockScope.ALL):
             _store_article(job, article)
-    except TurnSpentError:
+    except JobDeferredError:
         return
     except Exception as error:
         message = explain_failure(error, job.url)
@@ -39,14 +39,14 @@ def attempt_article(job: ArticleJob, visit: Visit) -> None:
             _record_failure(job, error, message, time.monotonic() - started)
 
 
-def fetch_article(source: Source, url: str, headline: str, visit: Visit) -> Article:
-    response = visit.get(url, {"Accept": ACCEPT})
+def fetch_article(source: Source, url: str, headline: str, client: PoliteClient) -> Article:
+    response = client.get(url, {"Accept": ACCEPT})
     response.raise_unless_ok()
     if is_home_page(response.url):
         raise ListingPageError("The link leads to the site's home page, not to an article.")
     if FILE_TYPE.match(response.content_type):
         raise RefusedError("The link leads to a file, not to a web page.")
-    with computing():
+    with cpu_bound():
         return read_article(
             response.body,
             response.url,
@@ -62,12 +62,12 @@ def _store_article(job: ArticleJob, article: Article) -> None:
     current = _reload(job)
     if not current:
         return
-    if story := current.story or create_late_story(current, article):
+    if story := current.story or create_deferred_story(current, article):
         before = story.title, story.text, story.published
         _fill(story, article, current)
         story.save()
         if (story.title, story.text, story.published) != before:
-            announce([(story.pk, story.published)])
+            queue_for_clustering([(story.pk, story.published)])
     current.delete()
     _finish(job)
 
@@ -95,20 +95,20 @@ def _fill(story: Story, article: Article, job: ArticleJob) -> None:
 
 def _record_failure(job: ArticleJob, error: Exception, message: str, seconds: float) -> None:
     attempts = job.attempts + 1
-    allowed = ATTEMPTS_AT_A_WALL if isinstance(error, NotAnArticleError) else len(ARTICLE_RETRIES) + 1
+    allowed = ATTEMPTS_WHEN_NOT_AN_ARTICLE if isinstance(error, NotAnArticleError) else len(ARTICLE_RETRIES) + 1
     given_up = attempts >= allowed or isinstance(error, RefusedError)
     due_at = None if given_up else timezone.now() + ARTICLE_RETRIES[job.attempts]
     ArticleJob.objects.filter(pk=job.pk).update(attempts=attempts, error=message, due_at=due_at)
     if not (current := _reload(job)):
         return
     if not current.sighting.story_id and current.sighting.title and not isinstance(error, ListingPageError):
-        create_late_story(current, Article())
+        create_deferred_story(current, Article())
     log_fetch(job.source, job.url, message, ok=False, seconds=seconds)
     _finish(job)
 
 
 def _finish(job: ArticleJob) -> None:
     if job.story_id:
-        stop_waiting(job.story_id)
+        mark_ready(job.story_id)
     if not ArticleJob.objects.filter(source=job.source, attempts=0).exists():
         measure(job.source)

@@ -14,17 +14,17 @@ from django.utils import timezone
 from scraper.crawling import leases
 from scraper.crawling.full_text import attempt_article
 from scraper.crawling.polling import poll_source
-from scraper.http.politeness import Visit, delay_of, explain_wait
+from scraper.http.politeness import PoliteClient, delay_of, explain_wait
 from scraper.models import ArticleJob, FetchLog, Host, Source
 from scraper.parsing.urls import without_credentials
 
-SHIFT_SECONDS = 20.0
+MAX_RUN_SECONDS = 20.0
 # A thread with nothing else to do waits this long for its host's next turn. Longer pauses are left to the sweep.
-LONGEST_LINGER = timedelta(seconds=1)
+LONGEST_IDLE_WAIT = timedelta(seconds=1)
 # `scrape_now` reports a host that asks for a longer rest or crawl delay than these instead of waiting for it.
-LONGEST_AWAITED_REST = timedelta(seconds=10)
+LONGEST_AWAITED_BACKOFF = timedelta(seconds=10)
 LONGEST_AWAITED_DELAY = timedelta(minutes=1)
-SECONDS_BETWEEN_LOOKS = 0.1
+POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -37,24 +37,24 @@ class Failure:
         return f"{without_credentials(self.url)}: {self.error}"
 
 
-def work_one_shift(stop: threading.Event | None = None) -> None:
+def run_due_jobs(stop: threading.Event | None = None) -> None:
     """Take jobs until none can start, or until it is time to let the worker stop or do something else."""
-    ends = time.monotonic() + SHIFT_SECONDS
-    linger = timedelta()
+    ends = time.monotonic() + MAX_RUN_SECONDS
+    idle_wait = timedelta()
     while time.monotonic() < ends and not (stop and stop.is_set()):
         if claimed := leases.claim():
             lease, host = claimed
             try:
                 if lease.source:
-                    poll_source(lease.source, Visit(host))
+                    poll_source(lease.source, PoliteClient(host))
                 elif lease.job:
-                    attempt_article(lease.job, Visit(host))
+                    attempt_article(lease.job, PoliteClient(host))
             finally:
                 leases.release(lease, host)
-            linger = delay_of(host)
-        elif timedelta() < linger <= LONGEST_LINGER:
-            time.sleep(linger.total_seconds())
-            linger = timedelta()
+            idle_wait = delay_of(host)
+        elif timedelta() < idle_wait <= LONGEST_IDLE_WAIT:
+            time.sleep(idle_wait.total_seconds())
+            idle_wait = timedelta()
         else:
             return
 
@@ -67,26 +67,26 @@ def scrape_now() -> list[Failure]:
     stop = threading.Event()
     with ThreadPoolExecutor(settings.ORGANIZER_FETCH_THREADS) as pool:
         try:
-            _keep_busy(pool, started, stop)
+            _run_until_done(pool, started, stop)
         finally:
             stop.set()
     return _failures(started)
 
 
-def _keep_busy(pool: ThreadPoolExecutor, started: datetime, stop: threading.Event) -> None:
-    shifts: set[Future[None]] = set()
+def _run_until_done(pool: ThreadPoolExecutor, started: datetime, stop: threading.Event) -> None:
+    runs: set[Future[None]] = set()
     while _is_unfinished(started):
-        wanted = leases.count_claimable(settings.ORGANIZER_FETCH_THREADS - len(shifts))
-        shifts |= {pool.submit(_work_in_thread, stop) for _ in range(wanted)}
-        time.sleep(SECONDS_BETWEEN_LOOKS)
-        finished, shifts = wait(shifts, timeout=0)
-        for shift in finished:
-            shift.result()
+        wanted = leases.count_claimable(settings.ORGANIZER_FETCH_THREADS - len(runs))
+        runs |= {pool.submit(_work_in_thread, stop) for _ in range(wanted)}
+        time.sleep(POLL_SECONDS)
+        finished, runs = wait(runs, timeout=0)
+        for run in finished:
+            run.result()
 
 
 def _work_in_thread(stop: threading.Event) -> None:
     try:
-        work_one_shift(stop)
+        run_due_jobs(stop)
     finally:
         connection.close()
 
@@ -94,7 +94,7 @@ def _work_in_thread(stop: threading.Event) -> None:
 def _hosts_not_awaited() -> QuerySet[Host]:
     now = timezone.now()
     slow = Q(crawl_delay__gt=LONGEST_AWAITED_DELAY.total_seconds(), next_request_at__gt=now + LONGEST_AWAITED_DELAY)
-    return Host.objects.filter(Q(resting_until__gt=now + LONGEST_AWAITED_REST) | slow)
+    return Host.objects.filter(Q(resting_until__gt=now + LONGEST_AWAITED_BACKOFF) | slow)
 
 
 def _due_articles() -> QuerySet[ArticleJob]:
@@ -102,23 +102,23 @@ def _due_articles() -> QuerySet[ArticleJob]:
 
 
 def _is_unfinished(started: datetime) -> bool:
-    resting = _hosts_not_awaited().values("name")
+    postponed = _hosts_not_awaited().values("name")
     # Sources are asked about first: one that ends between the two questions has stored its articles by then.
-    if Source.objects.filter(active=True, next_fetch_at__lte=started).exclude(host__in=resting).exists():
+    if Source.objects.filter(active=True, next_fetch_at__lte=started).exclude(host__in=postponed).exists():
         return True
-    articles = _due_articles().exclude(host__in=resting)
+    articles = _due_articles().exclude(host__in=postponed)
     return articles.exclude(attempts__gt=0, due_at__gt=started).exists()
 
 
 def _failures(started: datetime) -> list[Failure]:
-    resting = {host.name: explain_wait(host) for host in Host.objects.filter(next_request_at__gt=timezone.now())}
+    postponed = {host.name: explain_wait(host) for host in Host.objects.filter(next_request_at__gt=timezone.now())}
     failures = []
     for source in Source.objects.filter(active=True):
-        error = resting.get(source.host, "") if source.next_fetch_at <= started else source.last_error
+        error = postponed.get(source.host, "") if source.next_fetch_at <= started else source.last_error
         if error:
             failures.append(Failure(source.url, error, is_source=True))
     failed = FetchLog.objects.filter(ok=False, at__gte=started).values("url")
     articles = ArticleJob.objects.filter(url__in=failed).values_list("url", "error")
     failures += [Failure(url, error, is_source=False) for url, error in articles]
-    unasked = _due_articles().filter(host__in=resting, attempts=0).values_list("url", "host")
-    return failures + [Failure(url, resting[host], is_source=False) for url, host in unasked]
+    unasked = _due_articles().filter(host__in=postponed, attempts=0).values_list("url", "host")
+    return failures + [Failure(url, postponed[host], is_source=False) for url, host in unasked]

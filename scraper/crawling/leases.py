@@ -8,13 +8,13 @@ from django.db import connection
 from django.utils import timezone
 
 from scraper.database.raw_sql import run_sql, stored_time
-from scraper.database.transactions import Excluding, writing
-from scraper.http.politeness import delay_of, hold_host
+from scraper.database.transactions import LockScope, writing
+from scraper.http.politeness import delay_of, postpone_host
 from scraper.models import ArticleJob, Host, Lease, Source
 
 LEASE_TIME = timedelta(seconds=60)
 # With no delay, a host is asked several things at once, but a slow one still cannot take every thread.
-LANES_WITHOUT_DELAY = 8
+MAX_PARALLEL_PER_HOST = 8
 JOBS_COUNTED = 5000
 
 # Written out because they run under the lock for every job, and the ORM takes longer to build them than the database
@@ -24,7 +24,7 @@ WITH held AS (
     SELECT source_id, job_id, host FROM scraper_lease WHERE until > %(now)s
 ), closed AS (
     SELECT name FROM scraper_host WHERE next_request_at > %(now)s
-    UNION SELECT host FROM held GROUP BY host HAVING count(*) >= %(lanes)s
+    UNION SELECT host FROM held GROUP BY host HAVING count(*) >= %(per_host)s
     UNION SELECT name FROM scraper_host
     WHERE name IN (SELECT host FROM held) AND (robots_read_at IS NULL OR crawl_delay > 0)
 ), sources AS (
@@ -46,7 +46,7 @@ SELECT source_id, job_id, host FROM (
 """
 # Counted by the database, because on SQLite every row fetched hands the interpreter to another thread.
 STARTABLE = f"""
-SELECT coalesce(sum(CASE WHEN jobs < %(lanes)s THEN jobs ELSE %(lanes)s END), 0)
+SELECT coalesce(sum(CASE WHEN jobs < %(per_host)s THEN jobs ELSE %(per_host)s END), 0)
 FROM (SELECT count(*) AS jobs FROM ({CLAIMABLE}) AS claimable GROUP BY host) AS hosts
 """
 DROP_LAPSED = "DELETE FROM scraper_lease WHERE until <= %s"
@@ -61,7 +61,7 @@ def count_claimable(limit: int) -> int:
 
 def claim() -> tuple[Lease, Host] | None:
     """Lease the job that has waited longest, together with its host's next turn."""
-    with writing(Excluding.CLAIMS):
+    with writing(LockScope.CLAIMS):
         now = timezone.now()
         claimable = _first_row(CLAIMABLE, now, limit=1)
         if not claimable:
@@ -73,19 +73,19 @@ def claim() -> tuple[Lease, Host] | None:
         lease = Lease.objects.create(source=source, job=job, host=name, until=now + LEASE_TIME)
         host = Host.objects.filter(name=name).first() or Host.objects.create(name=name, next_request_at=now)
         if delay_of(host):
-            hold_host(host.name, now + delay_of(host))
+            postpone_host(host.name, now + delay_of(host))
     return lease, host
 
 
 def release(lease: Lease, host: Host) -> None:
-    with writing(Excluding.NONE):
+    with writing(LockScope.SHARED):
         run_sql(DROP_LEASE, lease.pk)
         if delay_of(host):
-            hold_host(host.name, timezone.now() + delay_of(host))
+            postpone_host(host.name, timezone.now() + delay_of(host))
 
 
 def _first_row(query: str, now: datetime, limit: int) -> Any:
-    lanes = 1 if settings.ORGANIZER_HOST_DELAY else LANES_WITHOUT_DELAY
+    per_host = 1 if settings.ORGANIZER_HOST_DELAY else MAX_PARALLEL_PER_HOST
     with connection.cursor() as cursor:
-        cursor.execute(query, {"now": stored_time(now), "lanes": lanes, "limit": limit})
+        cursor.execute(query, {"now": stored_time(now), "per_host": per_host, "limit": limit})
         return cursor.fetchone()

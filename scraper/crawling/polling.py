@@ -11,7 +11,7 @@ from scraper.crawling.health import explain_failure, log_fetch, measure
 from scraper.crawling.source_reader import ACCEPT, read_source
 from scraper.database.transactions import writing
 from scraper.http.fetch import Response
-from scraper.http.politeness import TurnSpentError, Visit
+from scraper.http.politeness import JobDeferredError, PoliteClient
 from scraper.models import Host, Source
 from scraper.parsing.urls import MAX_SOURCE_URL_LENGTH, host_of
 from scraper.stories.ingest import store_listing
@@ -20,12 +20,12 @@ from scraper.stories.ingest import store_listing
 FAILURES_BEFORE_REDISCOVERY = 5
 
 
-def poll_source(source: Source, visit: Visit) -> None:
+def poll_source(source: Source, client: PoliteClient) -> None:
     """Whatever goes wrong is recorded on the source, not raised."""
     started = time.monotonic()
     try:
-        outcome, changes = _poll(source, visit)
-    except TurnSpentError:
+        outcome, changes = _poll(source, client)
+    except JobDeferredError:
         return
     except Exception as error:
         _record_failure(source, explain_failure(error, source.polled_url), time.monotonic() - started)
@@ -33,7 +33,7 @@ def poll_source(source: Source, visit: Visit) -> None:
         _record_success(source, outcome, changes, time.monotonic() - started)
 
 
-def _poll(source: Source, visit: Visit) -> tuple[str, dict[str, Any]]:
+def _poll(source: Source, client: PoliteClient) -> tuple[str, dict[str, Any]]:
     """Returns the outcome in words, and the fields to change. Validators count only once the items are stored."""
     now = timezone.now()
     if source.found_url and source.failures and source.failures % FAILURES_BEFORE_REDISCOVERY == 0:
@@ -41,31 +41,31 @@ def _poll(source: Source, visit: Visit) -> tuple[str, dict[str, Any]]:
     conditional = bool(source.last_download_at and now - source.last_download_at < schedule.UNCONDITIONAL_INTERVAL)
     validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified} if conditional else {}
     headers = {name: value for name, value in validators.items() if value}
-    response = visit.get(source.polled_url, {"Accept": ACCEPT, **headers})
+    response = client.get(source.polled_url, {"Accept": ACCEPT, **headers})
     if response.status == 304 and headers:
         if not _move(source, response):
             return "Not modified.", {}
         # A move is believed only once a body from the new address has been read.
-        response = visit.get(source.polled_url, {"Accept": ACCEPT})
+        response = client.get(source.polled_url, {"Accept": ACCEPT})
     response.raise_unless_ok()
     if conditional and _validators(response)["body_digest"] == source.body_digest:
         return "Unchanged.", _validators(response) | _move(source, response)
 
-    reading = read_source(source, response, visit, explore=not conditional)
-    listing = reading.listing
+    result = read_source(source, response, client, explore=not conditional)
+    listing = result.listing
     new = store_listing(source, listing)
     if not source.name and listing.title:
         with writing():
             Source.objects.filter(pk=source.pk, name="").update(name=listing.title[:200])
-    changes = _validators(reading.response)
+    changes = _validators(result.response)
     if listing.from_several_files:
         # An index can stay the same while its parts change.
         changes = dict.fromkeys(changes, "")
-    found_url = reading.found_url or source.found_url
+    found_url = result.found_url or source.found_url
     changes |= {"kind": listing.kind, "found_url": found_url, "host": host_of(found_url or source.url)}
     if not conditional:
         changes["last_download_at"] = now
-    if not reading.found_url:
+    if not result.found_url:
         changes |= _move(source, response)
     return f"{new} new of {len(listing.items)} listed.", changes
 

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from scraper.http.errors import ScrapeError
 from scraper.http.fetch import Response
-from scraper.http.politeness import Visit
+from scraper.http.politeness import PoliteClient
 from scraper.models import Source
 from scraper.parsing.items import Item, ReadError
 from scraper.parsing.listings import MAX_ITEMS, Listing
@@ -17,11 +17,11 @@ MAX_PARTS = 10
 PLAIN_ITEMS = 500
 
 
-def read_sitemaps(source: Source, response: Response, visit: Visit) -> Listing:
+def read_sitemaps(source: Source, response: Response, client: PoliteClient) -> Listing:
     top = read_sitemap(response.body, response.url, zone=source.zone)
     if top.children and not source.full_text:
         raise ScrapeError(f"Without full text, only this index is fetched. Use a part instead: {top.children[0]}")
-    parts = _read_parts(source, top.children, visit) if top.children else [top]
+    parts = _read_parts(source, top.children, client) if top.children else [top]
     if news := [part for part in parts if part.is_news]:
         items = [item for part in news for item in part.items][:MAX_ITEMS]
     else:
@@ -47,14 +47,14 @@ def _newest(items: list[Item]) -> list[Item]:
     return items[: PLAIN_ITEMS // 2] + items[-PLAIN_ITEMS // 2 :]
 
 
-def _read_parts(source: Source, children: list[str], visit: Visit) -> list[Sitemap]:
+def _read_parts(source: Source, children: list[str], client: PoliteClient) -> list[Sitemap]:
     parts: list[Sitemap] = []
     waiting, asked, problem = list(children), set[str](), "It lists only further indexes."
     while waiting and len(asked) < MAX_PARTS and not _is_enough(parts):
         url = waiting.pop(0)
         asked.add(url)
         try:
-            response = visit.get(url)
+            response = client.get(url)
             response.raise_unless_ok()
             part = read_sitemap(response.body, response.url, zone=source.zone)
         except (ScrapeError, ReadError) as error:

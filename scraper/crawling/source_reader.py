@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from scraper.crawling.sitemap_walk import read_sitemaps
 from scraper.http.errors import ScrapeError
 from scraper.http.fetch import Response
-from scraper.http.politeness import Visit
+from scraper.http.politeness import PoliteClient
 from scraper.models import Host, Source
 from scraper.parsing.discovery import find_feeds, find_sitemaps, sitemaps_in_robots
 from scraper.parsing.feeds.reader import read_feed
@@ -24,31 +24,31 @@ USUAL_FEED_PATHS = ("/feed", "/rss.xml", "/feed.xml")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadResult:
     listing: Listing
     response: Response
     found_url: str = ""  # set when the listing was not at the address asked, but at one which that page led to
 
 
-def read_source(source: Source, response: Response, visit: Visit, *, explore: bool) -> Reading:
+def read_source(source: Source, response: Response, client: PoliteClient, *, explore: bool) -> ReadResult:
     """With `explore`, a page may be left for something better. A source without full text never strays."""
-    if listing := _read_document(source, response, visit):
-        reading = Reading(listing, response)
+    if listing := _read_document(source, response, client):
+        result = ReadResult(listing, response)
     elif source.kind in (Source.Kind.FEED, Source.Kind.SITEMAP):
         raise ScrapeError(f"The address answered with a web page or other file instead of its {source.kind}.")
     else:
-        page = Reading(_read_page(source, response), response)
+        page = ReadResult(_read_page(source, response), response)
         may_explore = explore and source.full_text and not source.link_selector
-        reading = (_explore(source, page, visit) if may_explore else None) or page
-        if reading is page and not page.listing.items:
+        result = (_explore(source, page, client) if may_explore else None) or page
+        if result is page and not page.listing.items:
             raise ScrapeError(_explain_empty_page(source, response))
-    _keep_wanted(source, reading.listing)
-    return reading
+    _keep_wanted(source, result.listing)
+    return result
 
 
-def _read_document(source: Source, response: Response, visit: Visit) -> Listing | None:
+def _read_document(source: Source, response: Response, client: PoliteClient) -> Listing | None:
     if is_sitemap(response.body):
-        return read_sitemaps(source, response, visit)
+        return read_sitemaps(source, response, client)
     return read_feed(
         response.body, response.url, content_type=response.content_type, zone=source.zone, language=source.language
     )
@@ -65,23 +65,23 @@ def _read_page(source: Source, response: Response) -> Listing:
     return Listing(kind=Source.Kind.PAGE, title=page.title, language=page.language, items=page.items)
 
 
-def _explore(source: Source, page: Reading, visit: Visit) -> Reading | None:
+def _explore(source: Source, page: ReadResult, client: PoliteClient) -> ReadResult | None:
     """A feed is best, then a news sitemap, then the page's own links, then any sitemap or a feed at a usual path."""
     response = page.response
     feeds = find_feeds(response.body, response.url, content_type=response.content_type)
-    if found := next(_try_each(source, feeds, visit), None):
+    if found := next(_try_each(source, feeds, client), None):
         return found
     # These cover the whole site, which is not what someone who gave the address of one section wants.
     if not (is_home_page(source.url) or is_home_page(response.url)):
         return None
     plain = None
-    for found in _try_each(source, _named_sitemaps(response), visit):
+    for found in _try_each(source, _named_sitemaps(response), client):
         if any(item.title for item in found.listing.items):
             return found
         plain = plain or found
     if page.listing.items:
         return None
-    return plain or next(_try_each(source, [urljoin(response.url, path) for path in USUAL_FEED_PATHS], visit), None)
+    return plain or next(_try_each(source, [urljoin(response.url, path) for path in USUAL_FEED_PATHS], client), None)
 
 
 def _named_sitemaps(response: Response) -> list[str]:
@@ -90,16 +90,16 @@ def _named_sitemaps(response: Response) -> list[str]:
     return list(dict.fromkeys(named + sitemaps_in_robots(robots, response.url)))
 
 
-def _try_each(source: Source, urls: list[str], visit: Visit) -> Iterator[Reading]:
+def _try_each(source: Source, urls: list[str], client: PoliteClient) -> Iterator[ReadResult]:
     for url in urls[:CANDIDATES_TRIED]:
         try:
-            response = visit.get(url, {"Accept": ACCEPT})
+            response = client.get(url, {"Accept": ACCEPT})
             response.raise_unless_ok()
-            listing = _read_document(source, response, visit)
+            listing = _read_document(source, response, client)
         except (ScrapeError, ReadError):
             continue
         if listing and listing.items:
-            yield Reading(listing, response, response.moved_to or url)
+            yield ReadResult(listing, response, response.moved_to or url)
 
 
 def _explain_empty_page(source: Source, response: Response) -> str:

@@ -13,8 +13,8 @@ def insert_rows(
     """Values go in as they are: name every column that cannot be null, and pass times through `stored_time`."""
     quote = connection.ops.quote_name
     names = ", ".join(map(quote, columns))
-    marks = ", ".join(["%s"] * len(columns))
-    run_for_each(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks}) {on_conflict}", rows)
+    placeholders = ", ".join(["%s"] * len(columns))
+    run_for_each(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({placeholders}) {on_conflict}", rows)
 
 
 def stored_time(moment: datetime) -> str:

@@ -6,35 +6,35 @@ from enum import Enum
 from django.db import connection, transaction
 
 ADVISORY_LOCK = 0x5C4A9E4
-_one_thread = threading.RLock()
+_process_lock = threading.RLock()
 
 
-class Excluding(Enum):
+class LockScope(Enum):
     """Which of the scraper's other transactions must wait, as the locks that say so to PostgreSQL."""
 
     ALL = f"pg_advisory_xact_lock({ADVISORY_LOCK})"
     CLAIMS = f"pg_advisory_xact_lock_shared({ADVISORY_LOCK}), pg_advisory_xact_lock({ADVISORY_LOCK + 1})"
     # For rows that a lease has reserved. It still waits for those that exclude all.
-    NONE = f"pg_advisory_xact_lock_shared({ADVISORY_LOCK})"
+    SHARED = f"pg_advisory_xact_lock_shared({ADVISORY_LOCK})"
 
 
 @contextmanager
-def writing(excluding: Excluding = Excluding.ALL) -> Iterator[None]:
+def writing(scope: LockScope = LockScope.ALL) -> Iterator[None]:
     """A short transaction beside which, by default, no other part of the scraper writes in any process.
 
     SQLite has one writer anyway, but lets the others poll for their turn; threads queue here instead.
     """
-    with _one_thread, transaction.atomic():
+    with _process_lock, transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
-                cursor.execute(f"SELECT {excluding.value}")
+                cursor.execute(f"SELECT {scope.value}")
         yield
 
 
 @contextmanager
-def computing() -> Iterator[None]:
+def cpu_bound() -> Iterator[None]:
     """Work that would fight a writer for Python's lock at each query, while other processes wait for that writer."""
-    with _one_thread:
+    with _process_lock:
         yield
 
 

@@ -17,7 +17,9 @@ from scraper.http.errors import RefusedError
 
 SECONDS_TO_CONNECT = 8
 # IPv6 ranges whose last 32 bits are an IPv4 address: mapped, translated, compatible and NAT64.
-IPV4_CARRIERS = [ipaddress.ip_network(net) for net in ("::ffff:0:0/96", "::ffff:0:0:0/96", "::/96", "64:ff9b::/96")]
+IPV4_EMBEDDING_NETWORKS = [
+    ipaddress.ip_network(net) for net in ("::ffff:0:0/96", "::ffff:0:0:0/96", "::/96", "64:ff9b::/96")
+]
 
 
 def is_allowed(address_text: str) -> bool:
@@ -25,7 +27,7 @@ def is_allowed(address_text: str) -> bool:
     if any(address in network for network in settings.ORGANIZER_ALLOW_NETWORKS):
         return True
     if isinstance(address, ipaddress.IPv6Address):
-        if any(address in network for network in IPV4_CARRIERS):
+        if any(address in network for network in IPV4_EMBEDDING_NETWORKS):
             return is_allowed(str(ipaddress.IPv4Address(address.packed[-4:])))
         if address.sixtofour or address.teredo or address.is_site_local:
             return False
@@ -90,7 +92,7 @@ class GuardedAdapter(HTTPAdapter):
         opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # A copy, because starting TLS takes the original's descriptor away.
         self._watched = opened.dup()
-        self._timer = threading.Timer(self.seconds_left, _cut, [self._watched])
+        self._timer = threading.Timer(self.seconds_left, _shut_down, [self._watched])
         self._timer.daemon = True
         self._timer.start()
         return opened
@@ -99,11 +101,11 @@ class GuardedAdapter(HTTPAdapter):
         super().close()
         if self._timer and self._watched:
             self._timer.cancel()
-            _cut(self._watched)
+            _shut_down(self._watched)
             self._watched.close()
 
 
-def _cut(watched: socket.socket) -> None:
+def _shut_down(watched: socket.socket) -> None:
     with contextlib.suppress(OSError):
         watched.shutdown(socket.SHUT_RDWR)
 

@@ -22,12 +22,12 @@ ROBOTS_LIFETIME = timedelta(hours=24)
 MAX_ROBOTS_CHARACTERS = 512_000
 MAX_CRAWL_DELAY = 3600.0
 # For an answer without Retry-After. A bare 503 is as often one broken page as a server in trouble.
-DEFAULT_RESTS = {429: timedelta(minutes=1), 503: timedelta(seconds=3)}
-MAX_REST = timedelta(hours=6)
+DEFAULT_BACKOFFS = {429: timedelta(minutes=1), 503: timedelta(seconds=3)}
+MAX_BACKOFF = timedelta(hours=6)
 MAX_WAIT = timedelta(seconds=30)
 
 
-class TurnSpentError(Exception):
+class JobDeferredError(Exception):
     """Reading robots.txt used the host's turn. The job stays due, and its thread is free until the next turn."""
 
 
@@ -35,50 +35,50 @@ def delay_of(host: Host) -> timedelta:
     return timedelta(seconds=max(settings.ORGANIZER_HOST_DELAY, host.crawl_delay))
 
 
-def hold_host(name: str, until: datetime) -> None:
+def postpone_host(name: str, until: datetime) -> None:
     moment = stored_time(until)
     run_sql(
         "UPDATE scraper_host SET next_request_at = %s WHERE name = %s AND next_request_at < %s", moment, name, moment
     )
 
 
-class Visit:
+class PoliteClient:
     """The requests of one job. `turn` is a host whose next request the job's lease has already reserved."""
 
-    def __init__(self, turn: Host | None = None) -> None:
-        self._turn = turn.name if turn else None
-        self._hosts = {turn.name: turn} if turn else {}
+    def __init__(self, reserved: Host | None = None) -> None:
+        self._reserved_host = reserved.name if reserved else None
+        self._hosts = {reserved.name: reserved} if reserved else {}
         self._asked: set[str] = set()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Response:
-        response = fetch(url, headers=headers, before_request=self._ask_permission)
-        _rest_if_asked(response)
+        response = fetch(url, headers=headers, before_request=self._before_request)
+        _back_off_if_asked(response)
         return response
 
-    def _ask_permission(self, url: str) -> None:
+    def _before_request(self, url: str) -> None:
         name = host_of(url)
         if name not in self._hosts:
             with writing():
                 self._hosts[name], _ = Host.objects.get_or_create(name=name)
         host = self._hosts[name]
         if not host.robots_read_at or host.robots_read_at < timezone.now() - ROBOTS_LIFETIME:
-            leased = self._turn == name
-            self._wait_for_turn(host)
+            leased = self._reserved_host == name
+            self._wait_for_slot(host)
             _read_robots(host, url)
             if leased and delay_of(host):
-                raise TurnSpentError
+                raise JobDeferredError
         if not _rules(host.robots).can_fetch(url, AGENT_NAME):
             raise RefusedError(f"The robots.txt of {name} forbids fetching this address.")
-        self._wait_for_turn(host)
+        self._wait_for_slot(host)
 
-    def _wait_for_turn(self, host: Host) -> None:
-        if self._turn == host.name:
-            self._turn = None
+    def _wait_for_slot(self, host: Host) -> None:
+        if self._reserved_host == host.name:
+            self._reserved_host = None
         elif delay_of(host) or host.name not in self._asked:
-            time.sleep(self._reserve_turn(host).total_seconds())
+            time.sleep(self._reserve_slot(host).total_seconds())
         self._asked.add(host.name)
 
-    def _reserve_turn(self, host: Host) -> timedelta:
+    def _reserve_slot(self, host: Host) -> timedelta:
         with writing():
             host.refresh_from_db(fields=["next_request_at", "resting_until"])
             now = timezone.now()
@@ -88,7 +88,7 @@ class Visit:
                     raise ScrapeError(explain_wait(host))
                 # Otherwise a redirect could never be followed on a host with a very long crawl delay.
                 wait = MAX_WAIT
-            hold_host(host.name, now + wait + delay_of(host))
+            postpone_host(host.name, now + wait + delay_of(host))
         return wait
 
 
@@ -107,8 +107,8 @@ def _read_robots(host: Host, url: str) -> None:
         response = fetch(urljoin(url, "/robots.txt"))
     except RedirectLoopError:
         response = Response(url, status=404, headers={}, body=b"")
-    _rest_if_asked(response)
-    if response.status in DEFAULT_RESTS or (response.status >= 500 and not host.robots_read_at):
+    _back_off_if_asked(response)
+    if response.status in DEFAULT_BACKOFFS or (response.status >= 500 and not host.robots_read_at):
         raise ScrapeError(f"The server answered {response.status} when asked for robots.txt.")
     if response.status < 500:
         host.robots = response.body.decode("utf-8-sig", "replace")[:MAX_ROBOTS_CHARACTERS].replace("\0", "")
@@ -116,25 +116,25 @@ def _read_robots(host: Host, url: str) -> None:
     host.robots_read_at = timezone.now()
     with writing():
         host.save(update_fields=["robots", "robots_read_at", "crawl_delay"])
-        hold_host(host.name, host.robots_read_at + delay_of(host))
+        postpone_host(host.name, host.robots_read_at + delay_of(host))
 
 
-def _rest_if_asked(response: Response) -> None:
-    if response.status in DEFAULT_RESTS:
+def _back_off_if_asked(response: Response) -> None:
+    if response.status in DEFAULT_BACKOFFS:
         now = timezone.now()
-        rest = rest_asked_for(response.headers.get("Retry-After", ""), now)
-        until = now + (DEFAULT_RESTS[response.status] if rest is None else rest)
+        backoff = parse_retry_after(response.headers.get("Retry-After", ""), now)
+        until = now + (DEFAULT_BACKOFFS[response.status] if backoff is None else backoff)
         with writing():
             Host.objects.filter(name=host_of(response.url), next_request_at__lt=until).update(
                 next_request_at=until, resting_until=until
             )
 
 
-def rest_asked_for(retry_after: str, now: datetime) -> timedelta | None:
+def parse_retry_after(retry_after: str, now: datetime) -> timedelta | None:
     if retry_after.strip().isdecimal():
-        return timedelta(seconds=min(float(retry_after), MAX_REST.total_seconds()))
+        return timedelta(seconds=min(float(retry_after), MAX_BACKOFF.total_seconds()))
     try:
         moment = parsedate_to_datetime(retry_after)
     except (ValueError, OverflowError):
         return None
-    return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_REST)
+    return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_BACKOFF)

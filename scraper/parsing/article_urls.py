@@ -12,7 +12,7 @@ SECTION_PATH = re.compile(
     r"|wp-admin|wp-login)(?:/|\.\w+$|$)",
     re.IGNORECASE,
 )
-HOUSE_PAGE = re.compile(
+SITE_INFO_PAGE = re.compile(
     r"/(?:about(?:-us)?|contact(?:-us)?|kontakt|impressum|datenschutz\w*|mentions-legales|aviso-legal|advertis\w+"
     r"(?:-with-us)?|careers|faq|help|masthead|newsletters?|(?:html-)?site-?map|accessibility(?:-statement)?"
     r"|(?:privacy|cookies?)(?:-and-cookies?)?(?:-policy|-notice|-statement|-settings)?"
@@ -37,7 +37,7 @@ def cannot_be_article(url: str) -> bool:
         return False
     if PAGING_QUERY.search(parts.query) and not looks_like_article(url):
         return True
-    if not re.sub(r"/index\.\w+$", "", parts.path).strip("/") or HOUSE_PAGE.search(parts.path):
+    if not re.sub(r"/index\.\w+$", "", parts.path).strip("/") or SITE_INFO_PAGE.search(parts.path):
         return True
     if FILE.search(parts.path) or ARCHIVE.search(parts.path):
         return True
@@ -68,16 +68,16 @@ def publisher_domain(url: str) -> str:
     return domain[0] if domain else host
 
 
-def place_of(url: str) -> str:
+def host_and_path(url: str) -> str:
     parts = urlsplit(url)
     return parts.netloc + parts.path.rstrip("/")
 
 
 def sections_above(url: str) -> list[str]:
     """The places that hold this article, if the end of its address shows it to be one."""
-    segments = place_of(url).split("/")
-    telling = (depth for depth in range(len(segments) - 1, 0, -1) if looks_like_article(f"/{segments[depth]}"))
-    return ["/".join(segments[:depth]) for depth in range(1, min(next(telling, 0), MAX_SECTION_DEPTH) + 1)]
+    segments = host_and_path(url).split("/")
+    article_depths = (depth for depth in range(len(segments) - 1, 0, -1) if looks_like_article(f"/{segments[depth]}"))
+    return ["/".join(segments[:depth]) for depth in range(1, min(next(article_depths, 0), MAX_SECTION_DEPTH) + 1)]
 
 
 def url_shape(url: str) -> tuple[str, ...]:

@@ -63,9 +63,8 @@ def _is_own_feed(link: str, page_url: str) -> bool:
     parts = urlsplit(link)
     if FEED_HOST.match(parts.netloc):
         return True
-    return bool(FEED_PATH.search(parts.path) or parts.query.startswith("feed=")) and publisher_domain(
-        link
-    ) == publisher_domain(page_url)
+    looks_like_feed = bool(FEED_PATH.search(parts.path) or parts.query.startswith("feed="))
+    return looks_like_feed and publisher_domain(link) == publisher_domain(page_url)
 
 
 def _relations(link: Tag) -> set[str]:

@@ -91,12 +91,12 @@ def _articles(items: list[Item]) -> list[Item]:
     """A plain sitemap lists every page. Where articles have telling addresses, the others are sections."""
     items = [item for item in items if not cannot_be_article(item.url)]
     folders = {item.url.rstrip("/").rpartition("/")[0] for item in items}
-    telling = {item.url for item in items if looks_like_article(item.url)}
-    fewest_words = 3 if len(telling) * 2 >= len(items) else 1
+    likely = {item.url for item in items if looks_like_article(item.url)}
+    fewest_words = 3 if len(likely) * 2 >= len(items) else 1
     return [
         item
         for item in items
-        if item.url in telling or (item.url.rstrip("/") not in folders and _word_count(item.url) >= fewest_words)
+        if item.url in likely or (item.url.rstrip("/") not in folders and _word_count(item.url) >= fewest_words)
     ]
 
 
@@ -105,12 +105,12 @@ def _word_count(url: str) -> int:
 
 
 def _children(sitemaps: list[Item], index_url: str) -> list[str]:
-    def promise(sitemap: Item) -> tuple[bool, bool, datetime, list[int]]:
+    def priority(sitemap: Item) -> tuple[bool, bool, datetime, list[int]]:
         address = urlsplit(sitemap.url)._replace(scheme="", netloc="").geturl()
         numbers = [int(number) for number in re.findall(r"\d{1,18}", address)]
         return not LIST_SITEMAP.search(address), is_news_sitemap_url(address), sitemap.published or UNDATED, numbers
 
-    urls = (sitemap.url for sitemap in sorted(sitemaps, key=promise, reverse=True))
+    urls = (sitemap.url for sitemap in sorted(sitemaps, key=priority, reverse=True))
     return [url for url in dict.fromkeys(urls) if url != index_url]
 
 

@@ -50,7 +50,7 @@ def clean_link(link: str, base: str = "") -> str:
             return ""
     except ValueError:
         return ""
-    if target := _carried_target(parts):
+    if target := _redirect_target(parts):
         return target
     query = "&".join(parameter for parameter in parts.query.split("&") if parameter and not _is_tracking(parameter))
     fragment = "" if TRACKING_FRAGMENT.fullmatch(parts.fragment) else parts.fragment
@@ -62,7 +62,7 @@ def _is_tracking(parameter: str) -> bool:
     return bool(TRACKING_PARAMETER.fullmatch(parameter.partition("=")[0]) or REFERRAL_PARAMETER.fullmatch(parameter))
 
 
-def _carried_target(link: SplitResult) -> str:
+def _redirect_target(link: SplitResult) -> str:
     rest = f"{link.path}?{link.query}".removesuffix("?")
     if "http" not in rest.lower():
         return ""

@@ -34,7 +34,7 @@ def add_source(url: str, *, name: str = "", category: str = "", language: str = 
     return source
 
 
-def start_afresh(source: Source) -> None:
+def reset_fetch_state(source: Source) -> None:
     """Forget what was learned under the unsaved source's earlier address or rules."""
     source.kind = source.found_url = source.last_error = ""
     source.last_download_at = None

@@ -9,7 +9,7 @@ from scraper.models import Source
 from scraper.parsing.items import ReadError
 from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
-from scraper.sources.editing import start_afresh
+from scraper.sources.editing import reset_fetch_state
 
 RULES = ["link_selector", "body_selector", "drop_selector", "include_pattern", "exclude_pattern", "time_zone"]
 
@@ -62,5 +62,5 @@ class SourceForm(forms.ModelForm[Source]):
 
     def save(self, commit: bool = True) -> Source:
         if {"url", "full_text", *RULES} & set(self.changed_data):
-            start_afresh(self.instance)
+            reset_fetch_state(self.instance)
         return super().save(commit)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from scraper.crawling.full_text import fetch_article
 from scraper.crawling.health import explain_failure
 from scraper.crawling.source_reader import ACCEPT, read_source
-from scraper.http.politeness import Visit
+from scraper.http.politeness import PoliteClient
 from scraper.models import Source
 from scraper.parsing.articles.reader import Article
 from scraper.parsing.items import Item
@@ -27,19 +27,19 @@ class Preview:
 
 def preview_source(source: Source) -> Preview:
     """The first items, and the first article's text if the source fetches texts."""
-    visit = Visit()
+    client = PoliteClient()
     try:
-        response = visit.get(source.url, {"Accept": ACCEPT})
+        response = client.get(source.url, {"Accept": ACCEPT})
         response.raise_unless_ok()
-        reading = read_source(source, response, visit, explore=True)
+        result = read_source(source, response, client, explore=True)
     except Exception as error:
         return Preview(error=explain_failure(error, source.url))
-    items = [item for item, _ in usable_items(source, reading.listing)]
-    preview = Preview(kind=reading.listing.kind, found_url=reading.found_url, count=len(items))
+    items = [item for item, _ in usable_items(source, result.listing)]
+    preview = Preview(kind=result.listing.kind, found_url=result.found_url, count=len(items))
     preview.items = items[:ITEMS_SHOWN]
     if source.full_text and (first := next((item for item in items if item.url), None)):
         try:
-            preview.article = fetch_article(source, first.url, first.title, visit)
+            preview.article = fetch_article(source, first.url, first.title, client)
         except Exception as error:
             preview.article_error = explain_failure(error, first.url)
     return preview

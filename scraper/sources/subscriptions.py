@@ -46,5 +46,9 @@ def export_opml() -> bytes:
     subscriptions = []
     for source in Source.objects.order_by("category", "name", "url"):
         url = source.polled_url if source.kind == Source.Kind.FEED else source.url
-        subscriptions.append(Subscription(without_credentials(url), source.name, source.category, source.language))
+        subscriptions.append(
+            Subscription(
+                url=without_credentials(url), name=source.name, category=source.category, language=source.language
+            )
+        )
     return write_opml(subscriptions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -11,22 +12,35 @@ from scraper.models import Arrival
 # How long a new story waits for its first article attempt before it is clustered on its summary.
 ARTICLE_WAIT = timedelta(minutes=1)
 
-COLUMNS = ("story_id", "published", "ready_at", "live", "revision", "error")
-REVISE = (
+ON_CONFLICT_REVISE = (
     "ON CONFLICT (story_id) DO UPDATE SET published = excluded.published, error = '',"
     f" revision = {Arrival._meta.db_table}.revision + 1"
 )
 
 
-def announce(stories: Iterable[tuple[int, datetime]], *, live: bool = True, wait: timedelta = timedelta()) -> None:
+class ArrivalRow(NamedTuple):
+    story_id: int
+    published: str
+    ready_at: str
+    live: bool
+    revision: int = 0
+    error: str = ""
+
+
+def queue_for_clustering(
+    stories: Iterable[tuple[int, datetime]], *, live: bool = True, wait: timedelta = timedelta()
+) -> None:
     """Takes each story's id and date. Call it in the transaction that writes them."""
     ready_at = stored_time(timezone.now() + wait)
-    rows = [(story_id, stored_time(published), ready_at, live, 0, "") for story_id, published in stories]
+    rows = [
+        ArrivalRow(story_id=story_id, published=stored_time(published), ready_at=ready_at, live=live)
+        for story_id, published in stories
+    ]
     if rows:
-        insert_rows(Arrival, COLUMNS, rows, REVISE)
+        insert_rows(Arrival, ArrivalRow._fields, rows, ON_CONFLICT_REVISE)
 
 
-def stop_waiting(story_id: int) -> None:
+def mark_ready(story_id: int) -> None:
     now = timezone.now()
     Arrival.objects.filter(story_id=story_id, ready_at__gt=now).update(ready_at=now)
 

@@ -5,17 +5,17 @@ from django.utils import timezone
 from scraper.models import ArticleJob, Sighting, Source, Story
 from scraper.parsing.items import Item
 from scraper.parsing.urls import host_of, site_of
-from scraper.stories.arrivals import announce
-from scraper.stories.identity import Marks
+from scraper.stories.arrivals import queue_for_clustering
+from scraper.stories.identity import ItemSignature
 from scraper.stories.outlets import Outlets
 
 
-def apply_edit(source: Source, sighting: Sighting, item: Item, marks: Marks, kind: str) -> None:
+def apply_edit(source: Source, sighting: Sighting, item: Item, signature: ItemSignature, kind: str) -> None:
     """The story's date stays as it is: sites that re-date an item on every fetch would keep it fresh for ever."""
-    Sighting.objects.filter(pk=sighting.pk).update(**marks._asdict())
-    moved = marks.key != sighting.key
-    retitled = marks.title != sighting.title
-    if not (moved or retitled or marks.summary != sighting.summary):
+    Sighting.objects.filter(pk=sighting.pk).update(**signature._asdict())
+    moved = signature.key != sighting.key
+    retitled = signature.title != sighting.title
+    if not (moved or retitled or signature.summary != sighting.summary):
         return
     story = Story.objects.select_related("source").filter(pk=sighting.story_id or 0).first()
     if not story or not _may_edit(source, story):
@@ -34,20 +34,20 @@ def apply_edit(source: Source, sighting: Sighting, item: Item, marks: Marks, kin
 
 def adopt_story(source: Source, story_id: int, item: Item, outlets: Outlets) -> None:
     """A site's own feed takes over a story that an aggregator, or a source since removed, listed first."""
-    if not _is_home(source, item.url):
+    if not _is_own_site(source, item.url):
         return
     story = Story.objects.select_related("source").get(pk=story_id)
-    if not story.source or not _is_home(story.source, story.url):
+    if not story.source or not _is_own_site(story.source, story.url):
         story.source, story.outlet = source, outlets.name_for(item)
         _rewrite(story, item)
 
 
-def _is_home(source: Source, url: str) -> bool:
+def _is_own_site(source: Source, url: str) -> bool:
     return site_of(source.url) == site_of(url)
 
 
 def _may_edit(source: Source, story: Story) -> bool:
-    return story.source_id == source.pk or _is_home(source, story.url)
+    return story.source_id == source.pk or _is_own_site(source, story.url)
 
 
 def _rewrite(story: Story, item: Item) -> None:
@@ -57,4 +57,4 @@ def _rewrite(story: Story, item: Item) -> None:
         story.text = item.summary or story.text
     story.save(update_fields=["source", "outlet", "url", "title", "text"])
     if (story.title, story.text) != before:
-        announce([(story.pk, story.published)])
+        queue_for_clustering([(story.pk, story.published)])

@@ -13,7 +13,7 @@ from scraper.parsing.urls import clean_link, is_home_page, page_of
 
 MAX_COMPARED_CHARACTERS = 300
 # How many of the items behind one link are compared loosely with a newcomer. It keeps matching linear.
-MAX_RIVALS = 20
+MAX_CANDIDATES = 20
 # A GUID with a long number or a hash in it is no mere position in the list.
 SERIAL_GUID = re.compile(r"\d{3}|[0-9a-f]{8}")
 NUMBER = re.compile(r"\d+")
@@ -31,7 +31,7 @@ def story_identity(url: str, outlet: str, title: str, text: str, published: date
     return digest(page_of(url), title, moment) if url and title else digest(url, outlet, title, text, moment)
 
 
-class Marks(NamedTuple):
+class ItemSignature(NamedTuple):
     """What an item is recognised by, as a Sighting stores it. Empty means unknown."""
 
     key: str
@@ -41,7 +41,7 @@ class Marks(NamedTuple):
     title: str
 
     @classmethod
-    def of(cls, item: Item) -> "Marks":
+    def of(cls, item: Item) -> "ItemSignature":
         guid = item.guid or (item.url if "#" in item.url else "")
         if address := clean_link(guid):
             guid = page_of(address) + address.partition("#")[2]
@@ -54,13 +54,13 @@ class Marks(NamedTuple):
         )
 
 
-Marked = tuple[Item, Marks]
+SignedItem = tuple[Item, ItemSignature]
 
 
-def _agreement(one: Marks, other: Marks) -> int:
+def _agreement(one: ItemSignature, other: ItemSignature) -> int:
     """How many more of the GUID, summary and date agree than differ."""
     # A GUID that only repeats the link tells nothing more.
-    guids = [marks.guid != marks.key and marks.guid for marks in (one, other)]
+    guids = [signature.guid != signature.key and signature.guid for signature in (one, other)]
     pairs = [(guids[0], guids[1]), (one.summary, other.summary), (one.published, other.published)]
     return sum(1 if first == second else -1 for first, second in pairs if first and second)
 
@@ -69,24 +69,24 @@ def _same(first: object, second: object) -> bool:
     return bool(first) and first == second
 
 
-def _likeness(one: str, other: str) -> float:
+def _similarity(one: str, other: str) -> float:
     return SequenceMatcher(None, one[:MAX_COMPARED_CHARACTERS], other[:MAX_COMPARED_CHARACTERS], False).ratio()
 
 
-def without_repeats(items: Sequence[Item]) -> list[Marked]:
+def without_duplicates(items: Sequence[Item]) -> list[SignedItem]:
     """The items of one listing, less those that it lists twice."""
-    kept: dict[tuple[str, str], list[Marks]] = defaultdict(list)
+    kept: dict[tuple[str, str], list[ItemSignature]] = defaultdict(list)
     distinct = []
     for item in items:
-        marks = Marks.of(item)
-        twins = kept[marks.key, marks.title]
-        if not any(_is_repeat(item, marks, twin) for twin in twins[-MAX_RIVALS:]):
-            twins.append(marks)
-            distinct.append((item, marks))
+        signature = ItemSignature.of(item)
+        same_link_and_title = kept[signature.key, signature.title]
+        if not any(_is_duplicate(item, signature, earlier) for earlier in same_link_and_title[-MAX_CANDIDATES:]):
+            same_link_and_title.append(signature)
+            distinct.append((item, signature))
     return distinct
 
 
-def _is_repeat(item: Item, new: Marks, old: Marks) -> bool:
+def _is_duplicate(item: Item, new: ItemSignature, old: ItemSignature) -> bool:
     """Of two items in one listing with the same link and title. Two notices there differ in what they say."""
     says_otherwise = bool(new.summary and old.summary and new.summary != old.summary)
     if ARTICLE_ADDRESS.search(item.url):
@@ -97,19 +97,19 @@ def _is_repeat(item: Item, new: Marks, old: Marks) -> bool:
 class Matcher:
     """Pairs listed items with known ones, oldest known first. The surest rules go first, and nothing pairs twice."""
 
-    def __init__(self, marked: Sequence[Marked], known: Sequence[Marks], trust_links: bool = False) -> None:
+    def __init__(self, signed: Sequence[SignedItem], known: Sequence[ItemSignature], trust_links: bool = False) -> None:
         self._trust_links = trust_links
-        self._items = [item for item, _ in marked]
-        self.listed = [marks for _, marks in marked]
+        self._items = [item for item, _ in signed]
+        self.listed = [signature for _, signature in signed]
         self._known = known
         self._pairs: dict[int, int] = {}
-        self._shared_keys = self._shared(lambda marks: marks.key)
-        self._shared_guids = self._shared(lambda marks: marks.guid) | {""}
-        self._shared_summaries = self._shared(lambda marks: marks.summary)
+        self._shared_keys = self._shared(lambda signature: signature.key)
+        self._shared_guids = self._shared(lambda signature: signature.guid) | {""}
+        self._shared_summaries = self._shared(lambda signature: signature.summary)
 
-    def _shared(self, mark: Callable[[Marks], str]) -> set[str]:
+    def _shared(self, field: Callable[[ItemSignature], str]) -> set[str]:
         """The values that several listed items have, or several known ones."""
-        counts = (Counter(map(mark, group)) for group in (self.listed, self._known))
+        counts = (Counter(map(field, group)) for group in (self.listed, self._known))
         return {value for counted in counts for value, count in counted.items() if count > 1}
 
     def has_own_page(self, index: int) -> bool:
@@ -118,43 +118,45 @@ class Matcher:
         return bool(url) and not is_home_page(url) and self.listed[index].key not in self._shared_keys
 
     def pair(self) -> dict[int, int]:
-        """Maps the position of each recognised item to the position of its known marks."""
+        """Maps the position of each recognised item to the position of its known signature."""
         if not self._known:
             return {}
-        self._pair_by(lambda marks: marks)
-        self._pair_by(lambda marks: (marks.key, marks.title, marks.published, marks.summary))
-        self._pair_by(lambda marks: (marks.key, marks.title), self._is_relisted)
-        self._pair_by(lambda marks: marks.guid, self._is_edit_under_guid)
-        self._pair_by(lambda marks: marks.key, self._is_edit_under_link)
+        self._pair_by(lambda signature: signature)
+        self._pair_by(lambda signature: (signature.key, signature.title, signature.published, signature.summary))
+        self._pair_by(lambda signature: (signature.key, signature.title), self._is_relisted)
+        self._pair_by(lambda signature: signature.guid, self._is_edit_under_guid)
+        self._pair_by(lambda signature: signature.key, self._is_edit_under_link)
         return self._pairs
 
     def _pair_by(
-        self, key: Callable[[Marks], object], accept: Callable[[Item, Marks, Marks], bool] | None = None
+        self,
+        key: Callable[[ItemSignature], object],
+        accept: Callable[[Item, ItemSignature, ItemSignature], bool] | None = None,
     ) -> None:
         free = defaultdict(list)
         taken = set(self._pairs.values())
-        for position, marks in enumerate(self._known):
+        for position, signature in enumerate(self._known):
             if position not in taken:
-                free[key(marks)].append(position)
-        for index, marks in self._unpaired():
-            rivals = free[key(marks)]
-            for position in reversed(rivals[-MAX_RIVALS:]):
-                if not accept or accept(self._items[index], marks, self._known[position]):
+                free[key(signature)].append(position)
+        for index, signature in self._unpaired():
+            candidates = free[key(signature)]
+            for position in reversed(candidates[-MAX_CANDIDATES:]):
+                if not accept or accept(self._items[index], signature, self._known[position]):
                     self._pairs[index] = position
-                    rivals.remove(position)
+                    candidates.remove(position)
                     break
 
-    def _unpaired(self) -> Iterator[tuple[int, Marks]]:
-        return ((index, marks) for index, marks in enumerate(self.listed) if index not in self._pairs)
+    def _unpaired(self) -> Iterator[tuple[int, ItemSignature]]:
+        return ((index, signature) for index, signature in enumerate(self.listed) if index not in self._pairs)
 
-    def _is_relisted(self, item: Item, new: Marks, old: Marks) -> bool:
+    def _is_relisted(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
         """The link and title are the same. A daily "Weather" at one address is still a new item each day."""
         agreement = _agreement(new, old)
         if agreement >= 0 or new.key in self._shared_keys:
             return agreement >= 0
         return agreement > -3 or self._names_one_article(item.url)
 
-    def _is_edit_under_guid(self, item: Item, new: Marks, old: Marks) -> bool:
+    def _is_edit_under_guid(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
         """Some sites number their items from one on every fetch, so a GUID needs a second sign if the link moved."""
         if new.guid in self._shared_guids:
             return False
@@ -162,21 +164,21 @@ class Matcher:
             return True
         signs = _same(new.published, old.published) + _same(new.summary, old.summary)
         if SERIAL_GUID.search(item.guid):
-            return signs > 0 or not item.url or _likeness(new.title, old.title) > 0.5
+            return signs > 0 or not item.url or _similarity(new.title, old.title) > 0.5
         if not item.url and not item.guid.isdecimal() and new.published == old.published:
             return True
-        return _is_correction(new, old, likeness=0.8 - 0.2 * signs)
+        return _is_correction(new, old, similarity=0.8 - 0.2 * signs)
 
-    def _is_edit_under_link(self, item: Item, new: Marks, old: Marks) -> bool:
+    def _is_edit_under_link(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
         if not item.url:
             return False
         if new.key in self._shared_keys:
-            # "Mill Lane closed" and "Bell Lane closed" are alike too, so here likeness is not enough.
+            # "Mill Lane closed" and "Bell Lane closed" are alike too, so here similarity is not enough.
             same_words = _same(new.summary, old.summary) and new.summary not in self._shared_summaries
-            return _is_correction(new, old) and _agreement(new, old) >= 1 and (same_words or _is_typing_slip(new, old))
+            return _is_correction(new, old) and _agreement(new, old) >= 1 and (same_words or _is_typo_fix(new, old))
         if is_home_page(item.url):
-            is_mended = _is_typing_slip(new, old) or _same(new.summary, old.summary)
-            return is_mended and _is_correction(new, old) and _agreement(new, old) >= 0
+            is_corrected = _is_typo_fix(new, old) or _same(new.summary, old.summary)
+            return is_corrected and _is_correction(new, old) and _agreement(new, old) >= 0
         agreement = _agreement(new, old)
         if agreement >= 0 or _same(new.published, old.published) or _same(new.summary, old.summary):
             return True
@@ -189,11 +191,11 @@ class Matcher:
         return not is_home_page(url) if self._trust_links else bool(ARTICLE_ADDRESS.search(url))
 
 
-def _is_correction(new: Marks, old: Marks, likeness: float = 0.8) -> bool:
-    return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _likeness(new.title, old.title) > likeness
+def _is_correction(new: ItemSignature, old: ItemSignature, similarity: float = 0.8) -> bool:
+    return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _similarity(new.title, old.title) > similarity
 
 
-def _is_typing_slip(new: Marks, old: Marks) -> bool:
+def _is_typo_fix(new: ItemSignature, old: ItemSignature) -> bool:
     """The titles differ in case, punctuation or the order of letters, and by one letter more or less."""
-    letters, old_letters = (Counter(filter(str.isalnum, marks.title.casefold())) for marks in (new, old))
+    letters, old_letters = (Counter(filter(str.isalnum, each.title.casefold())) for each in (new, old))
     return (letters - old_letters).total() + (old_letters - letters).total() <= 1

@@ -12,9 +12,9 @@ from scraper.parsing.items import Item
 from scraper.parsing.languages import first_language_code
 from scraper.parsing.listings import Listing
 from scraper.parsing.urls import host_of
-from scraper.stories.arrivals import ARTICLE_WAIT, announce, settle_date
+from scraper.stories.arrivals import ARTICLE_WAIT, queue_for_clustering, settle_date
 from scraper.stories.edits import adopt_story, apply_edit
-from scraper.stories.identity import Marked, Marks, Matcher, digest, story_identity, without_repeats
+from scraper.stories.identity import ItemSignature, Matcher, SignedItem, digest, story_identity, without_duplicates
 from scraper.stories.outlets import Outlets
 from scraper.stories.tombstones import find_tombstones
 
@@ -25,23 +25,23 @@ def store_listing(source: Source, listing: Listing) -> int:
     """Returns how many of its items were new."""
     outlets = Outlets(source, listing)
     new = 0
-    for marked in _batches(usable_items(source, listing)):
+    for signed in _batches(usable_items(source, listing)):
         with writing():
-            new += _Batch(source, listing, outlets, marked).store()
+            new += _Batch(source, listing, outlets, signed).store()
     return new
 
 
-def usable_items(source: Source, listing: Listing) -> list[Marked]:
+def usable_items(source: Source, listing: Listing) -> list[SignedItem]:
     items = [item for item in listing.items if item.title or item.summary or (item.url and source.full_text)]
-    return without_repeats(items)
+    return without_duplicates(items)
 
 
-def _batches(marked: list[Marked]) -> Iterator[list[Marked]]:
+def _batches(signed: list[SignedItem]) -> Iterator[list[SignedItem]]:
     """Oldest first, as listings put the newest on top. Items that share a link are judged together."""
     by_key = defaultdict(list)
-    for item, marks in reversed(marked):
-        by_key[marks.key].append((item, marks))
-    batch: list[Marked] = []
+    for item, signature in reversed(signed):
+        by_key[signature.key].append((item, signature))
+    batch: list[SignedItem] = []
     for group in by_key.values():
         batch += group
         if len(batch) >= ITEMS_PER_TRANSACTION:
@@ -51,31 +51,42 @@ def _batches(marked: list[Marked]) -> Iterator[list[Marked]]:
         yield batch
 
 
-def marks_of(sighting: Sighting) -> Marks:
-    return Marks(sighting.key, sighting.guid, sighting.summary, sighting.published, sighting.title)
+def signature_of(sighting: Sighting) -> ItemSignature:
+    return ItemSignature(
+        key=sighting.key,
+        guid=sighting.guid,
+        summary=sighting.summary,
+        published=sighting.published,
+        title=sighting.title,
+    )
 
 
 class _Batch:
-    def __init__(self, source: Source, listing: Listing, outlets: Outlets, marked: list[Marked]) -> None:
+    def __init__(self, source: Source, listing: Listing, outlets: Outlets, signed: list[SignedItem]) -> None:
         self.source, self.listing, self.outlets = source, listing, outlets
-        self.marked = marked
-        self.items = [item for item, _ in marked]
+        self.signed = signed
+        self.items = [item for item, _ in signed]
         self.now = timezone.now()
-        self.marks = [marks for _, marks in marked]
-        keys, guids = {marks.key for marks in self.marks}, {marks.guid for marks in self.marks} - {""}
+        self.signatures = [signature for _, signature in signed]
+        keys, guids = (
+            {signature.key for signature in self.signatures},
+            {signature.guid for signature in self.signatures} - {""},
+        )
         # Told apart here, because a filter on the source would lead the database to read all of its sightings.
         related = sorted(Sighting.objects.filter(Q(key__in=keys) | Q(guid__in=guids)), key=lambda seen: seen.pk)
         self.own = [seen for seen in related if seen.source_id == source.pk]
         self.foreign = [seen for seen in related if seen.source_id != source.pk and seen.key in keys]
         self.matcher = Matcher(
-            marked, [marks_of(seen) for seen in self.own], trust_links=listing.kind != Source.Kind.FEED
+            signed, [signature_of(seen) for seen in self.own], trust_links=listing.kind != Source.Kind.FEED
         )
 
     def store(self) -> int:
         known = self.matcher.pair()
         for index, position in known.items():
-            if self.marks[index] != marks_of(self.own[position]):
-                apply_edit(self.source, self.own[position], self.items[index], self.marks[index], self.listing.kind)
+            if self.signatures[index] != signature_of(self.own[position]):
+                apply_edit(
+                    self.source, self.own[position], self.items[index], self.signatures[index], self.listing.kind
+                )
         unknown = [index for index in range(len(self.items)) if index not in known]
         if not unknown:
             return 0
@@ -85,7 +96,7 @@ class _Batch:
             if story_id and self.listing.kind == Source.Kind.FEED:
                 adopt_story(self.source, story_id, self.items[index], self.outlets)
         created = self._create_stories([index for index in new if not self._needs_its_page(index)], story_ids)
-        sightings = {index: self._build_sighting(self.marks[index], story_ids.get(index)) for index in unknown}
+        sightings = {index: self._build_sighting(self.signatures[index], story_ids.get(index)) for index in unknown}
         Sighting.objects.bulk_create(sightings.values())
         self._queue(sightings, created, [index for index in new if self._needs_its_page(index)])
         return len(new)
@@ -100,7 +111,7 @@ class _Batch:
         usable = [seen for seen in self.foreign if seen.pk not in passed_over and seen.story_id not in own_stories]
         others = list({(seen.key, seen.story_id): seen for seen in usable}.values())
         # A GUID means something only within its own feed.
-        pairs = Matcher(self.marked, [marks_of(seen)._replace(guid="") for seen in others], trust_links=True).pair()
+        pairs = Matcher(self.signed, [signature_of(seen)._replace(guid="") for seen in others], trust_links=True).pair()
         return {index: others[pairs[index]].story_id for index in unknown if index in pairs and self.items[index].url}
 
     def _needs_its_page(self, index: int) -> bool:
@@ -144,15 +155,15 @@ class _Batch:
             text=item.summary,
         )
 
-    def _build_sighting(self, marks: Marks, story_id: int | None) -> Sighting:
-        return Sighting(source_id=self.source.pk, story_id=story_id, **marks._asdict())
+    def _build_sighting(self, signature: ItemSignature, story_id: int | None) -> Sighting:
+        return Sighting(source_id=self.source.pk, story_id=story_id, **signature._asdict())
 
     def _queue(self, sightings: dict[int, Sighting], created: dict[int, Story], unread: list[int]) -> None:
         waiting = {index for index in created if self.source.full_text and self.matcher.has_own_page(index)}
         wanted = sorted([*waiting, *unread, *self._lacking_text(sightings, created)], reverse=True)
         ArticleJob.objects.bulk_create(self._build_job(self.items[index], sightings[index]) for index in wanted)
-        announce([(story.pk, story.published) for index, story in created.items() if index not in waiting])
-        announce([(created[index].pk, created[index].published) for index in waiting], wait=ARTICLE_WAIT)
+        queue_for_clustering([(story.pk, story.published) for index, story in created.items() if index not in waiting])
+        queue_for_clustering([(created[index].pk, created[index].published) for index in waiting], wait=ARTICLE_WAIT)
 
     def _lacking_text(self, sightings: dict[int, Sighting], created: dict[int, Story]) -> list[int]:
         """Items whose story came from a source that fetches no articles."""

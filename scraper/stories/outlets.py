@@ -11,7 +11,7 @@ from scraper.parsing.urls import site_of
 MAX_NAME_LENGTH = 120
 TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»>]\s+|\s*::?\s+")
 # Services that many publishers' links pass through.
-CLICK_COUNTER = re.compile(
+CLICK_TRACKER = re.compile(
     r"(.+\.)?(feedproxy\.google|feedburner|feedpress|feedblitz|feedsportal)\.|(go|tracking)\..+\."
 )
 FEED_WORDS = re.compile(r"\s+\(?(rss|atom|rss feed|feed|latest articles|headlines)\)?$", re.IGNORECASE)
@@ -43,7 +43,7 @@ class Outlets:
 
     def _site(self, item: Item) -> str:
         site = site_of(item.url)
-        return self._home_site if not site or CLICK_COUNTER.match(site) else site
+        return self._home_site if not site or CLICK_TRACKER.match(site) else site
 
     def _name(self, site: str, title: str) -> str:
         if site not in self._names:

@@ -8,7 +8,7 @@ from django.dispatch import Signal
 
 from scraper.database.transactions import writing
 from scraper.models import Story
-from scraper.stories.tombstones import bury
+from scraper.stories.tombstones import create_tombstones
 
 ROWS_PER_TRANSACTION = 500
 
@@ -22,7 +22,7 @@ def delete_stories(stories: QuerySet[Story], *, for_good: bool = False) -> int:
     for story_ids in id_batches_until_empty(stories):
         with writing():
             if for_good:
-                bury(story_ids)
+                create_tombstones(story_ids)
             deleting_stories.send(Story, story_ids=story_ids)
             Story.objects.filter(pk__in=story_ids).only("pk").delete()
         deleted += len(story_ids)

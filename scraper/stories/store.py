@@ -16,9 +16,9 @@ from scraper.parsing.items import StoryRecord
 from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.parsing.urls import clean_link, page_of, site_of
-from scraper.stories.arrivals import announce, settle_date
+from scraper.stories.arrivals import queue_for_clustering, settle_date
 from scraper.stories.identity import digest, story_identity
-from scraper.stories.tombstones import find_tombstones, is_buried_story
+from scraper.stories.tombstones import find_tombstones, matches_tombstone
 
 STORIES_PER_TRANSACTION = 500
 
@@ -54,7 +54,7 @@ def store_imported(records: Iterable[StoryRecord], live: bool = False) -> list[i
     remaining = iter(records)
     while batch := list(islice(remaining, STORIES_PER_TRANSACTION)):
         batch = [
-            record if not record.url or clean_link(record.url) else replace(record, url=_meant_address(record.url))
+            record if not record.url or clean_link(record.url) else replace(record, url=_repair_address(record.url))
             for record in batch
         ]
         identities = [_identity(record) for record in batch]
@@ -63,7 +63,7 @@ def store_imported(records: Iterable[StoryRecord], live: bool = False) -> list[i
     return story_ids
 
 
-def _meant_address(typed: str) -> str:
+def _repair_address(typed: str) -> str:
     try:
         return clean_link(tidy_address(typed))
     except ValidationError:
@@ -82,7 +82,7 @@ def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) 
     for position, record in enumerate(records):
         earlier = latest.get(identities[position]) or stored.get(identities[position])
         tombstone = tombstones.get(identities[position])
-        is_same = _is_same_story(record, earlier) if earlier else not tombstone or is_buried_story(record, tombstone)
+        is_same = _is_same_story(record, earlier) if earlier else not tombstone or matches_tombstone(record, tombstone)
         if not is_same:
             identities[position] = digest(identities[position], record.title, record.text)
         latest[identities[position]] = record
@@ -94,13 +94,13 @@ def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) 
     dates = {identity: settle_date(new[identity].published, now, order) for order, identity in enumerate(new)}
     _insert(new, dates, now)
     story_ids = known | _read_ids(new)
-    announce([(story_ids[identity], published) for identity, published in dates.items()], live=live)
+    queue_for_clustering([(story_ids[identity], published) for identity, published in dates.items()], live=live)
 
     for identity, record in latest.items():
         if record.id and identity in stored and stored[identity] != (record.title, record.text):
             edited = Story.objects.filter(identity=identity)
             edited.update(title=record.title, text=record.text)
-            announce(edited.values_list("pk", "published"), live=live)
+            queue_for_clustering(edited.values_list("pk", "published"), live=live)
     return [story_ids.get(identity) for identity in identities]
 
 

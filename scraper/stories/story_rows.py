@@ -74,7 +74,7 @@ def read_json(text: str) -> Any:
         if UNDECODED_BYTE.search(text):
             raise ReadError(NOT_UTF8) from error
         try:
-            return _as_python_writes(text)
+            return _read_lenient_json(text)
         except (ValueError, TypeError, RecursionError):
             line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
             raise ReadError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from error
@@ -86,7 +86,7 @@ def as_row(value: object) -> Row | ReadError:
     return value if FIELDS.issuperset(value) else {_field_name(name): field for name, field in value.items()} | value
 
 
-def _as_python_writes(line: str) -> Any:
+def _read_lenient_json(line: str) -> Any:
     """Python's own writer emits NaN for a missing value, and half an emoji where a text was cut."""
     value = json.loads(line, parse_constant=lambda _: None, strict=False)
     return orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
@@ -140,7 +140,7 @@ def _csv_cells(lines: Iterator[str], delimiter: str, number: int) -> Iterator[tu
         except StopIteration:
             return
         except csv.Error as error:
-            cells = ReadError(f"not valid CSV ({error}); check the quotation marks")
+            cells = ReadError(f"not valid CSV ({error}); check the quotation signature")
         row_lines = list(itertools.islice(replay, reader.line_num - lines_read))
         yield number, cells
         if isinstance(cells, ReadError):

@@ -7,9 +7,9 @@ from scraper.parsing.items import StoryRecord
 from scraper.stories.identity import digest
 
 
-def bury(story_ids: Collection[int]) -> None:
+def create_tombstones(story_ids: Collection[int]) -> None:
     stories = Story.objects.filter(pk__in=story_ids).values_list("identity", "title", "text")
-    tombstones = [Tombstone(identity, digest(title or text)) for identity, title, text in stories]
+    tombstones = [Tombstone(identity=identity, content=digest(title or text)) for identity, title, text in stories]
     Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
 
 
@@ -18,6 +18,6 @@ def find_tombstones(identities: Iterable[str]) -> dict[str, Tombstone]:
     return Tombstone.objects.in_bulk(list(identities)) if Tombstone.objects.exists() else {}
 
 
-def is_buried_story(record: StoryRecord, tombstone: Tombstone) -> bool:
+def matches_tombstone(record: StoryRecord, tombstone: Tombstone) -> bool:
     """Sharing its identity is not enough: two files may both number their rows from one."""
     return bool(record.id and record.url) or digest(record.title or record.text) == tombstone.content

@@ -1,6 +1,6 @@
 import pytest
 
-from scraper.crawling.jobs import work_one_shift
+from scraper.crawling.jobs import run_due_jobs
 from scraper.models import Source
 from scraper.sources.editing import fetch_soon
 from tests.loopback import Site
@@ -24,6 +24,6 @@ def scrape(db):
 
     def run():
         fetch_soon(Source.objects.all())
-        work_one_shift()
+        run_due_jobs()
 
     return run

@@ -60,11 +60,11 @@ def find_body(layout: Layout, title: str) -> Body | None:
     scores, trust = _scores(layout), _trust(layout, around_headline)
     start = layout.paragraphs.index(headline) if headline else None
 
-    def merit(region: Region) -> float:
+    def rank(region: Region) -> float:
         return scores[region] * trust[region] * (1 if start is None else _nearness(region, start))
 
-    container = max(layout.regions, key=merit, default=None)
-    if container is None or scores[container] <= 0 or trust[container] <= Part.FOREIGN.weight:
+    container = max(layout.regions, key=rank, default=None)
+    if container is None or scores[container] <= 0 or trust[container] <= Part.UNRELATED.weight:
         return None
     kept = _paragraphs_within(container)
     if headline and headline.length >= SHORTEST_HEADLINE:
@@ -101,13 +101,13 @@ def _mark_other_articles(layout: Layout, around_headline: set[Region]) -> None:
         for region in layout.regions:
             if region.tag == "article" and region.part is Part.PLAIN and own.isdisjoint(region.lineage()):
                 is_headed = any(paragraph.region.tag in ("h1", "h2") for paragraph in layout.within(region)[:2])
-                region.part = Part.FOREIGN if is_headed else Part.FURNITURE
+                region.part = Part.UNRELATED if is_headed else Part.BOILERPLATE
 
 
 def _scores(layout: Layout) -> dict[Region, float]:
     scores: dict[Region, float] = {}
     for region in layout.regions:
-        scores[region] = sum(map(_worth, region.paragraphs))
+        scores[region] = sum(map(_paragraph_score, region.paragraphs))
         is_wrapper = len(region.children) == 1 and not region.paragraphs
         for child in region.children:
             if child.part is Part.PLAIN:
@@ -118,7 +118,7 @@ def _scores(layout: Layout) -> dict[Region, float]:
     return scores
 
 
-def _worth(paragraph: Paragraph) -> float:
+def _paragraph_score(paragraph: Paragraph) -> float:
     """How strongly a paragraph suggests that the article is here. Negative for links."""
     if paragraph.link_share > 0.6:
         return -0.5 * paragraph.length

@@ -10,15 +10,17 @@ NEVER_TEXT_TAGS = (
     "title", "script", "style", "template", "noscript", "svg", "iframe", "object", "video", "audio", "canvas", "rt",
     "select", "textarea", "button", "label", "figcaption", "dialog", "meta", "input",
 )  # fmt: skip
-FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "form", "address"})
-FURNITURE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "alertdialog", "search"})
+BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "form", "address"})
+BOILERPLATE_ROLES = frozenset(
+    {"navigation", "complementary", "contentinfo", "banner", "dialog", "alertdialog", "search"}
+)
 
 # Long text that is never the article, however much of the page it takes.
-FOREIGN_NAME = re.compile(
+UNRELATED_NAME = re.compile(
     r"\b(?:comments?|commentlist|disqus|kommentare?|coment\w+|commentaires|respond|replies|cookies?|consent|gdpr"
     r"|onetrust|didomi|cookiebot\w*)\b"
 )
-FURNITURE_NAME = re.compile(
+BOILERPLATE_NAME = re.compile(
     r"\b(?:ads?|adv|advert\w*|adsense|sponsor\w*|promo\w*|banner|outbrain|taboola|related\w*|recommend\w*|recirc\w*"
     r"|trending|popular|teasers?|more (?:stories|news|from|on)|read (?:more|next|also)|see also|also read"
     r"|shar(?:e|es|ing|edaddy)|social|follow|newsletters?|subscri(?:be|ption)|sign ?up|login|register|cta|donat\w+"
@@ -39,8 +41,8 @@ HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 
 class Part(Enum):
     PLAIN = 1.0
-    FURNITURE = 0.3
-    FOREIGN = 0.01
+    BOILERPLATE = 0.3
+    UNRELATED = 0.01
 
     @property
     def weight(self) -> float:
@@ -50,10 +52,10 @@ class Part(Enum):
 
 def classify(element: Element) -> Part:
     if not element.keys():
-        return Part.FURNITURE if element.tag in FURNITURE_TAGS else Part.PLAIN
+        return Part.BOILERPLATE if element.tag in BOILERPLATE_TAGS else Part.PLAIN
     part = _classify_names(element.get("class") or "", element.get("id") or "")
-    is_furniture = element.tag in FURNITURE_TAGS or element.get("role") in FURNITURE_ROLES or is_hidden(element)
-    return Part.FURNITURE if is_furniture and part is Part.PLAIN else part
+    is_boilerplate = element.tag in BOILERPLATE_TAGS or element.get("role") in BOILERPLATE_ROLES or is_hidden(element)
+    return Part.BOILERPLATE if is_boilerplate and part is Part.PLAIN else part
 
 
 def is_hidden(element: Element) -> bool:
@@ -63,6 +65,6 @@ def is_hidden(element: Element) -> bool:
 @lru_cache(maxsize=8192)
 def _classify_names(classes: str, identifier: str) -> Part:
     words = WORD_BOUNDARY.sub(" ", DESCRIPTIVE_NAME.sub("", f"{classes[:500]} {identifier[:100]}")).lower()
-    if FOREIGN_NAME.search(words):
-        return Part.FOREIGN
-    return Part.FURNITURE if FURNITURE_NAME.search(words) and not EMBED_NAME.search(words) else Part.PLAIN
+    if UNRELATED_NAME.search(words):
+        return Part.UNRELATED
+    return Part.BOILERPLATE if BOILERPLATE_NAME.search(words) and not EMBED_NAME.search(words) else Part.PLAIN

@@ -37,7 +37,7 @@ def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str, hea
         return True
     if is_at_article_address and _stands_apart(layout, body):
         return False
-    linked_length = sum(link.length for link in headline_links if not _in_furniture(link, body))
+    linked_length = sum(link.length for link in headline_links if not _in_boilerplate(link, body))
     return body.length < min(linked_length, LONGEST_INTRODUCTION)
 
 
@@ -94,5 +94,5 @@ def _is_one_of_many_teasers(layout: Layout, body: Body) -> bool:
     return any(region in layout.linked_boxes(region.parent) for region in body.container.lineage() if region.parent)
 
 
-def _in_furniture(link: Paragraph, body: Body) -> bool:
+def _in_boilerplate(link: Paragraph, body: Body) -> bool:
     return any(region.part is not Part.PLAIN and not region.holds(body.container) for region in link.region.lineage())

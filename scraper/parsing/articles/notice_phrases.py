@@ -20,7 +20,7 @@ CONSENT_SUBJECT = _phrases(
     r"(?:store|access) information on (?:a|your) device",
     r"einwilligung|consentement|consentimiento|consenso|toestemming|samtycke",
 )
-CONSENT_VOICE = _phrases(
+CONSENT_WORDING = _phrases(
     r"\b(?:we|our partners|this (?:web)?site)\b.{0,60}\b(?:uses?|stores?|process|value|need|care|respect)\b",
     r"\bby (?:clicking|continuing|using)",
     r"\b(?:accept|reject) (?:all|our|cookies)|\byou (?:can|may|agree|consent|choose)\b",

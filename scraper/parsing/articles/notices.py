@@ -6,7 +6,7 @@ from scraper.parsing.articles.metadata import TITLE_SEPARATOR, PageMetadata
 from scraper.parsing.articles.notice_phrases import (
     CONSENT_SUBJECT,
     CONSENT_TITLE,
-    CONSENT_VOICE,
+    CONSENT_WORDING,
     ERROR,
     ERROR_TITLE,
     OFFER,
@@ -32,7 +32,7 @@ def notice_kind(paragraphs: list[str], nearby: list[str], metadata: PageMetadata
     is_short = length <= LONGEST_STUB
     if not is_short and metadata.declares_article:
         return ""
-    statements = [_own_words(paragraph) for paragraph in paragraphs]
+    statements = [_without_quotations(paragraph) for paragraph in paragraphs]
     is_expected = metadata.has_title(headline)
     if not is_expected and CONSENT_TITLE.fullmatch(_titles(metadata)[0]):
         return "a consent wall"
@@ -69,17 +69,17 @@ def is_unrelated(headline: str, text: str) -> bool:
 
 def _is_consent(statements: list[str]) -> bool:
     on_subject = [text for text in statements if CONSENT_SUBJECT.search(text)]
-    return _share(statements, CONSENT_SUBJECT) >= NOTICE_SHARE and _share(on_subject, CONSENT_VOICE) >= NOTICE_SHARE
+    return _share(statements, CONSENT_SUBJECT) >= NOTICE_SHARE and _share(on_subject, CONSENT_WORDING) >= NOTICE_SHARE
 
 
 def _is_paywalled(statements: list[str], nearby: list[str]) -> bool:
-    surroundings = statements + [_own_words(line) for line in nearby]
+    surroundings = statements + [_without_quotations(line) for line in nearby]
     # Offers to subscribe follow whole articles too, so they count only inside the text or after one that trails off.
     trails_off = any(text.endswith(("...", "…")) for text in statements[-3:])
     return any(map(PAYWALL.search, surroundings)) or any(map(OFFER.search, surroundings if trails_off else statements))
 
 
-def _own_words(paragraph: str) -> str:
+def _without_quotations(paragraph: str) -> str:
     return QUOTATION.sub(lambda quotation: "_" * len(quotation[0]), paragraph[:2000]).lower()
 
 

@@ -134,12 +134,12 @@ class Layout:
                 self._region = Region(element, self._region, start=len(self.paragraphs))
         elif tag in CELL_TAGS:
             self._add(" ")
-        elif tag != "a" and self._is_inline_furniture(element):
+        elif tag != "a" and self._is_inline_boilerplate(element):
             return False
         self._add(element.text)
         return True
 
-    def _is_inline_furniture(self, element: Element) -> bool:
+    def _is_inline_boilerplate(self, element: Element) -> bool:
         if not (element.text or len(element)) or classify(element) is Part.PLAIN:
             return False
         # A date or a name marked up in the middle of a sentence is part of the sentence.

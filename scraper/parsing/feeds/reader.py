@@ -92,7 +92,7 @@ class Fields:
 
 def _inner_markup(element: Element) -> str:
     if not len(element):
-        text = _as_meant(element.text or "")
+        text = _fix_mojibake(element.text or "")
         # Atom's way to say that a title's angle brackets are typed ones.
         return text.replace("<", "&lt;") if element.get("type") == "text" and element.tag == ATOM_TITLE else text
     for node in element.iterdescendants("*"):
@@ -101,7 +101,7 @@ def _inner_markup(element: Element) -> str:
     return html.escape(element.text or "", quote=False) + "".join(inner)
 
 
-def _as_meant(text: str) -> str:
+def _fix_mojibake(text: str) -> str:
     """Publishers encode UTF-8 twice, and call Windows text Latin-1. Real Latin-1 is next to never valid UTF-8."""
     with contextlib.suppress(UnicodeError):
         return text.encode("latin-1").decode()

@@ -8,9 +8,9 @@ from scraper.parsing.html import Element, decode_page
 from scraper.parsing.items import ReadError
 from scraper.parsing.xml import CDATA, COMMENT, BrokenXmlError, build_tree, escape_loose_characters
 
-FIRST_LANDMARK = re.compile(rf"{COMMENT}|<(?:\w+:)?(rss|feed|rdf|html|urlset|sitemapindex)[\s>]", re.I | re.S)
+ROOT_TAG = re.compile(rf"{COMMENT}|<(?:\w+:)?(rss|feed|rdf|html|urlset|sitemapindex)[\s>]", re.I | re.S)
 ROOT_END = re.compile(r"</(?:\w+:)?(?:rss|channel|feed|rdf)\s*>", re.I)
-ITEM_LANDMARK = re.compile(
+ITEM_TAG = re.compile(
     r"(?P<opening><(?:item|entry)[\s>])|(?P<closing></(?:item|entry)>)|(?P<link></link>|<link[^<>]*/>)|</[\w:]+>"
 )
 TEXT_FIELD = re.compile(
@@ -24,15 +24,15 @@ RAW_BRACKET = re.compile(rf"{CDATA}|<", re.S)
 def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
     """The root of an RSS or Atom document, or None if this is something else."""
     text = _decode(body.lstrip(), content_type)
-    landmark = next((match for match in FIRST_LANDMARK.finditer(text) if match[1]), None)
-    if not landmark or landmark[1].lower() not in ("rss", "feed", "rdf"):
+    root_tag = next((match for match in ROOT_TAG.finditer(text) if match[1]), None)
+    if not root_tag or root_tag[1].lower() not in ("rss", "feed", "rdf"):
         return None
     # Starting at the root leaves the DOCTYPE behind, so no entity is ever defined.
-    text = text[landmark.start() :]
+    text = text[root_tag.start() :]
     try:
         return build_tree(text)
     except BrokenXmlError:
-        return build_tree(_mend(text), despite_damage=True)
+        return build_tree(_repair(text), despite_damage=True)
 
 
 def _decode(body: bytes, content_type: str) -> str:
@@ -55,7 +55,7 @@ def _is_mostly_utf8(body: bytes) -> bool:
     return non_ascii_characters > bad_bytes
 
 
-def _mend(text: str) -> str:
+def _repair(text: str) -> str:
     if not ROOT_END.search(text):
         text = _complete_part(text)
     # HTML in a text field is often unbalanced, and would swallow the fields and items that follow.
@@ -65,7 +65,7 @@ def _mend(text: str) -> str:
 def _complete_part(text: str) -> str:
     """An item that is cut short counts only if its link is whole, as half a link would make it another story."""
     end, in_item, has_link = 0, False, False
-    for tag in ITEM_LANDMARK.finditer(text):
+    for tag in ITEM_TAG.finditer(text):
         if tag["opening"]:
             in_item, has_link = True, False
         has_link = has_link or (in_item and bool(tag["link"]))

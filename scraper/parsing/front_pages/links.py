@@ -23,7 +23,7 @@ NAVIGATION_NAME = re.compile(
 )
 TITLE_NAME = re.compile(r"title|headline|heading|\bhed\b", re.IGNORECASE)
 # Words that lead to an article without naming it.
-POINTER = re.compile(
+READ_MORE = re.compile(
     r"\W*(?:(?:read|see|learn) more|continue reading|read (?:the )?(?:full|whole|rest)|full (?:story|article)|permalink"
     r"|permanent link|weiterlesen|mehr lesen|lire la suite|leer más|leia mais|leggi tutto"
     r"|(?:see|view|show|load) (?:all|older)|older (?:posts|stories|entries))\b|\W*\d*\W*(?:comments?)?\W*$",
@@ -91,15 +91,15 @@ def _describe(anchor: Tag, url: str, in_navigation: bool) -> Link:
     heading = _heading_within(anchor)
     text = (" ".join(_lines(heading)) if heading else "") or _headline_part(_lines(anchor))
     in_heading = any(parent.name in HEADING_TAGS for parent in islice(anchor.parents, 3))
-    is_pointer = POINTER.match(text) is not None
-    title = tidy(attribute(anchor, "aria-label") or attribute(anchor, "title")) if is_pointer else text
+    is_read_more = READ_MORE.match(text) is not None
+    title = tidy(attribute(anchor, "aria-label") or attribute(anchor, "title")) if is_read_more else text
     return Link(
         url=url,
-        title="" if POINTER.match(title) or TIMESTAMP.fullmatch(title) else title.lstrip("•·»› ")[:MAX_TITLE_LENGTH],
+        title="" if READ_MORE.match(title) or TIMESTAMP.fullmatch(title) else title.lstrip("•·»› ")[:MAX_TITLE_LENGTH],
         is_heading=in_heading or heading is not None,
         is_permalink="bookmark" in attribute(anchor, "rel"),
         in_navigation=in_navigation,
-        in_prose=not is_pointer and not in_heading and _is_in_sentence(anchor),
+        in_prose=not is_read_more and not in_heading and _is_in_sentence(anchor),
     )
 
 

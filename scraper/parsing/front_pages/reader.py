@@ -9,9 +9,9 @@ import regex
 
 from scraper.parsing.article_urls import (
     cannot_be_article,
+    host_and_path,
     is_numbered,
     looks_like_article,
-    place_of,
     publisher_domain,
     sections_above,
     url_shape,
@@ -73,11 +73,11 @@ def _guess_articles(links: list[Link], domains: set[str]) -> list[Link]:
         if not link.in_navigation and publisher_domain(link.url) in domains and not cannot_be_article(link.url)
     ]
     # An address that others extend, as /sport is by /sport/final-goes-to-five-sets, is a section.
-    links = [link for link in links if place_of(link.url) not in sections or is_numbered(link.url)]
+    links = [link for link in links if host_and_path(link.url) not in sections or is_numbered(link.url)]
     headlined = {link.url for link in links if link.reads_as_headline and not link.in_prose}
     headlines_by_shape = Counter(url_shape(url) for url in headlined)
 
-    addresses_tell = sum(map(looks_like_article, headlined)) >= max(MIN_LINKS_OF_A_SHAPE, 0.8 * len(headlined))
+    urls_are_distinctive = sum(map(looks_like_article, headlined)) >= max(MIN_LINKS_OF_A_SHAPE, 0.8 * len(headlined))
 
     def is_article(link: Link) -> bool:
         if link.in_prose:
@@ -86,7 +86,7 @@ def _guess_articles(links: list[Link], domains: set[str]) -> list[Link]:
         if looks_like_article(link.url):
             return link.reads_as_headline or not link.title or link.is_permalink or _is_short_headline(link, has_peers)
         # Where most articles have telling addresses, a link without one needs more in its favour.
-        return link.reads_as_headline and (has_peers or (link.is_heading and not addresses_tell))
+        return link.reads_as_headline and (has_peers or (link.is_heading and not urls_are_distinctive))
 
     return [link for link in links if is_article(link)]
 

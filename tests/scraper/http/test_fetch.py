@@ -6,7 +6,6 @@ from ipaddress import ip_network
 
 import pytest
 
-from scraper.http import fetch as fetch_module
 from scraper.http.connections import is_allowed
 from scraper.http.errors import RefusedError, ScrapeError
 from scraper.http.fetch import MAX_REDIRECTS, fetch
@@ -134,7 +133,7 @@ def test_a_server_that_drips_its_headers_or_body_is_cut_off(site, opening):
 
 
 def test_failures_are_explained_in_plain_words(site, resolver, monkeypatch):
-    monkeypatch.setattr(fetch_module, "MAX_SILENT_SECONDS", 0.5)
+    monkeypatch.setattr("scraper.http.fetch.MAX_SILENT_SECONDS", 0.5)
     site.routes["/closed"] = lambda handler: None
     explanations = {
         "http://unknown.test/": "host name was not found",

@@ -7,7 +7,7 @@ from django.utils import timezone
 from scraper import tasks
 from scraper.crawling import leases
 from scraper.crawling.jobs import scrape_now
-from scraper.http.politeness import MAX_REST, rest_asked_for
+from scraper.http.politeness import MAX_BACKOFF, parse_retry_after
 from scraper.models import ArticleJob, Host, Lease, Source, Story
 from scraper.sources.editing import add_source
 from tests.loopback import item, rss
@@ -87,13 +87,13 @@ def test_scrape_now_reports_a_very_long_crawl_delay_instead_of_waiting(site):
     [
         ("120", timedelta(minutes=2)),
         ("Tue, 04 Mar 2025 09:05:00 GMT", timedelta(minutes=5)),
-        ("9" * 400, MAX_REST),
-        ("Fri, 01 Jan 2100 00:00:00 GMT", MAX_REST),
+        ("9" * 400, MAX_BACKOFF),
+        ("Fri, 01 Jan 2100 00:00:00 GMT", MAX_BACKOFF),
         ("soon", None),
     ],
 )
 def test_retry_after_is_read_within_a_cap(header, rest):
-    assert rest_asked_for(header, datetime(2025, 3, 4, 9, tzinfo=UTC)) == rest
+    assert parse_retry_after(header, datetime(2025, 3, 4, 9, tzinfo=UTC)) == rest
 
 
 def test_a_job_is_leased_once_until_its_lease_lapses():
@@ -107,20 +107,20 @@ def test_a_job_is_leased_once_until_its_lease_lapses():
     assert leases.claim() is None
 
 
-def test_a_slow_host_holds_one_thread_and_the_sweep_prompts_no_more_than_can_start(settings, monkeypatch):
+def test_a_slow_host_holds_one_thread_and_the_sweep_queues_no_more_than_can_start(settings, monkeypatch):
     settings.ORGANIZER_HOST_DELAY = 1
-    prompts = []
-    monkeypatch.setattr(tasks.fetch_due, "apply_async", lambda **options: prompts.append(options))
+    queued = []
+    monkeypatch.setattr(tasks.fetch_due, "apply_async", lambda **options: queued.append(options))
     for url in ("slow.example/1", "slow.example/2", "slow.example/3", "quick.example"):
         add_source(url)
 
     tasks.sweep()
-    assert len(prompts) == 2
+    assert len(queued) == 2
     assert leases.claim()[1].name == "slow.example"
     Host.objects.update(next_request_at=timezone.now())
     assert leases.claim()[1].name == "quick.example"
     tasks.sweep()
-    assert (leases.claim(), len(prompts)) == (None, 2)
+    assert (leases.claim(), len(queued)) == (None, 2)
 
 
 def test_a_host_that_asks_for_no_rest_gets_none(site, scrape):

@@ -250,17 +250,17 @@ def test_a_feed_or_data_file_is_never_an_article(wrapping):
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "boilerplate",
     [
         '<aside role="note">The Courier is owned by its readers. It takes no money from the ferry company.</aside>',
         f'<div class="author-bio"><p>{"Ada Finch has written about money for many years. " * 6}</p></div>',
     ],
 )
-def test_a_page_without_text_does_not_take_its_furniture_for_the_article(furniture):
+def test_a_page_without_text_does_not_take_its_boilerplate_for_the_article(boilerplate):
     with pytest.raises(NotAnArticleError):
-        read_article(story_page([], after=furniture, head='<meta property="og:type" content="article">'), URL)
+        read_article(story_page([], after=boilerplate, head='<meta property="og:type" content="article">'), URL)
 
 
-def test_an_article_in_a_box_named_as_furniture_is_still_read():
+def test_an_article_in_a_box_named_as_boilerplate_is_still_read():
     content = f'<h1>{HEADLINE}</h1><div class="social-text">{paragraphs(STORY)}</div>'
     assert read_article(page(content), URL).text == "\n\n".join(STORY)

@@ -6,22 +6,28 @@ from scraper.models import ArticleJob, Sighting, Story
 from scraper.parsing.articles.reader import Article
 from scraper.parsing.languages import language_code
 from scraper.parsing.urls import clean_link, page_of, site_of
-from scraper.stories.arrivals import announce, settle_date
+from scraper.stories.arrivals import queue_for_clustering, settle_date
 from scraper.stories.identity import digest, story_identity
 
 
-def create_late_story(job: ArticleJob, article: Article) -> Story | None:
+def create_deferred_story(job: ArticleJob, article: Article) -> Story | None:
     """Returns the new story, still without text, or None if the article turns out to be stored already."""
     title = article.title or job.sighting.title
     stated = article.published or job.sighting.published
     canonical_url = clean_link(article.canonical_url)
     address = canonical_url if site_of(canonical_url) == site_of(job.url) else job.url
     identity = story_identity(address, job.outlet, title, article.text, stated)
-    twin = _find_twin(job, address, title, identity)
+    duplicate = _find_duplicate(job, address, title, identity)
     # Some sites give every page one canonical address and one title.
-    if twin and article.text and twin.has_full_text and twin.text != article.text and twin.url != job.url:
-        twin, identity = None, digest(identity, job.url)
-    story = twin or Story.objects.create(
+    if (
+        duplicate
+        and article.text
+        and duplicate.has_full_text
+        and duplicate.text != article.text
+        and duplicate.url != job.url
+    ):
+        duplicate, identity = None, digest(identity, job.url)
+    story = duplicate or Story.objects.create(
         identity=identity,
         source=job.source,
         outlet=job.outlet,
@@ -31,15 +37,15 @@ def create_late_story(job: ArticleJob, article: Article) -> Story | None:
         title=title,
     )
     Sighting.objects.filter(pk=job.sighting_id).update(story=story)
-    if twin:
+    if duplicate:
         ArticleJob.objects.filter(pk=job.pk).delete()
         return None
     ArticleJob.objects.filter(pk=job.pk).update(story=story)
-    announce([(story.pk, story.published)])
+    queue_for_clustering([(story.pk, story.published)])
     return story
 
 
-def _find_twin(job: ArticleJob, address: str, title: str, identity: str) -> Story | None:
+def _find_duplicate(job: ArticleJob, address: str, title: str, identity: str) -> Story | None:
     return (
         Story.objects.filter(sightings__key=job.sighting.key).first()
         or Story.objects.filter(sightings__key=digest(page_of(address)), title=title).first()
