@@ -1,4 +1,4 @@
-"""Serves stories as news sites on loopback, one port an outlet, and releases them in waves."""
+"""Serves stories as news sites on loopback, each outlet on its own port, and releases them in waves."""
 
 import threading
 from collections.abc import Iterable
@@ -60,7 +60,7 @@ class Outlets:
 
 
 class _Site(ThreadingHTTPServer):
-    request_queue_size = 128  # the default of 5 stalls a scraper that fetches in parallel
+    request_queue_size = 128  # The default of 5 stalls a scraper that fetches in parallel.
 
     def __init__(self, outlet: Outlet) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

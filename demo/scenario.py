@@ -1,4 +1,4 @@
-"""Directs the demo: one user, one profile, and a new wave of stories after each update of it."""
+"""Sets up the demo's user and profile, and releases the next wave of stories each time the profile is updated."""
 
 import secrets
 import time

@@ -25,7 +25,7 @@ def main(origin: str, password: str, file: str) -> None:
         _wait_for_changes(page)
         _fill_sidebar(page)
 
-        # Saving is an update, which releases the next wave.
+        # Saving the profile also updates it, which releases the next wave.
         _follow(page, PROFILE_NAME)
         page.get_by_role("link", name="Edit").click()
         page.get_by_label("Clusters shown").fill(str(CLUSTERS_SHOWN))
@@ -56,7 +56,7 @@ def _fill_sidebar(page: Page) -> None:
 
 
 def _wait_for_changes(page: Page) -> None:
-    """Until the profile has changes waiting, and their number has stopped growing."""
+    """Reloads until the profile has changes waiting and their number has stopped growing."""
     count = page.get_by_role("navigation").get_by_role("link", name=PROFILE_NAME).locator(".count")
     before: list[str] = []
     for _ in range(MAX_RELOADS):

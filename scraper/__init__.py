@@ -1,0 +1,1 @@
+"""Fetches news sources and reads imported files, and stores their stories for clustering."""

@@ -80,7 +80,7 @@ class Story(models.Model):
     first_seen = models.DateTimeField(default=timezone.now)
     has_full_text = models.BooleanField(default=False, help_text="Its article was fetched and read.")
     title = models.TextField(blank=True)
-    # Last, so that SQLite reads the other columns without following a long text across pages.
+    # This column is last so that SQLite can read the others without following a long text across pages.
     text = models.TextField(blank=True)
 
     class Meta:
@@ -97,7 +97,8 @@ class Story(models.Model):
 class Arrival(models.Model):
     """A new or changed story that waits to be indexed and clustered.
 
-    Whoever does that deletes the row, unless its revision has risen since they read the story.
+    The clustering writer deletes the row when it is done. If `revision` has risen meanwhile, the story was edited,
+    and the row stays so that the story is read again.
     """
 
     story = models.OneToOneField(Story, primary_key=True, on_delete=models.CASCADE, related_name="arrival")
@@ -115,7 +116,10 @@ class Arrival(models.Model):
 
 
 class Sighting(models.Model):
-    """An item as one source last listed it. It outlasts its story, so a deleted story does not come back as new."""
+    """The signature of an item as one source last listed it, by which the item is recognised at the next fetch.
+
+    It is kept when its story is deleted, so that the story does not come back as new.
+    """
 
     source = models.ForeignKey(Source, null=True, on_delete=models.SET_NULL, related_name="sightings")
     story = models.ForeignKey(Story, null=True, on_delete=models.SET_NULL, related_name="sightings")
@@ -130,7 +134,7 @@ class Sighting(models.Model):
 
 
 class Tombstone(models.Model):
-    """What remains of a story that was deleted for good."""
+    """The identity of a story that was deleted for good, kept so that no import or feed stores it again."""
 
     identity = models.CharField(max_length=32, primary_key=True)
     content = models.CharField(max_length=32, help_text="A digest of its title, or else of its text.")
@@ -167,7 +171,7 @@ class Outlet(models.Model):
 
 
 class Host(models.Model):
-    """What all workers must know to be polite to one server."""
+    """One server's robots.txt and the earliest time for the next request to it, shared by all workers."""
 
     name = models.CharField(max_length=300, primary_key=True)
     next_request_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -181,7 +185,7 @@ class Host(models.Model):
 
 
 class Lease(models.Model):
-    """A worker's hold on one source or article. It lapses by itself, so a killed worker blocks nothing."""
+    """Reserves one source or article for one worker. It expires, so a killed worker blocks nothing for long."""
 
     source = models.OneToOneField(Source, null=True, on_delete=models.CASCADE, related_name="lease")
     job = models.OneToOneField(ArticleJob, null=True, on_delete=models.CASCADE, related_name="lease")
@@ -193,7 +197,7 @@ class Lease(models.Model):
 
 
 class FetchLog(models.Model):
-    """One fetch of a source, or one failed fetch of an article. Each source keeps only its latest."""
+    """One fetch of a source, or one failed fetch of an article. Only a source's latest entries are kept."""
 
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="log")
     at = models.DateTimeField("time", default=timezone.now)

@@ -1,4 +1,4 @@
-"""Tasks carry no work of their own, only a prompt to look for some, so losing or repeating one is harmless."""
+"""Celery tasks. They take no arguments and find their work in the database, so losing or repeating one is harmless."""
 
 import sys
 import threading
@@ -11,18 +11,20 @@ from scraper.crawling.leases import count_claimable
 
 TASK_EXPIRY_SECONDS = 5
 
-# However many prompts arrive, this process keeps its other threads for clustering and for the sweep.
+# Limits how many threads fetch at once, so that the worker has threads left for clustering and for `sweep`.
 _fetch_threads = threading.BoundedSemaphore(settings.ORGANIZER_FETCH_THREADS)
 
 
 @worker_init.connect
 def switch_threads_sooner(**_: object) -> None:
-    # After each query or read, a fetch waits this long for a computing thread to yield. Python's default is 5 ms.
+    # After each query or socket read, a fetching thread waits up to this long to get the GIL back from a busy thread.
+    # Python's default of 5 ms slows fetching down.
     sys.setswitchinterval(0.0005)
 
 
 @shared_task
 def sweep() -> None:
+    """Queues one `fetch_due` for each job that could start now."""
     for _ in range(count_claimable(settings.ORGANIZER_FETCH_THREADS)):
         fetch_due.apply_async(expires=TASK_EXPIRY_SECONDS)
 

@@ -70,7 +70,7 @@ def change_source(request: HttpRequest, source_id: int, body: SourceChange) -> S
     """Fields that are left out stay as they are. `active` pauses and resumes it."""
     source, values = get_object_or_404(Source, pk=source_id), body.given()
     if values.get("url") == without_credentials(source.url):
-        # The address as it was read here, so its password stays.
+        # The client sent back the address that it was shown, without the password. The stored one is kept.
         del values["url"]
     return read_source(request, filled_form(SourceForm, source, values).save().pk)
 

@@ -1,4 +1,4 @@
-"""The admin's own pages for sources: OPML in and out, the test, and the question before a removal."""
+"""Extra admin pages for sources: OPML import and export, the preview, and the confirmation of a removal."""
 
 from copy import copy
 from typing import Any
@@ -64,7 +64,7 @@ def export_page(request: HttpRequest) -> HttpResponse:
 
 
 def preview_page(request: HttpRequest, model_admin: admin.ModelAdmin[Source], saved: Source | None) -> HttpResponse:
-    """The source's form again, as it was filled in, below what those values would store."""
+    """Answers "Test this source": shows what the typed values would fetch, above the form. Nothing is saved."""
     from scraper.sources.preview import preview_source
 
     if not (model_admin.has_change_permission(request, saved) if saved else model_admin.has_add_permission(request)):

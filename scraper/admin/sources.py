@@ -58,7 +58,7 @@ class SourceAdmin(admin.ModelAdmin[Source]):
         ]
 
     def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
-        # Django runs this view in a transaction, which on SQLite would block every writer while the test fetches.
+        # Django runs this view in a transaction, which on SQLite would block all writers during the preview's fetch.
         if "_test" in request.POST:
             return preview_page(request, self, self.get_object(request, object_id) if object_id else None)
         return super().changeform_view(request, object_id, *args, **kwargs)

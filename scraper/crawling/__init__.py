@@ -1,0 +1,1 @@
+"""Decides which sources and articles are due, and fetches them."""

@@ -1,4 +1,4 @@
-"""One attempt at one article. The story keeps its summary unless the page gives something better."""
+"""Fetches a story's article. The story keeps its summary unless the page gives a better text."""
 
 import re
 import time
@@ -19,7 +19,7 @@ from scraper.stories.deferred_stories import create_deferred_story
 
 ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
 FILE_TYPE = re.compile(r"image/|audio/|video/|\w+/(pdf|zip|json|css|csv|calendar|javascript|rss|atom)\b", re.IGNORECASE)
-# A wall seldom comes down, and would cost a site that has one several requests for every story.
+# A paywall or consent wall rarely goes away, so such pages get fewer attempts than other failures.
 ATTEMPTS_WHEN_NOT_AN_ARTICLE = 3
 
 
@@ -28,7 +28,7 @@ def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
     started = time.monotonic()
     try:
         article = fetch_article(job.source, job.url, job.sighting.title, client)
-        # A story that is yet to be made may turn out to be one that another job is making.
+        # A job without a story creates one, and needs the exclusive lock in case another job creates the same story.
         with writing(LockScope.SHARED if job.story_id else LockScope.ALL):
             _store_article(job, article)
     except JobDeferredError:
@@ -73,7 +73,7 @@ def _store_article(job: ArticleJob, article: Article) -> None:
 
 
 def _reload(job: ArticleJob) -> ArticleJob | None:
-    """During the fetch its story may have been edited or deleted, or another worker may have done the job."""
+    """Reads the job again: during the fetch, its story may have changed or another worker may have finished it."""
     jobs = ArticleJob.objects.select_for_update(of=["self"]).select_related("story", "sighting", "source")
     return jobs.filter(pk=job.pk).first()
 

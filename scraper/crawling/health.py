@@ -40,7 +40,7 @@ def log_fetch(source: Source, url: str, outcome: str, *, ok: bool, seconds: floa
 
 
 def explain_failure(error: Exception, url: str) -> str:
-    """Words for the admin. A database that is away or full is not the site's fault, so that error is raised again."""
+    """A message for administrators. Database errors are raised again, because they are not the site's fault."""
     if isinstance(error, OperationalError | InterfaceError):
         raise error
     if isinstance(error, ScrapeError | ReadError):

@@ -1,4 +1,4 @@
-"""Does the work that is due. Celery's tasks and the `scrape` command run the same loop on the same leases."""
+"""Runs the source and article fetches that are due, for both the Celery tasks and the `scrape` command."""
 
 import threading
 import time
@@ -19,9 +19,9 @@ from scraper.models import ArticleJob, FetchLog, Host, Source
 from scraper.parsing.urls import without_credentials
 
 MAX_RUN_SECONDS = 20.0
-# A thread with nothing else to do waits this long for its host's next turn. Longer pauses are left to the sweep.
+# An idle thread sleeps through its host's delay if it is at most this long. Otherwise a later task resumes the work.
 LONGEST_IDLE_WAIT = timedelta(seconds=1)
-# `scrape_now` reports a host that asks for a longer rest or crawl delay than these instead of waiting for it.
+# `scrape_now` reports a host that asks for a longer back-off or crawl delay than these, instead of waiting for it.
 LONGEST_AWAITED_BACKOFF = timedelta(seconds=10)
 LONGEST_AWAITED_DELAY = timedelta(minutes=1)
 POLL_SECONDS = 0.1
@@ -38,7 +38,7 @@ class Failure:
 
 
 def run_due_jobs(stop: threading.Event | None = None) -> None:
-    """Take jobs until none can start, or until it is time to let the worker stop or do something else."""
+    """Runs jobs until none can start. It also returns after MAX_RUN_SECONDS, so that a worker can shut down."""
     ends = time.monotonic() + MAX_RUN_SECONDS
     idle_wait = timedelta()
     while time.monotonic() < ends and not (stop and stop.is_set()):
@@ -103,7 +103,7 @@ def _due_articles() -> QuerySet[ArticleJob]:
 
 def _is_unfinished(started: datetime) -> bool:
     postponed = _hosts_not_awaited().values("name")
-    # Sources are asked about first: one that ends between the two questions has stored its articles by then.
+    # Sources are checked first. One that finishes between the two queries has queued its articles before the second.
     if Source.objects.filter(active=True, next_fetch_at__lte=started).exclude(host__in=postponed).exists():
         return True
     articles = _due_articles().exclude(host__in=postponed)

@@ -13,12 +13,13 @@ from scraper.http.politeness import delay_of, postpone_host
 from scraper.models import ArticleJob, Host, Lease, Source
 
 LEASE_TIME = timedelta(seconds=60)
-# With no delay, a host is asked several things at once, but a slow one still cannot take every thread.
+# A host without a delay gets parallel requests. The limit stops a slow host from occupying every thread.
 MAX_PARALLEL_PER_HOST = 8
 JOBS_COUNTED = 5000
 
-# Written out because they run under the lock for every job, and the ORM takes longer to build them than the database
-# takes to answer. A host whose robots.txt is unread may turn out to want a delay, so it gets one lane.
+# These queries are raw SQL because they run under the lock for every job, and the ORM takes longer to build them
+# than the database takes to answer. `closed` lists the hosts that cannot take another request now. A host whose
+# robots.txt is unread may turn out to want a delay, so it gets one request at a time.
 CLAIMABLE = """
 WITH held AS (
     SELECT source_id, job_id, host FROM scraper_lease WHERE until > %(now)s
@@ -44,7 +45,7 @@ SELECT source_id, job_id, host FROM (
     UNION ALL SELECT NULL, id, host, due_at FROM articles
 ) AS jobs ORDER BY due_at
 """
-# Counted by the database, because on SQLite every row fetched hands the interpreter to another thread.
+# The database does the counting, because the SQLite driver gives up the GIL for every row that it fetches.
 STARTABLE = f"""
 SELECT coalesce(sum(CASE WHEN jobs < %(per_host)s THEN jobs ELSE %(per_host)s END), 0)
 FROM (SELECT count(*) AS jobs FROM ({CLAIMABLE}) AS claimable GROUP BY host) AS hosts
@@ -54,13 +55,13 @@ DROP_LEASE = "DELETE FROM scraper_lease WHERE id = %s"
 
 
 def count_claimable(limit: int) -> int:
-    """How many jobs could start now, up to `limit`. It only reads, so an idle sweep takes no lock."""
+    """How many jobs could start now, up to `limit`. It only reads, so it takes no lock when nothing is due."""
     (startable,) = _first_row(STARTABLE, timezone.now(), JOBS_COUNTED)
     return min(int(startable), limit)
 
 
 def claim() -> tuple[Lease, Host] | None:
-    """Lease the job that has waited longest, together with its host's next turn."""
+    """Leases the job that has waited longest, and reserves the next request to its host."""
     with writing(LockScope.CLAIMS):
         now = timezone.now()
         claimable = _first_row(CLAIMABLE, now, limit=1)

@@ -1,4 +1,4 @@
-"""One fetch of one source, from the request to the time of the next."""
+"""Polls one source: fetches it, stores its items, and schedules the next fetch."""
 
 import hashlib
 import time
@@ -34,7 +34,11 @@ def poll_source(source: Source, client: PoliteClient) -> None:
 
 
 def _poll(source: Source, client: PoliteClient) -> tuple[str, dict[str, Any]]:
-    """Returns the outcome in words, and the fields to change. Validators count only once the items are stored."""
+    """Returns the outcome in words, and the source's fields to change.
+
+    The caller saves the ETag and other validators only after the items are stored. If they were saved first, a
+    failure in between would make the next fetch skip those items as unchanged.
+    """
     now = timezone.now()
     if source.found_url and source.failures and source.failures % FAILURES_BEFORE_REDISCOVERY == 0:
         source.found_url, source.kind, source.last_download_at = "", "", None
@@ -45,7 +49,7 @@ def _poll(source: Source, client: PoliteClient) -> tuple[str, dict[str, Any]]:
     if response.status == 304 and headers:
         if not _move(source, response):
             return "Not modified.", {}
-        # A move is believed only once a body from the new address has been read.
+        # The source has moved. Its new address is saved only after a full answer from there, so ask again.
         response = client.get(source.polled_url, {"Accept": ACCEPT})
     response.raise_unless_ok()
     if conditional and _validators(response)["body_digest"] == source.body_digest:
@@ -59,7 +63,7 @@ def _poll(source: Source, client: PoliteClient) -> tuple[str, dict[str, Any]]:
             Source.objects.filter(pk=source.pk, name="").update(name=listing.title[:200])
     changes = _validators(result.response)
     if listing.from_several_files:
-        # An index can stay the same while its parts change.
+        # A sitemap index can stay the same while its parts change, so its validators are not kept.
         changes = dict.fromkeys(changes, "")
     found_url = result.found_url or source.found_url
     changes |= {"kind": listing.kind, "found_url": found_url, "host": host_of(found_url or source.url)}
@@ -80,6 +84,7 @@ def _validators(response: Response) -> dict[str, Any]:
 
 
 def _move(source: Source, response: Response) -> dict[str, str]:
+    """The fields to change after a permanent redirect, unless the new address is too long or another source's."""
     url = response.moved_to
     if not url or len(url) > MAX_SOURCE_URL_LENGTH or Source.objects.filter(url=url).exists():
         return {}

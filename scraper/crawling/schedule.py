@@ -1,4 +1,4 @@
-"""When to fetch again. Pure decisions, which are given the time."""
+"""Decides when to fetch again. Nothing here reads the clock or the database."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -9,19 +9,22 @@ LONGEST_INTERVAL = timedelta(hours=3)
 FIRST_RETRY = timedelta(minutes=1)
 LONGEST_RETRY = timedelta(hours=6)
 ARTICLE_RETRIES = [timedelta(minutes=1), timedelta(minutes=10), timedelta(hours=1), timedelta(hours=6), DAY]
-# Some servers answer 304 whatever has changed, so validators are left out this often.
+# Some servers answer 304 even after a change, so a request without validators is sent this often.
 UNCONDITIONAL_INTERVAL = DAY
 SHORTEST_SILENCE = timedelta(days=3)
 
 
 def stories_per_day(dates: Sequence[datetime], now: datetime) -> float:
-    """Measured up to now, so that it sinks while a source is quiet, and over the newer half, so that it recovers."""
+    """The rate of the newer half of the stories, so that an old pause is soon forgotten.
+
+    The period runs up to `now`, so the rate falls while a source is quiet.
+    """
     recent = sorted(dates, reverse=True)[: max(len(dates) // 2, 5)]
     return len(recent) / (max(now - recent[-1], timedelta(hours=1)) / DAY) if recent else 0
 
 
 def polling_interval(per_day: float) -> timedelta:
-    """About three looks for each story."""
+    """Aims at about three fetches for each new story."""
     return max(SHORTEST_INTERVAL, min(DAY / max(3 * per_day, 1), LONGEST_INTERVAL))
 
 

@@ -1,4 +1,4 @@
-"""Gathers the newest articles of a sitemap, going down through indexes to their most promising parts."""
+"""Gathers the newest articles of a sitemap, following an index to the parts most likely to hold news."""
 
 import re
 from urllib.parse import unquote, urlsplit

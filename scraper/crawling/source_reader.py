@@ -1,4 +1,4 @@
-"""Turns what a source's address answers into a listing, following a page to its feed or sitemap when that is new."""
+"""Turns a source's response into a listing. For a web page, it first looks for the site's feed or sitemap."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,11 +27,14 @@ USUAL_FEED_PATHS = ("/feed", "/rss.xml", "/feed.xml")
 class ReadResult:
     listing: Listing
     response: Response
-    found_url: str = ""  # set when the listing was not at the address asked, but at one which that page led to
+    found_url: str = ""  # The feed or sitemap that the source's page led to, if the listing came from there.
 
 
 def read_source(source: Source, response: Response, client: PoliteClient, *, explore: bool) -> ReadResult:
-    """With `explore`, a page may be left for something better. A source without full text never strays."""
+    """With `explore`, a page's feed or sitemap is read in its place, if it has one.
+
+    A source without full text is never explored, because only its own address may be fetched.
+    """
     if listing := _read_document(source, response, client):
         result = ReadResult(listing, response)
     elif source.kind in (Source.Kind.FEED, Source.Kind.SITEMAP):
@@ -71,7 +74,7 @@ def _explore(source: Source, page: ReadResult, client: PoliteClient) -> ReadResu
     feeds = find_feeds(response.body, response.url, content_type=response.content_type)
     if found := next(_try_each(source, feeds, client), None):
         return found
-    # These cover the whole site, which is not what someone who gave the address of one section wants.
+    # Sitemaps and the usual feed paths cover the whole site, so they do not suit a source that is one section.
     if not (is_home_page(source.url) or is_home_page(response.url)):
         return None
     plain = None

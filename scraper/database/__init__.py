@@ -1,0 +1,1 @@
+"""Transactions, locks and plain SQL for the code that writes most often."""

@@ -1,4 +1,4 @@
-"""Writing rows without the ORM, where it would take most of an import's or a poll's time."""
+"""Writes rows with plain SQL, for the places where the ORM would take most of an import's or a poll's time."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ from django.db import connection, models
 def insert_rows(
     model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]], on_conflict: str = ""
 ) -> None:
-    """Values go in as they are: name every column that cannot be null, and pass times through `stored_time`."""
+    """No model defaults or conversions apply: name every non-null column, and pass times through `stored_time`."""
     quote = connection.ops.quote_name
     names = ", ".join(map(quote, columns))
     placeholders = ", ".join(["%s"] * len(columns))
@@ -18,7 +18,7 @@ def insert_rows(
 
 
 def stored_time(moment: datetime) -> str:
-    """As Django writes it to SQLite. PostgreSQL reads it so too, since Django sets its connections to UTC."""
+    """A time in the form that Django writes to SQLite. It suits PostgreSQL too, as Django's connections use UTC."""
     return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
 
 

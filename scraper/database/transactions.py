@@ -1,3 +1,5 @@
+"""Transactions and locks that keep the scraper's threads and processes from writing over each other."""
+
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,19 +12,20 @@ _process_lock = threading.RLock()
 
 
 class LockScope(Enum):
-    """Which of the scraper's other transactions must wait, as the locks that say so to PostgreSQL."""
+    """Which of the scraper's other transactions must wait. Each value is the SQL that takes PostgreSQL's locks."""
 
     ALL = f"pg_advisory_xact_lock({ADVISORY_LOCK})"
+    # Only one worker claims a job at a time, but SHARED transactions can run meanwhile.
     CLAIMS = f"pg_advisory_xact_lock_shared({ADVISORY_LOCK}), pg_advisory_xact_lock({ADVISORY_LOCK + 1})"
-    # For rows that a lease has reserved. It still waits for those that exclude all.
+    # For writes to rows that a lease has reserved. It conflicts only with ALL.
     SHARED = f"pg_advisory_xact_lock_shared({ADVISORY_LOCK})"
 
 
 @contextmanager
 def writing(scope: LockScope = LockScope.ALL) -> Iterator[None]:
-    """A short transaction beside which, by default, no other part of the scraper writes in any process.
+    """A short transaction. By default, no other part of the scraper writes during it, in any process.
 
-    SQLite has one writer anyway, but lets the others poll for their turn; threads queue here instead.
+    SQLite allows only one writer anyway, but makes the others sleep and retry. Waiting on a thread lock is faster.
     """
     with _process_lock, transaction.atomic():
         if connection.vendor == "postgresql":
@@ -33,13 +36,20 @@ def writing(scope: LockScope = LockScope.ALL) -> Iterator[None]:
 
 @contextmanager
 def cpu_bound() -> Iterator[None]:
-    """Work that would fight a writer for Python's lock at each query, while other processes wait for that writer."""
+    """Keeps heavy computation from running while another thread of this process is in `writing`.
+
+    That thread would wait for the GIL after every query, and hold the database's lock longer against other processes.
+    """
     with _process_lock:
         yield
 
 
 def tune_for_import() -> None:
-    """The usual cache is small, since each of a server's threads has its own. An import frees no page worth wiping."""
+    """Speeds up this SQLite connection for a bulk import.
+
+    The cache is normally small because each server thread has its own. Freed pages are normally overwritten to
+    erase deleted data, which an import has no need of.
+    """
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             for pragma in ("cache_size=-48000", "secure_delete=FAST"):

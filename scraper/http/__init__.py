@@ -1,0 +1,1 @@
+"""Outgoing HTTP requests, with the address guard and the rules of politeness."""

@@ -1,4 +1,4 @@
-"""The sockets under `fetch`: connected only to addresses that were checked, and cut when time is up."""
+"""Opens the sockets for `fetch`: only to addresses that were checked, and only until the request's deadline."""
 
 import contextlib
 import functools
@@ -47,7 +47,10 @@ def resolve_allowed(host: str, port: int | None) -> list[str]:
 
 
 class GuardedAdapter(HTTPAdapter):
-    """Serves one request. Sockets time out only between bytes, so a timer cuts off a server that drips them."""
+    """An adapter for a single request.
+
+    A socket's timeout restarts with every byte, so a timer enforces the deadline on a server that sends very slowly.
+    """
 
     def __init__(self, seconds: float) -> None:
         super().__init__()
@@ -90,7 +93,7 @@ class GuardedAdapter(HTTPAdapter):
             raise TimeoutError
         opened = socket.create_connection((address, port), min(SECONDS_TO_CONNECT, self.seconds_left))
         opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        # A copy, because starting TLS takes the original's descriptor away.
+        # The timer gets a copy of the socket, because starting TLS detaches the original from its descriptor.
         self._watched = opened.dup()
         self._timer = threading.Timer(self.seconds_left, _shut_down, [self._watched])
         self._timer.daemon = True

@@ -1,4 +1,4 @@
-"""The one way out to the network: http(s) only, no private addresses, bounded in size, time and redirects."""
+"""Makes every outgoing HTTP request. It refuses private addresses, and limits size, time and redirects."""
 
 import contextlib
 import socket
@@ -25,7 +25,7 @@ MAX_SECONDS = 30.0
 MAX_SILENT_SECONDS = 15.0
 PERMANENT_REDIRECTS = {301, 308}
 REDIRECTS = {302, 303, 307, *PERMANENT_REDIRECTS}
-# What a caller adds may be a secret. Only these headers follow a redirect to another server.
+# A caller's headers may hold secrets, so only these follow a redirect to another server.
 PORTABLE_HEADERS = {"accept", "if-none-match", "if-modified-since"}
 
 
@@ -35,7 +35,7 @@ class Response:
     status: int
     headers: Mapping[str, str]
     body: bytes
-    moved_to: str = ""  # where permanent redirects led, before any temporary one
+    moved_to: str = ""  # Where permanent redirects led, up to the first temporary one.
 
     @property
     def content_type(self) -> str:
@@ -55,7 +55,7 @@ def fetch(
     seconds: float = MAX_SECONDS,
     before_request: Callable[[str], None] | None = None,
 ) -> Response:
-    """GET `url`, or POST `post` to it. Raises ScrapeError unless an answer comes, of whatever status.
+    """GET `url`, or POST `post` to it. Any status is returned; ScrapeError means that there was no usable answer.
 
     A POST is never redirected. `before_request` is given each address in turn, and may wait or raise.
     """
@@ -103,13 +103,13 @@ def _redirect_target(response: Response) -> str:
         and target.netloc == origin.netloc.rpartition("@")[2]
         and target.scheme >= origin.scheme
     ):
-        # The same server, and no step down from https, so the address's own credentials still apply.
+        # The credentials in the address are kept, as the server is the same and https does not become http.
         target = target._replace(netloc=origin.netloc)
     return target.geturl()
 
 
 def _request(url: str, headers: dict[str, str], post: bytes | None, max_bytes: int, seconds: float) -> Response:
-    """An adapter without a session: no cookies, no .netrc, no proxies from the environment, no hidden redirects."""
+    """Avoids requests.Session, which would add cookies, .netrc, the environment's proxies and unchecked redirects."""
     headers = {"User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip, deflate", **headers}
     proxies = {"all": settings.ORGANIZER_PROXY} if settings.ORGANIZER_PROXY else {}
     with contextlib.closing(GuardedAdapter(seconds)) as adapter:
@@ -127,7 +127,7 @@ def _request(url: str, headers: dict[str, str], post: bytes | None, max_bytes: i
 
 
 def _check_proxied(url: str) -> None:
-    # Behind a proxy, outside names often resolve only there.
+    # A name that does not resolve here is allowed, because often only the proxy can resolve outside names.
     with contextlib.suppress(socket.gaierror):
         resolve_allowed(urlsplit(url).hostname or "", None)
 

@@ -1,4 +1,4 @@
-"""Fetching politely: robots.txt, a pause between requests to one host, and rest for a host that asks for it."""
+"""Fetches politely: obeys robots.txt, pauses between requests to one host, and backs off when a host asks."""
 
 import functools
 import time
@@ -21,14 +21,14 @@ from scraper.parsing.urls import host_of
 ROBOTS_LIFETIME = timedelta(hours=24)
 MAX_ROBOTS_CHARACTERS = 512_000
 MAX_CRAWL_DELAY = 3600.0
-# For an answer without Retry-After. A bare 503 is as often one broken page as a server in trouble.
+# These apply when there is no Retry-After. The one for 503 is short, because it often means just one broken page.
 DEFAULT_BACKOFFS = {429: timedelta(minutes=1), 503: timedelta(seconds=3)}
 MAX_BACKOFF = timedelta(hours=6)
 MAX_WAIT = timedelta(seconds=30)
 
 
 class JobDeferredError(Exception):
-    """Reading robots.txt used the host's turn. The job stays due, and its thread is free until the next turn."""
+    """The job's reserved request went to robots.txt. The job stays due, so no thread has to wait out the delay."""
 
 
 def delay_of(host: Host) -> timedelta:
@@ -43,7 +43,7 @@ def postpone_host(name: str, until: datetime) -> None:
 
 
 class PoliteClient:
-    """The requests of one job. `turn` is a host whose next request the job's lease has already reserved."""
+    """Makes the requests of one job. `reserved` is a host whose next request the job's lease has already booked."""
 
     def __init__(self, reserved: Host | None = None) -> None:
         self._reserved_host = reserved.name if reserved else None
@@ -102,7 +102,7 @@ def _rules(robots: str) -> Protego:
 
 
 def _read_robots(host: Host, url: str) -> None:
-    """As in RFC 9309, a missing file allows everything, and a failing one nothing unless an older copy is known."""
+    """Follows RFC 9309: a missing file allows everything. A server error allows nothing, unless a copy is stored."""
     try:
         response = fetch(urljoin(url, "/robots.txt"))
     except RedirectLoopError:

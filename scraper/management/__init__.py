@@ -1,0 +1,1 @@
+"""The scraper's part of the command line."""

@@ -1,0 +1,1 @@
+"""Changes to the scraper's tables and stored data."""

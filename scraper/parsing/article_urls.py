@@ -32,7 +32,7 @@ WORD_BREAK = re.compile(r"[-_+ ]+")
 def cannot_be_article(url: str) -> bool:
     """Whether this is plainly a home page, a list, a page about the site itself, or a file."""
     parts = urlsplit(url)
-    is_post = parts.path in ("", "/") and parts.query.startswith("p=")  # Elsewhere, a small p is a page number.
+    is_post = parts.path in ("", "/") and parts.query.startswith("p=")  # On other paths, p may be a page number.
     if (is_post or ARTICLE_QUERY.search(parts.query)) and not SECTION_PATH.search(parts.path):
         return False
     if PAGING_QUERY.search(parts.query) and not looks_like_article(url):
@@ -74,14 +74,14 @@ def host_and_path(url: str) -> str:
 
 
 def sections_above(url: str) -> list[str]:
-    """The places that hold this article, if the end of its address shows it to be one."""
+    """The parent paths of an article's address, each with its host. Empty if it does not look like an article's."""
     segments = host_and_path(url).split("/")
     article_depths = (depth for depth in range(len(segments) - 1, 0, -1) if looks_like_article(f"/{segments[depth]}"))
     return ["/".join(segments[:depth]) for depth in range(1, min(next(article_depths, 0), MAX_SECTION_DEPTH) + 1)]
 
 
 def url_shape(url: str) -> tuple[str, ...]:
-    """What the addresses that one template makes have in common."""
+    """A pattern that is equal for addresses made by one template, such as /news/123 and /news/456."""
     parts = urlsplit(url)
     *folders, last = parts.path.strip("/").split("/")
     folders = ["0" if folder.isdigit() else "*" if depth else folder for depth, folder in enumerate(folders)]

@@ -12,7 +12,7 @@ from scraper.parsing.time_zones import split_zone
 DateOrder = Literal["dmy", "mdy"]
 
 MAX_LENGTH = 120
-# Of some 200, commonest first. Trying the rest would make each unreadable date cost a second.
+# dateparser lists some 200 languages, commonest first. Trying them all would cost a second for each unreadable date.
 LANGUAGES_TRIED = 60
 # Outside these years a date is a placeholder, such as 0001-01-01, or a misreading.
 YEARS = range(1600, 3000)
@@ -56,7 +56,10 @@ class AmbiguousDateError(DateError):
 def parse_date(
     text: str | None, zone: tzinfo = UTC, language: str = "", order: DateOrder | None = None
 ) -> datetime | None:
-    """A date from the web, or None if it cannot be told. `order`, else a tag such as `en-US`, settles 03/04/2025."""
+    """Reads a date from the web, or returns None.
+
+    For a date such as 03/04/2025, `order` says which part is the day. Without it, a `language` such as `en-US` does.
+    """
     try:
         moment = read_date(text or "", zone, order or _customary_order(language), language)
     except DateError:
@@ -79,7 +82,7 @@ def read_date(text: str, zone: tzinfo = UTC, order: DateOrder | None = None, lan
 
 
 def evident_order(text: str) -> DateOrder | None:
-    """The order that a date such as 25/03/2025 gives away."""
+    """The order of day and month, if only one is possible, as in 25/03/2025."""
     match = YEAR_LAST.search(text[:MAX_LENGTH])
     if match is None:
         return None

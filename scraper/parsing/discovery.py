@@ -24,7 +24,7 @@ def find_feeds(body: bytes, url: str, *, content_type: str = "") -> list[str]:
     base = link_base(soup, url)
     declared = [absolute_url(base, attribute(link, "href")) for link in soup.find_all("link") if _declares_feed(link)]
     linked = [absolute_url(base, attribute(anchor, "href")) for anchor in soup.find_all("a")]
-    # On a section's page, the section's own feed is the one that was meant.
+    # Someone who adds a section's page wants that section's feed, so it goes first.
     section = url.rstrip("/") + "/" if urlsplit(url).path.strip("/") else None
     declared.sort(key=lambda feed: (not (section and feed.startswith(section)), bool(SIDE_FEED.search(feed))))
     feeds = declared + [link for link in linked if _is_own_feed(link, url)]

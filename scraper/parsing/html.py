@@ -36,7 +36,7 @@ def prepare_html(markup: str, max_tags: int) -> bytes:
 
 def parse_html(markup: str) -> Element:
     """Raises ReadError past the limits on size and nesting."""
-    # A parser of its own for each call, because threads that share one wait for each other.
+    # Each call makes its own parser, because threads that share one wait for each other.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )

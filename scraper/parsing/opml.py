@@ -101,7 +101,7 @@ def _folder(outline: Element) -> str:
 
 
 def _name(attributes: dict[str, str]) -> str:
-    # `text` is what the user typed; `title` is the feed's own.
+    # `text` goes first because it is the name that the user chose, while `title` is the feed's own.
     return tidy(attributes.get("text") or attributes.get("title", ""))
 
 

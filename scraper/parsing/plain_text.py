@@ -19,7 +19,7 @@ CELL_TAGS = frozenset({"td", "th"})
 UNREAD_TAGS = ("script", "style", "template", "noscript", "svg", "iframe", "object", "video", "audio", "rt")
 # Real markup often leaves these open. Any other lone tag, as in "the <dialog> element", is what the author typed.
 OFTEN_UNCLOSED_TAGS = frozenset({"br", "hr", "p", "li", "wbr"})
-# A title that was cut to length loses these tags' ends. Typed ones are followed by a space, not by a word.
+# A shortened title may have lost its closing tag. Real markup touches the next word, while a typed tag does not.
 EMPHASIS_BEFORE_WORD = re.compile(r"<(b|i|u|em|strong|span)>\w", re.IGNORECASE)
 
 BARE_TAG = re.compile(r"<([A-Za-z][^\s<>/=]*+)[^<>=/]*+>")
@@ -37,15 +37,15 @@ def plain_title(markup: str) -> str:
 
 
 def plain_text(markup: str) -> str:
-    """Plain text whose paragraphs are split by blank lines. Real tags go, and typed angle brackets stay."""
-    # Without this, the "&copy" of an address such as "?a=1&copy=2" would turn into a sign.
+    """Plain text with blank lines between paragraphs. Markup is removed, but angle brackets meant as text stay."""
+    # Without this, the "&copy" of an address such as "?a=1&copy=2" would turn into "©".
     markup = BARE_AMPERSAND.sub("&amp;", INVISIBLE.sub("", markup))
     if "<" in markup:
         markup = _escape_typed_tags(markup)
     if "<" in markup:
         try:
             root = parse_html(f"<body>{markup}")
-        except ReadError:  # One absurd summary must not cost a feed its other items.
+        except ReadError:  # One summary that is over the limits must not make the whole feed fail.
             return ""
         etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
         return element_text(root)

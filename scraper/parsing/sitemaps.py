@@ -28,7 +28,7 @@ UNDATED = datetime.min.replace(tzinfo=UTC)
 
 @dataclass(slots=True)
 class Sitemap:
-    """`items` are newest first. `children`, an index's sitemaps, are the likeliest to hold fresh news first."""
+    """`items` are newest first. `children` are an index's sitemaps, with those likeliest to hold news first."""
 
     items: list[Item] = field(default_factory=list)
     children: list[str] = field(default_factory=list)
@@ -52,7 +52,7 @@ def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
         raise ReadError(f"The sitemap is larger than {MAX_BYTES // 2**20} MiB.")
     if not is_sitemap(body):
         raise ReadError("This is not a sitemap.")
-    # Checked before parsing, because a tree takes far more memory than its text.
+    # This is checked before parsing, because a tree takes far more memory than its text.
     if body.count(b"<") > MAX_TAGS:
         raise ReadError(f"The sitemap has more than {MAX_TAGS:,} tags.")
     root = parse_xml(decode_xml(body))
@@ -88,7 +88,7 @@ def _item(fields: dict[str, str], sitemap_url: str, zone: tzinfo) -> Item:
 
 
 def _articles(items: list[Item]) -> list[Item]:
-    """A plain sitemap lists every page. Where articles have telling addresses, the others are sections."""
+    """Drops section pages. If most addresses look like articles', the rest need three words to be kept."""
     items = [item for item in items if not cannot_be_article(item.url)]
     folders = {item.url.rstrip("/").rpartition("/")[0] for item in items}
     likely = {item.url for item in items if looks_like_article(item.url)}

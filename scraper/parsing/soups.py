@@ -7,7 +7,7 @@ from soupsieve import SelectorSyntaxError
 
 from scraper.parsing.html import absolute_url, bad_selector, decode_page, prepare_html
 
-# An address that should give a page may give a feed or a line of text. That is no mistake of the caller's.
+# Beautiful Soup warns when it is given XML or a bare address, but servers do send those in place of a page.
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 
 MAX_TAGS = 200_000

@@ -22,7 +22,7 @@ SEASONAL_ZONES = {
     "MT": "America/Denver", "MOUNTAIN": "America/Denver", "PT": "America/Los_Angeles", "PACIFIC": "America/Los_Angeles",
 }  # fmt: skip
 
-# Spelled-out names whose initials would be taken for another zone, as "China Standard Time" for US Central.
+# Other spelled-out zones are looked up by their initials, but "China Standard Time" would then mean US Central.
 ZONES_BY_PLACE = {
     "Alaska": "America/Anchorage", "Arabia": "Asia/Riyadh", "Argentina": "America/Buenos_Aires",
     "Bangladesh": "Asia/Dhaka", "Brasilia": "America/Sao_Paulo", "Chile": "America/Santiago", "China": "Asia/Shanghai",

@@ -24,11 +24,11 @@ REFERRAL_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 TRACKING_FRAGMENT = re.compile(r"(xtor|utm_\w+|ref|ns_\w+|wt_\w+|ftag|at_\w+)=.*|rss\b.*", re.IGNORECASE)
-# These names say that the link redirects. The looser ones count only on a redirector's host or path.
+# These parameters always mean a redirect. The vaguer TARGET_PARAMETERS do so only on a redirector's host or path.
 REDIRECT_PARAMETER = re.compile(r"(redir(ect)?|dest(ination)?|target|goto)([_-]?(ur[il]|to))?", re.IGNORECASE)
 TARGET_PARAMETERS = {"url", "u", "q", "to", "link", "r"}
 REDIRECTING_HOST = re.compile(r"(l|r|go|out|links?|click\w*|track\w*|redir\w*)\.")
-# As in /redirect/*https://… and /?https://…
+# Matches a target that is appended to the path, as in /redirect/*https://… and /?https://…
 APPENDED_TARGET = re.compile(r"[/*?](https?(://|%3A%2F%2F).+)", re.IGNORECASE)
 REDIRECTING_PATH = re.compile(
     r"/|.*/(url|l|r|go|goto|out|outbound|away|link|track\w*|\w*click\w*|\w*redir\w*)(\.\w+|/.*)?", re.IGNORECASE
@@ -37,7 +37,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 SITE_PREFIX = re.compile(r"^(www\d*|m|amp|mobile|feeds?|rss)\.(?=.+\.)")
 
 
-# Storing one item asks about its address a dozen times.
+# The functions below are cached because storing one item calls them a dozen times with the same address.
 @lru_cache(maxsize=2048)
 def clean_link(link: str, base: str = "") -> str:
     """The absolute http(s) address that a link leads to, less tracking and credentials. Empty if it has none."""
@@ -79,10 +79,10 @@ def _redirect_target(link: SplitResult) -> str:
 
 @lru_cache(maxsize=2048)
 def page_of(url: str) -> str:
-    """One spelling for all the addresses of a page: no scheme, `www`, final slash, fragment or parameter order."""
+    """A key that is equal for all addresses of a page. It ignores scheme, `www`, final slash and parameter order."""
     parts = urlsplit(url)
     query = "&".join(sorted(parts.query.split("&")))
-    # In "#!/story/7" and "#/story/7" the fragment is the page.
+    # A fragment is ignored too, unless it selects the page, as in "#!/story/7" and "#/story/7".
     route = parts.fragment if parts.fragment.startswith(("!", "/")) else ""
     return unquote(f"{site_of(url)}{parts.path.rstrip('/')}?{query}#{route}")
 

@@ -1,4 +1,4 @@
-"""Parse untrusted XML, forgiving the slips that generators commonly make."""
+"""Parse untrusted XML, tolerating the mistakes that generators commonly make."""
 
 import gzip
 import html
@@ -17,7 +17,7 @@ MAX_DEPTH = 256  # libxml2's own limit
 
 CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 COMMENT = r"<!--.*?(?:-->|\Z)"
-# Sections that are taken literally come first, so that nothing inside them is touched.
+# CDATA sections and comments are matched first, so that nothing inside them is escaped.
 LOOSE_CHARACTER = re.compile(
     rf"(?P<literal>{CDATA}|{COMMENT})|&(?P<entity>#?\w{{1,32}};)?|<(?![^\W\d]|[/!?])|\]\]>", re.DOTALL
 )
@@ -55,7 +55,7 @@ def parse_xml(text: str) -> Element:
 
 
 def escape_loose_characters(text: str) -> str:
-    """Make text of stray `&` and `<` and of HTML's entities, and drop the characters that XML forbids."""
+    """Escapes stray `&` and `<`, resolves HTML's entities, and drops the characters that XML forbids."""
     return FORBIDDEN_CHARACTER.sub("", LOOSE_CHARACTER.sub(_escape, text))
 
 
@@ -85,6 +85,6 @@ def _escape(loose: re.Match[str]) -> str:
         return loose[0]
     entity = loose["entity"] or ""
     if entity.startswith("#") or entity in html5:
-        # A number that names no character is decoded as the replacement sign.
+        # A reference to an invalid code point decodes as U+FFFD, which is dropped.
         return html.unescape(loose[0]).replace("\ufffd", "").translate(NUMERIC_REFERENCES)
     return loose[0].translate(NUMERIC_REFERENCES)

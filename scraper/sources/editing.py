@@ -1,4 +1,4 @@
-"""What administrators do with sources. Nothing here contacts anyone."""
+"""Adds, pauses, resumes and reschedules sources. Nothing here makes a request."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -35,7 +35,7 @@ def add_source(url: str, *, name: str = "", category: str = "", language: str = 
 
 
 def reset_fetch_state(source: Source) -> None:
-    """Forget what was learned under the unsaved source's earlier address or rules."""
+    """Forgets what was learned under the source's earlier address or rules. The caller saves the source."""
     source.kind = source.found_url = source.last_error = ""
     source.last_download_at = None
     source.failures = 0
@@ -51,7 +51,7 @@ def resume(sources: QuerySet[Source]) -> int:
 
 
 def fetch_soon(sources: QuerySet[Source]) -> int:
-    """Make the active ones due, with their failed articles. Returns how many there were."""
+    """Makes the active sources due now, and their articles that wait for a retry. Returns the number of sources."""
     now = timezone.now()
     with writing():
         active = Source.objects.filter(pk__in=list(sources.values_list("pk", flat=True)), active=True)

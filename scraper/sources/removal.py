@@ -21,7 +21,7 @@ def remove_source(source: Source, *, with_stories: bool = False) -> None:
     for sighting_ids in id_batches_until_empty(source.sightings.all()):
         with writing():
             sightings = Sighting.objects.filter(pk__in=sighting_ids)
-            # Those of kept stories stay, so that adding the source again does not store them twice.
+            # The sightings of kept stories stay, so that adding the source again does not store them twice.
             sightings.exclude(story=None).update(source=None)
             sightings.filter(story=None).delete()
     with writing():

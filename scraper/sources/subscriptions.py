@@ -42,7 +42,7 @@ def import_opml(body: bytes, *, full_text: bool = True) -> OpmlImport:
 
 
 def export_opml() -> bytes:
-    """Other readers cannot find a page's feed, so they are given the feed. Passwords are left out."""
+    """A page is exported as the feed that was found on it, which other readers need. Passwords are left out."""
     subscriptions = []
     for source in Source.objects.order_by("category", "name", "url"):
         url = source.polled_url if source.kind == Source.Kind.FEED else source.url

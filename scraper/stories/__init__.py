@@ -1,0 +1,1 @@
+"""Stores each scraped or imported story once, applies its edits, and deletes it."""

@@ -46,5 +46,5 @@ def mark_ready(story_id: int) -> None:
 
 
 def settle_date(stated: datetime | None, now: datetime, position: int = 0) -> datetime:
-    """A missing or future date becomes the time of arrival, a microsecond apart so that stories keep their order."""
+    """A missing or future date becomes `now`, plus `position` microseconds so that a batch keeps its order."""
     return stated if stated and stated <= now else now + timedelta(microseconds=position)

@@ -1,4 +1,7 @@
-"""Makes the story for a front page's link or a sitemap's bare address, once its page has been tried."""
+"""Creates the story for a front page's link or an untitled sitemap entry.
+
+Such a link may not lead to an article, so its story is deferred until the page has been tried.
+"""
 
 from django.utils import timezone
 
@@ -18,7 +21,7 @@ def create_deferred_story(job: ArticleJob, article: Article) -> Story | None:
     address = canonical_url if site_of(canonical_url) == site_of(job.url) else job.url
     identity = story_identity(address, job.outlet, title, article.text, stated)
     duplicate = _find_duplicate(job, address, title, identity)
-    # Some sites give every page one canonical address and one title.
+    # Some sites give every page the same canonical address and title, so another text means another story.
     if (
         duplicate
         and article.text

@@ -1,4 +1,4 @@
-"""Carries a changed item over to its story, if the source has the right to."""
+"""Updates a story when its item changes. Only the story's own source, or one on the same site, may do so."""
 
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ def apply_edit(source: Source, sighting: Sighting, item: Item, signature: ItemSi
     story = Story.objects.select_related("source").filter(pk=sighting.story_id or 0).first()
     if not story or not _may_edit(source, story):
         return
-    # A front page words its links as it likes; the article's own headline is the better one.
+    # Front pages often reword their links, so the headline that was read from the article is kept.
     if kind == Source.Kind.PAGE and story.has_full_text:
         return
     if moved and item.url:

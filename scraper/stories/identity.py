@@ -12,12 +12,12 @@ from scraper.parsing.items import Item
 from scraper.parsing.urls import clean_link, is_home_page, page_of
 
 MAX_COMPARED_CHARACTERS = 300
-# How many of the items behind one link are compared loosely with a newcomer. It keeps matching linear.
+# An item is compared with at most this many others that share its link or GUID, which keeps matching linear.
 MAX_CANDIDATES = 20
-# A GUID with a long number or a hash in it is no mere position in the list.
+# A GUID with a long number or a hash in it is probably a real id, and not just the item's position in the list.
 SERIAL_GUID = re.compile(r"\d{3}|[0-9a-f]{8}")
 NUMBER = re.compile(r"\d+")
-# A number or a slug of three words: such an address is made for one article, unlike "/" or "/notices".
+# An address with a number or a three-word slug probably belongs to one article, unlike "/" or "/notices".
 ARTICLE_ADDRESS = re.compile(r"//[^/]+/.*(\d|[-_][^\W_]++[-_]\w)")
 
 
@@ -26,13 +26,16 @@ def digest(*parts: str) -> str:
 
 
 def story_identity(url: str, outlet: str, title: str, text: str, published: datetime | None) -> str:
-    """The same for a scraped story and for its exported line, so that importing an export adds nothing."""
+    """A story's unique key. Its exported line gets the same one, so that importing an export adds nothing."""
     moment = published.astimezone(UTC).isoformat(timespec="seconds") if published else ""
     return digest(page_of(url), title, moment) if url and title else digest(url, outlet, title, text, moment)
 
 
 class ItemSignature(NamedTuple):
-    """What an item is recognised by, as a Sighting stores it. Empty means unknown."""
+    """The values by which an item is recognised, as a Sighting stores them. An empty value is unknown.
+
+    `key` is a digest of the link, or of the title if there is no link. `guid` and `summary` are digests too.
+    """
 
     key: str
     guid: str
@@ -58,7 +61,7 @@ SignedItem = tuple[Item, ItemSignature]
 
 
 def _agreement(one: ItemSignature, other: ItemSignature) -> int:
-    """How many more of the GUID, summary and date agree than differ."""
+    """Scores from -3 to 3: one up for each of GUID, summary and date that is equal, one down for each that differs."""
     # A GUID that only repeats the link tells nothing more.
     guids = [signature.guid != signature.key and signature.guid for signature in (one, other)]
     pairs = [(guids[0], guids[1]), (one.summary, other.summary), (one.published, other.published)]
@@ -87,7 +90,7 @@ def without_duplicates(items: Sequence[Item]) -> list[SignedItem]:
 
 
 def _is_duplicate(item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-    """Of two items in one listing with the same link and title. Two notices there differ in what they say."""
+    """Compares two items of one listing with the same link and title. Different summaries suggest separate notices."""
     says_otherwise = bool(new.summary and old.summary and new.summary != old.summary)
     if ARTICLE_ADDRESS.search(item.url):
         return not says_otherwise or _agreement(new, old) >= 0
@@ -95,7 +98,11 @@ def _is_duplicate(item: Item, new: ItemSignature, old: ItemSignature) -> bool:
 
 
 class Matcher:
-    """Pairs listed items with known ones, oldest known first. The surest rules go first, and nothing pairs twice."""
+    """Pairs the listed items with `known` signatures, which must be given oldest first.
+
+    The most reliable rules run first, and nothing is paired twice. With `trust_links`, any address other than a home
+    page is taken to belong to one article.
+    """
 
     def __init__(self, signed: Sequence[SignedItem], known: Sequence[ItemSignature], trust_links: bool = False) -> None:
         self._trust_links = trust_links
@@ -150,14 +157,14 @@ class Matcher:
         return ((index, signature) for index, signature in enumerate(self.listed) if index not in self._pairs)
 
     def _is_relisted(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-        """The link and title are the same. A daily "Weather" at one address is still a new item each day."""
+        """Judges items with the same link and title. A daily "Weather" at one address is still new each day."""
         agreement = _agreement(new, old)
         if agreement >= 0 or new.key in self._shared_keys:
             return agreement >= 0
         return agreement > -3 or self._names_one_article(item.url)
 
     def _is_edit_under_guid(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-        """Some sites number their items from one on every fetch, so a GUID needs a second sign if the link moved."""
+        """Some sites renumber their items on every fetch, so if the link changed, an equal GUID is not enough."""
         if new.guid in self._shared_guids:
             return False
         if new.key == old.key or _same(new.title, old.title):
@@ -196,6 +203,6 @@ def _is_correction(new: ItemSignature, old: ItemSignature, similarity: float = 0
 
 
 def _is_typo_fix(new: ItemSignature, old: ItemSignature) -> bool:
-    """The titles differ in case, punctuation or the order of letters, and by one letter more or less."""
+    """Whether the titles differ only in case, punctuation, the order of letters, and one added or missing letter."""
     letters, old_letters = (Counter(filter(str.isalnum, each.title.casefold())) for each in (new, old))
     return (letters - old_letters).total() + (old_letters - letters).total() <= 1

@@ -37,7 +37,7 @@ def usable_items(source: Source, listing: Listing) -> list[SignedItem]:
 
 
 def _batches(signed: list[SignedItem]) -> Iterator[list[SignedItem]]:
-    """Oldest first, as listings put the newest on top. Items that share a link are judged together."""
+    """Reverses the listing, to store the oldest first. Items that share a link stay in one batch to be compared."""
     by_key = defaultdict(list)
     for item, signature in reversed(signed):
         by_key[signature.key].append((item, signature))
@@ -72,7 +72,7 @@ class _Batch:
             {signature.key for signature in self.signatures},
             {signature.guid for signature in self.signatures} - {""},
         )
-        # Told apart here, because a filter on the source would lead the database to read all of its sightings.
+        # These are split by source in Python. A filter in SQL would make the database read all the source's sightings.
         related = sorted(Sighting.objects.filter(Q(key__in=keys) | Q(guid__in=guids)), key=lambda seen: seen.pk)
         self.own = [seen for seen in related if seen.source_id == source.pk]
         self.foreign = [seen for seen in related if seen.source_id != source.pk and seen.key in keys]
@@ -120,7 +120,7 @@ class _Batch:
         return self.source.full_text and (self.listing.kind == Source.Kind.PAGE or not (item.title or item.summary))
 
     def _create_stories(self, indexes: list[int], story_ids: dict[int, int | None]) -> dict[int, Story]:
-        """Fills in `story_ids`, and returns the stories that an import had not already brought."""
+        """Returns the new stories and fills in `story_ids`. Stories imported or purged earlier are not made again."""
         stories = {index: self._build_story(index) for index in indexes}
         same = Story.objects.filter(identity__in=[story.identity for story in stories.values()])
         existing = {identity: (pk, seen) for identity, pk, seen in same.values_list("identity", "pk", "sightings")}

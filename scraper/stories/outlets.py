@@ -10,7 +10,7 @@ from scraper.parsing.urls import site_of
 
 MAX_NAME_LENGTH = 120
 TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»>]\s+|\s*::?\s+")
-# Services that many publishers' links pass through.
+# Many publishers' links pass through these services, so they do not identify an outlet.
 CLICK_TRACKER = re.compile(
     r"(.+\.)?(feedproxy\.google|feedburner|feedpress|feedblitz|feedsportal)\.|(go|tracking)\..+\."
 )
@@ -18,7 +18,10 @@ FEED_WORDS = re.compile(r"\s+\(?(rss|atom|rss feed|feed|latest articles|headline
 
 
 class Outlets:
-    """An item belongs to the site it links to. A site is named once, by the first source that is mostly about it."""
+    """Credits each item to the site that it links to.
+
+    A site gets its name once, from the title of the first source whose items mostly link to it.
+    """
 
     def __init__(self, source: Source, listing: Listing) -> None:
         self._source = source

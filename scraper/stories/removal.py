@@ -12,12 +12,16 @@ from scraper.stories.tombstones import create_tombstones
 
 ROWS_PER_TRANSACTION = 500
 
-# Sent with `story_ids` inside the transaction that deletes them, so that the apps above can mend what refers to them.
+# Sent with `story_ids` inside the transaction that deletes them, so that other apps can update what refers to them.
 deleting_stories = Signal()
 
 
 def delete_stories(stories: QuerySet[Story], *, for_good: bool = False) -> int:
-    """Their sightings stay, so a source that still lists them does not bring them back. `for_good` bars imports too."""
+    """Returns how many were deleted.
+
+    Their sightings stay, so a source that still lists them does not bring them back. With `for_good`, tombstones
+    keep imports from doing so too.
+    """
     deleted = 0
     for story_ids in id_batches_until_empty(stories):
         with writing():

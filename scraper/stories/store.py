@@ -105,7 +105,7 @@ def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) 
 
 
 def _is_same_story(record: StoryRecord, earlier: StoryRecord | Content) -> bool:
-    """Two files may both number their rows from one, and a site may give two items one link and title."""
+    """An equal identity is not enough: two files may use the same ids, and two items may share a link and title."""
     if record.text == earlier.text and (record.text or record.title == earlier.title):
         return True
     if not record.id:

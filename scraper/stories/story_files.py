@@ -70,7 +70,7 @@ class StoryFile:
         if file.peek().startswith(b"\x1f\x8b"):
             content = gzip.GzipFile(fileobj=file)
         elif file.peek().startswith(b"\xfd7zXZ"):
-            content = lzma.LZMAFile(file)  # noqa: SIM115 (it holds nothing open but `file`)
+            content = lzma.LZMAFile(file)  # noqa: SIM115 (closing `file` is enough)
         elif file.peek().startswith(b"PK\x03\x04"):
             raise ReadError("this is a workbook or zip archive; save or unpack it as CSV")
         encoding, _ = read_bom(content.peek(4))

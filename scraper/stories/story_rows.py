@@ -87,7 +87,7 @@ def as_row(value: object) -> Row | ReadError:
 
 
 def _read_lenient_json(line: str) -> Any:
-    """Python's own writer emits NaN for a missing value, and half an emoji where a text was cut."""
+    """Accepts what Python's json module writes and orjson refuses: NaN, and half an emoji where a text was cut."""
     value = json.loads(line, parse_constant=lambda _: None, strict=False)
     return orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
 

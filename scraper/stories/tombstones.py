@@ -14,10 +14,10 @@ def create_tombstones(story_ids: Collection[int]) -> None:
 
 
 def find_tombstones(identities: Iterable[str]) -> dict[str, Tombstone]:
-    # Most installations have none, and are spared the long query.
+    # Most installations have no tombstones, so a cheap check saves them a query with hundreds of parameters.
     return Tombstone.objects.in_bulk(list(identities)) if Tombstone.objects.exists() else {}
 
 
 def matches_tombstone(record: StoryRecord, tombstone: Tombstone) -> bool:
-    """Sharing its identity is not enough: two files may both number their rows from one."""
+    """Whether the record is the deleted story. An equal identity is not enough, as two files may use the same ids."""
     return bool(record.id and record.url) or digest(record.title or record.text) == tombstone.content

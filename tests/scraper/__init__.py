@@ -1,0 +1,1 @@
+"""Tests of the scraper, in folders named after its packages."""

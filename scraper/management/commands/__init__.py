@@ -1,0 +1,1 @@
+"""Commands that add, import and export sources."""

@@ -11,5 +11,5 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **_: Any) -> None:
-        # As character references, names stay right whatever encoding the terminal or the redirection has.
+        # Non-ASCII characters are written as XML references, so that the encoding of the output does not matter.
         self.stdout.write(export_opml().decode().encode("ascii", "xmlcharrefreplace").decode())

@@ -1,0 +1,1 @@
+"""Extracts an article's text and metadata from its page."""

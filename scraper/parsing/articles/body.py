@@ -11,7 +11,7 @@ from scraper.parsing.articles.text_blocks import LONGEST_TEASER, SHORTEST_HEADLI
 NESTING_DISCOUNT = 0.8
 # A list of links inside an article must not cancel the text around it.
 WORST_CHILD_SCORE = -100
-# In paragraphs from the headline. Bylines, captions and share buttons usually take up the first few.
+# Distances are in paragraphs after the headline. The first few cost nothing, as bylines and captions fill them.
 FREE_DISTANCE = 15
 HALVING_DISTANCE = 30
 LONGEST_BIO_OR_DISCLAIMER = 800
@@ -47,7 +47,7 @@ class Body:
 
     @property
     def is_substantial(self) -> bool:
-        """One sentence is enough. Text with none must stand right under the headline, or be as long as a table."""
+        """One sentence is enough. Text without a sentence must be longer, unless it is right under the headline."""
         under_headline = self.headline is not None and self.headline.region.end == self.paragraphs[0].region.start
         return any(each.is_prose for each in self.paragraphs) or self.length >= (25 if under_headline else 100)
 
@@ -81,7 +81,10 @@ def find_body(layout: Layout, title: str) -> Body | None:
 
 
 def _is_misfiled_article(paragraphs: list[Paragraph], title: str) -> bool:
-    """Some sites name their article as a sidebar. On a page with no text of its own, though, a sidebar wins too."""
+    """Whether text in a box that is marked as a sidebar is really the article.
+
+    Some sites mark their articles so. But a real sidebar also scores best on a page that has no other text.
+    """
     text = " ".join(paragraph.text for paragraph in paragraphs)
     return len(text) > LONGEST_BIO_OR_DISCLAIMER or (
         len(text) > LONGEST_STRAY_MESSAGE and not is_unrelated(title, text)
@@ -137,7 +140,7 @@ def _trust(layout: Layout, around_headline: set[Region]) -> dict[Region | None, 
 
 
 def _nearness(region: Region, headline_position: int) -> float:
-    """An article follows its headline closely; unnamed comments and sidebars come later."""
+    """A weight that falls with distance, as an article follows its headline and comments and sidebars come later."""
     if region.end <= headline_position:
         return 0.5
     return 1 / (1 + max(region.start - headline_position - FREE_DISTANCE, 0) / HALVING_DISTANCE)
@@ -160,7 +163,7 @@ def _is_content(paragraph: Paragraph) -> bool:
 
 
 def _is_caption(paragraph: Paragraph) -> bool:
-    """A few words, and no sentence, alone in a box with a picture."""
+    """A caption is a few words that form no sentence, alone in a box with a picture."""
     region = paragraph.region
     if paragraph.is_prose or region.end - region.start > 1 or region.tag not in ("p", "div", "center"):
         return False
@@ -168,7 +171,7 @@ def _is_caption(paragraph: Paragraph) -> bool:
 
 
 def _without_teasers(layout: Layout, container: Region, paragraphs: set[Paragraph]) -> set[Paragraph]:
-    """Drop unnamed lists of other stories, unless they are all there is, as in a round-up."""
+    """Drops unmarked lists of other stories, unless they are all there is, as in a round-up."""
     lists = (region for region in layout.regions if region is not container and container.holds(region))
     boxes = (layout.within(box) for region in lists for box in layout.linked_boxes(region))
     rest = paragraphs.difference(*(box for box in boxes if sum(each.length for each in box) <= LONGEST_TEASER))

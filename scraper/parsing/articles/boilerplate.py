@@ -15,7 +15,7 @@ BOILERPLATE_ROLES = frozenset(
     {"navigation", "complementary", "contentinfo", "banner", "dialog", "alertdialog", "search"}
 )
 
-# Long text that is never the article, however much of the page it takes.
+# Comments and consent notices are never the article, however much of the page they take.
 UNRELATED_NAME = re.compile(
     r"\b(?:comments?|commentlist|disqus|kommentare?|coment\w+|commentaires|respond|replies|cookies?|consent|gdpr"
     r"|onetrust|didomi|cookiebot\w*)\b"

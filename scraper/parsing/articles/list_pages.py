@@ -15,7 +15,7 @@ def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str, hea
     if len(headline_links) < MIN_TEASERS:
         return False
     at_list_address = cannot_be_article(url) or metadata.declares_listing
-    # Some sites give every page their home page as its canonical address, so that counts only against little text.
+    # Some sites give every page their home page as its canonical address, so it counts only if the text is short.
     if body.length <= LONGEST_TEASER and (canonical_url := metadata.canonical_url(url)):
         at_list_address = at_list_address or cannot_be_article(canonical_url)
     is_at_article_address = looks_like_article(url) and not at_list_address
@@ -23,7 +23,7 @@ def is_listing(layout: Layout, body: Body, metadata: PageMetadata, url: str, hea
     if is_at_article_address and metadata.has_title(headline) and _has_introduction(layout, body):
         return False
     if _has_own_headline(body, metadata):
-        # Many sites call every page an article, so their word counts only together with a headline.
+        # Many sites call every page an article, so that claim counts only together with a headline.
         if metadata.declares_article or (metadata.tags.get("og:type") == "article" and not at_list_address):
             return False
         if _is_run_of_teasers(layout, body) or (at_list_address and len(headline_links) >= MANY_LINKS):

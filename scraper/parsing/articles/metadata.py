@@ -33,7 +33,7 @@ MAX_HEADINGS = 10
 
 
 class PageMetadata:
-    """Read the properties before anything is cut from the tree."""
+    """Properties are read lazily from the tree, so read them before removing any elements from it."""
 
     def __init__(self, root: Element) -> None:
         self.root = root
@@ -118,7 +118,7 @@ class PageMetadata:
     def published(self, zone: tzinfo) -> datetime | None:
         stated = [_text(self.article_data.get("datePublished")), *map(self.tags.get, DATE_TAGS)]
         stated += [_text(node.get("datePublished")) for node in self.linked_data]
-        # A date that carries its own zone is safer than one that leans on the source's.
+        # Dates that state their zone go first, as they do not depend on the source's setting.
         stated.sort(key=lambda text: not re.search(r":\d\d.*(?:Z|[+-]\d\d:?\d\d)$", text or ""))
         for candidates in (filter(None, stated), self._visible_dates()):
             for text in islice(candidates, MAX_DATE_ATTEMPTS):
@@ -137,7 +137,7 @@ class PageMetadata:
         if title[: separators[0].start()] == self.site_name:
             return title[separators[0].end() :]
         headline, ending = title[: separators[-1].start()], title[separators[-1].end() :]
-        # A dash may be part of the headline, so it is cut only from a window title, which nearly always ends so.
+        # A dash may be part of the headline, so it only counts in <title>, which usually ends in the site's name.
         is_customary = "|" in separators[-1][0] or title == self.window_title
         is_site = ending.lower() == self.site_name.lower() or (is_customary and len(ending) < min(len(headline), 35))
         return headline if is_site else title
@@ -172,7 +172,7 @@ def _json_ld_objects(root: Element) -> Iterator[dict[str, Any]]:
         if "ld+json" not in (script.get("type") or ""):
             continue
         try:
-            # Raw line breaks inside strings are the usual fault.
+            # Sites often leave raw line breaks inside strings, which JSON forbids.
             pending = [orjson.loads(re.sub(r"[\n\r\t]", " ", script.text or ""))]
         except orjson.JSONDecodeError:
             continue

@@ -2,7 +2,7 @@
 
 import re
 
-# Where a demand on the reader starts. "Readers must register to continue" only reports one.
+# Matches the start of an instruction to the reader. A report such as "Readers must register to continue" has none.
 OPENING = r"(?:^\W*|[.!?…:,\]] ?|\b(?:please|or|you (?:must|need to|have to)) )"
 
 
@@ -11,7 +11,7 @@ def _phrases(*alternatives: str) -> re.Pattern[str]:
     return re.compile("|".join(alternatives))
 
 
-# An article may quote such a notice.
+# Quotations are ignored when matching, because an article may quote such a notice.
 QUOTATION = re.compile(r'"[^"]{0,400}"|“[^”]{0,400}”|„[^“]{0,400}“|«[^»]{0,400}»')
 CONSENT_SUBJECT = _phrases(
     r"cookie|ciasteczk|piškot|çerez|eväste|куки|クッキー|쿠키|tracking tech",

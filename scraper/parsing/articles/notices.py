@@ -19,7 +19,7 @@ LONGEST_STUB = 1500
 LONGEST_LOCKED_TEASER = 800
 LONGEST_STRAY_MESSAGE = 200
 NOTICE_SHARE = 0.4
-# Pieces of words, so that an inflected or unspaced language matches too.
+# Runs of four letters are compared instead of words, so that inflected and unspaced languages match too.
 WORD_PIECE = re.compile(r"(?=(\w{4}))")
 
 
@@ -62,7 +62,7 @@ def _titles(metadata: PageMetadata) -> list[str]:
 
 
 def is_unrelated(headline: str, text: str) -> bool:
-    """This catches notices in any language and wording."""
+    """Whether the text shares no part of a word with the headline, which reveals a notice in any language."""
     pieces = set(WORD_PIECE.findall(headline.lower()))
     return bool(pieces) and pieces.isdisjoint(WORD_PIECE.findall(text.lower()))
 

@@ -97,7 +97,7 @@ def _guessed_text(root: Element, url: str, metadata: PageMetadata, headline: str
     layout = Layout(root)
     body = find_body(layout, metadata.title)
     if body is None or not body.is_substantial:
-        # A page that draws itself with scripts may still state its text for search engines.
+        # A page that is rendered by JavaScript may still give its text in JSON-LD, for search engines.
         paragraphs = metadata.stated_body()
         _refuse_notice(paragraphs or [each.text for each in layout.paragraphs[:20]], [], metadata, headline="")
         if not paragraphs and is_bare_list(layout, metadata):

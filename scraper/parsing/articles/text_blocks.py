@@ -35,7 +35,7 @@ class Region:
 
     @property
     def kind(self) -> tuple[str, str]:
-        """What the boxes that one template makes have in common."""
+        """The tag and first class, which are equal for boxes made by one template."""
         return self.tag, (self.element.get("class") or "").strip().partition(" ")[0]
 
     def holds(self, other: "Region") -> bool:
@@ -58,7 +58,7 @@ class Paragraph:
 
     @property
     def length(self) -> int:
-        """In Latin letters' worth: Chinese or Japanese says as much in far fewer characters."""
+        """Characters of scripts such as Chinese count double, because they say as much in far fewer characters."""
         return len(self.text) * (2 if not self.text.isascii() and UNSPACED_SCRIPT.search(self.text, 0, 12) else 1)
 
     @property

@@ -44,7 +44,7 @@ def read_feed(
 ) -> Listing | None:
     """None if the document is not a feed. Raises ReadError if it is one but cannot be read.
 
-    `zone` and `language` are the source's, for dates that the feed itself leaves open.
+    `zone` and `language` are the source's, used where the feed states none.
     """
     body = unpack(body, MAX_BYTES + 1)
     if len(body) > MAX_BYTES:
@@ -60,7 +60,7 @@ def read_feed(
     elements = list(root.iter("{*}item", "{*}entry"))
     check_count(elements, "feed")
     entries = [Fields(element) for element in elements]
-    # One 25/03/2025 shows how the feed's 03/04/2025 is meant.
+    # A single unambiguous date, such as 25/03/2025, shows the order of day and month for the whole feed.
     order = next(filter(None, (evident_order(entry.text(*DATE_FIELDS)) for entry in entries)), None)
     items = [_read_entry(entry, url, zone, language, order) for entry in entries]
     title, home_url = plain_title(channel.markup("title")), _read_link(channel, url)
@@ -93,7 +93,7 @@ class Fields:
 def _inner_markup(element: Element) -> str:
     if not len(element):
         text = _fix_mojibake(element.text or "")
-        # Atom's way to say that a title's angle brackets are typed ones.
+        # In Atom, type="text" means that the title's angle brackets are text and not markup.
         return text.replace("<", "&lt;") if element.get("type") == "text" and element.tag == ATOM_TITLE else text
     for node in element.iterdescendants("*"):
         node.tag = node.tag.rpartition("}")[2].rpartition(":")[2]
@@ -102,7 +102,10 @@ def _inner_markup(element: Element) -> str:
 
 
 def _fix_mojibake(text: str) -> str:
-    """Publishers encode UTF-8 twice, and call Windows text Latin-1. Real Latin-1 is next to never valid UTF-8."""
+    """Repairs text that was encoded as UTF-8 twice, and Windows punctuation that was read as Latin-1.
+
+    The first repair is safe to try, because real Latin-1 text is almost never valid UTF-8.
+    """
     with contextlib.suppress(UnicodeError):
         return text.encode("latin-1").decode()
     return WINDOWS_PUNCTUATION.sub(lambda run: run[0].encode("latin-1").decode("cp1252", "ignore"), text)

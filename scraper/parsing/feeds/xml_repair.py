@@ -1,4 +1,4 @@
-"""Turns the XML of a feed into a tree, mending the faults that real feeds have."""
+"""Turns the XML of a feed into a tree, repairing the faults that real feeds have."""
 
 import re
 
@@ -63,7 +63,7 @@ def _repair(text: str) -> str:
 
 
 def _complete_part(text: str) -> str:
-    """An item that is cut short counts only if its link is whole, as half a link would make it another story."""
+    """Trims a truncated feed. Its last item is kept only if the link is whole: half a link would be another story."""
     end, in_item, has_link = 0, False, False
     for tag in ITEM_TAG.finditer(text):
         if tag["opening"]:

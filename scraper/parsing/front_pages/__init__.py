@@ -1,0 +1,1 @@
+"""Finds the links to articles on a site that has no feed."""

@@ -51,7 +51,7 @@ def find_links(soup: BeautifulSoup, page_url: str, within: list[Tag]) -> list[Li
     """The http(s) links that are, are in, or enclose the given tags, other than those to the page itself."""
     base = link_base(soup, page_url)
     navigation = _navigation_anchors(soup)
-    # By identity, because tags that look alike compare as equal.
+    # Anchors are keyed by id(), because Beautiful Soup's tags compare as equal when they look alike.
     anchors = {id(anchor): anchor for anchor in _anchors(within)}
     links: list[Link] = []
     for identity, anchor in islice(anchors.items(), MAX_LINKS):
@@ -70,7 +70,7 @@ def _navigation_anchors(soup: BeautifulSoup) -> set[int]:
     anchors: set[int] = set()
     pending: list[Tag] = [soup]
     for tag in pending:
-        # A menu that was never closed swallows the page.
+        # A menu whose tag was never closed contains the rest of the page, so one that holds <main> does not count.
         if _is_navigation(tag) and tag.find("main") is None:
             anchors.update(map(id, tag.find_all("a")))
         else:
@@ -114,13 +114,13 @@ def _lines(tag: Tag) -> list[str]:
     for node in islice(tag.descendants, MAX_NODES_IN_LINK):
         if isinstance(node, Tag) and node.name in BREAKING_TAGS:
             lines.append("")
-        elif node.parent and node.parent.name != "title":  # That names an icon.
+        elif node.parent and node.parent.name != "title":  # Inside a link, <title> is an SVG icon's label.
             lines[-1] += _text(node)
     return list(filter(None, map(tidy, lines)))
 
 
 def _headline_part(lines: list[str]) -> str:
-    """A card that is one link holds a label, a headline and a teaser: take the first line of any length."""
+    """One link may wrap a short label, a headline and a teaser, so the first long line is taken as the headline."""
     return next((line for line in lines if len(line) >= 20), max(lines, key=len, default=""))
 
 
@@ -131,5 +131,5 @@ def _is_in_sentence(anchor: Tag) -> bool:
 
 
 def _text(node: PageElement | None) -> str:
-    """Comments, scripts and styles are strings of other types."""
+    """Checks the exact type, because comments, scripts and styles are subclasses of NavigableString."""
     return str(node) if type(node) is NavigableString else ""

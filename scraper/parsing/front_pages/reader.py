@@ -72,7 +72,7 @@ def _guess_articles(links: list[Link], domains: set[str]) -> list[Link]:
         for link in links
         if not link.in_navigation and publisher_domain(link.url) in domains and not cannot_be_article(link.url)
     ]
-    # An address that others extend, as /sport is by /sport/final-goes-to-five-sets, is a section.
+    # An address is a section if articles lie below it, as /sport/final-goes-to-five-sets lies below /sport.
     links = [link for link in links if host_and_path(link.url) not in sections or is_numbered(link.url)]
     headlined = {link.url for link in links if link.reads_as_headline and not link.in_prose}
     headlines_by_shape = Counter(url_shape(url) for url in headlined)
@@ -85,7 +85,7 @@ def _guess_articles(links: list[Link], domains: set[str]) -> list[Link]:
         has_peers = headlines_by_shape[url_shape(link.url)] >= MIN_LINKS_OF_A_SHAPE
         if looks_like_article(link.url):
             return link.reads_as_headline or not link.title or link.is_permalink or _is_short_headline(link, has_peers)
-        # Where most articles have telling addresses, a link without one needs more in its favour.
+        # If most headlines have addresses that look like articles', a link without one needs more evidence.
         return link.reads_as_headline and (has_peers or (link.is_heading and not urls_are_distinctive))
 
     return [link for link in links if is_article(link)]

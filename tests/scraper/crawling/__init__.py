@@ -1,0 +1,1 @@
+"""Tests of fetching sources and articles from loopback sites."""

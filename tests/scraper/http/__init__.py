@@ -1,0 +1,1 @@
+"""Tests of outgoing requests, the address guard and politeness."""

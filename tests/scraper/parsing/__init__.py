@@ -1,0 +1,1 @@
+"""Tests of reading feeds, sitemaps, pages and dates."""

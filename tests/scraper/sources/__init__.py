@@ -1,0 +1,1 @@
+"""Tests of adding, importing and exporting sources."""

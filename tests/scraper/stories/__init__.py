@@ -1,0 +1,1 @@
+"""Tests of recognising, importing and storing stories."""
