@@ -9,7 +9,7 @@ from lxml.cssselect import CSSSelector
 from w3lib.encoding import html_to_unicode
 
 from scraper.parsing.items import ReadError
-from scraper.parsing.urls import clean_link
+from scraper.parsing.urls import ROUTE_PREFIXES, clean_link
 
 Element = etree._Element
 
@@ -56,7 +56,7 @@ def absolute_url(base: str, href: str) -> str:
     """The http(s) page that a link leads to, or an empty string. A fragment stays only where it selects the page."""
     url = clean_link(href, base)
     page, _, fragment = url.partition("#")
-    return url if fragment.startswith(("!", "/")) else page
+    return url if fragment.startswith(ROUTE_PREFIXES) else page
 
 
 def select(root: Element, selector: str) -> list[Element]:

@@ -8,6 +8,8 @@ DEFAULT_PORTS = {"http": 80, "https": 443}
 MAX_URL_LENGTH = 4000
 MAX_SOURCE_URL_LENGTH = 2000
 MAX_HOST_LENGTH = 253
+# A fragment is usually a place within a page, but in "#!/story/7" and "#/story/7" it selects the page.
+ROUTE_PREFIXES = ("!", "/")
 
 TRACKING_PARAMETER = re.compile(
     r"(utm|at|mc|pk|mtm|ns|hsa|itm|wt|oly|vero|piwik|matomo|gad)[_.].*|.*clid|_+hs.*|_ga|_gl|[gw]braid|srsltid|igsh(id)?"
@@ -82,14 +84,13 @@ def page_of(url: str) -> str:
     """A key that is equal for all addresses of a page. It ignores scheme, `www`, final slash and parameter order."""
     parts = urlsplit(url)
     query = "&".join(sorted(parts.query.split("&")))
-    # A fragment is ignored too, unless it selects the page, as in "#!/story/7" and "#/story/7".
-    route = parts.fragment if parts.fragment.startswith(("!", "/")) else ""
+    route = parts.fragment if parts.fragment.startswith(ROUTE_PREFIXES) else ""
     return unquote(f"{site_of(url)}{parts.path.rstrip('/')}?{query}#{route}")
 
 
 def is_home_page(url: str) -> bool:
     parts = urlsplit(url)
-    return not parts.path.strip("/") and not parts.query and not parts.fragment.startswith(("!", "/"))
+    return not parts.path.strip("/") and not parts.query and not parts.fragment.startswith(ROUTE_PREFIXES)
 
 
 @lru_cache(maxsize=2048)

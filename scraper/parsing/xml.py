@@ -8,9 +8,8 @@ import zlib
 from html.entities import html5
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
-from scraper.parsing.html import Element
+from scraper.parsing.html import Element, decode_page
 from scraper.parsing.items import ReadError
 
 MAX_DEPTH = 256  # libxml2's own limit
@@ -44,7 +43,7 @@ def unpack(body: bytes, limit: int) -> bytes:
 
 
 def decode_xml(body: bytes) -> str:
-    return html_to_unicode(None, body)[1]
+    return decode_page(body, content_type="")
 
 
 def parse_xml(text: str) -> Element:
