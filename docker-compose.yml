@@ -15,7 +15,7 @@ x-organizer: &organizer
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
-  # Time for a worker to end its shift. Killing it sooner loses nothing.
+  # Time for a worker to finish its running tasks. Killing it sooner loses nothing.
   stop_grace_period: 30s
   healthcheck:
     test: ["CMD-SHELL", "find alive -mmin -1 | grep -q ."]

@@ -10,7 +10,7 @@ admin.site.unregister([User, Group])
 
 
 @admin.register(User)
-class DiscreetUserAdmin(UserAdmin[User]):
+class GuardedUserAdmin(UserAdmin[User]):
     """Administrators cannot delete or demote themselves here, so one always remains."""
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:

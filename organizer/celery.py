@@ -1,4 +1,4 @@
-"""The Celery application and what beat runs. Due work is rows in the database; beat only prompts a look."""
+"""The Celery application and what beat runs. Due work is stored in the database; each task just checks for it."""
 
 import os
 
@@ -20,7 +20,7 @@ app = Celery(
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
-# Prompts wait in Redis under these names during an upgrade, so a task keeps its name when its module moves.
+# Tasks wait in Redis under these names during an upgrade, so a task keeps its name when its module moves.
 SECONDS_BETWEEN_RUNS = {
     "scraper.tasks.sweep": 1.0,
     "clustering.tasks.cluster_arrivals": 1.0,
@@ -30,7 +30,7 @@ SECONDS_BETWEEN_RUNS = {
     "organizer.alerts.tasks.queue_digests": 20.0,
     "organizer.operations.tasks.apply_retention": 60.0,
 }
-# Prompts that piled up while no worker ran are dropped rather than run one by one.
+# Tasks that piled up while no worker ran are dropped rather than run one by one.
 app.conf.beat_schedule = {
     task: {"task": task, "schedule": gap, "options": {"expires": gap + 10}}
     for task, gap in SECONDS_BETWEEN_RUNS.items()

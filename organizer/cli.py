@@ -25,7 +25,7 @@ def main() -> None:
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
     except DatabaseError as error:
-        # The other kinds are faults in the program, which deserve their traceback.
+        # Other database errors are bugs, so they keep their traceback.
         if type(error) not in (DatabaseError, OperationalError):
             raise
         sys.exit(_explain(error))

@@ -18,7 +18,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def invite(name: str, role: str) -> str:
-    """Returns the link's token, which cannot be seen again."""
+    """Returns the link's token. Only its hash is stored, so it cannot be shown again."""
     token = secrets.token_urlsafe(32)
     Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
     Invitation.objects.create(digest=hash_token(token), name=name, role=role, expires_at=timezone.now() + LIFETIME)

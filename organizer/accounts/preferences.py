@@ -18,7 +18,7 @@ def zone_names() -> frozenset[str]:
 
 
 def preferences_of(user: User | AnonymousUser) -> Preferences:
-    """Unsaved defaults for someone who has none. Django keeps either on the user, so there is one query at most."""
+    """Unsaved defaults for someone who has none. The result is cached on the user, so there is one query at most."""
     if not user.is_authenticated:
         return Preferences()
     return user.preferences if hasattr(user, "preferences") else Preferences(user=user)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from organizer.web.middleware import Handler
 
-# Of Django's User.username.
+# The longest username that Django allows.
 LONGEST_NAME = 150
 
 
@@ -49,7 +49,7 @@ def _is_address(text: str) -> bool:
 
 
 def _client_address(request: HttpRequest) -> str:
-    """Each proxy appends the address that it saw, so anything left of the last stranger may be forged."""
+    """Each proxy appends the address that it saw. All before the last untrusted address may be forged."""
     address: str = request.META["REMOTE_ADDR"]
     for hop in reversed(request.headers.get("X-Forwarded-For", "").split(",")):
         if not _is_trusted(address) or not _is_address(hop.strip()):

@@ -29,7 +29,7 @@ def set_role(user: User, role: str, active: bool = True) -> None:
 
 
 def keep_an_administrator(without: User) -> None:
-    """Call inside the transaction that takes `without` away."""
+    """Refuses to lose the last administrator. Call it in the transaction that deletes or demotes `without`."""
     administrators = User.objects.select_for_update().filter(is_superuser=True, is_active=True)
     if list(administrators) == [without]:
         raise ValidationError(f"{without} is the only administrator. Make someone else one first.")

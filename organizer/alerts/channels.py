@@ -15,13 +15,13 @@ Kind = Channel.Kind
 
 
 def channel_of(profile: Profile, kind: str) -> Channel:
-    """Unsaved if it is off."""
+    """The profile's channel of this kind, or an unsaved one if it is off."""
     return profile.channels.filter(kind=kind).first() or Channel(profile=profile, kind=kind)
 
 
 @transaction.atomic
 def turn_on(profile: Profile, kind: str, **options: object) -> Channel:
-    """Or change the options of one that is on: `url` for a webhook, `weekday` and `hour` for a digest."""
+    """Turn a channel on, or change its options: `url` for a webhook, `weekday` and `hour` for a digest."""
     start_watching(profile)
     channel = channel_of(profile, kind)
     for name, value in options.items():

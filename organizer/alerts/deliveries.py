@@ -18,8 +18,8 @@ State = Delivery.State
 LEASE = timedelta(minutes=3)
 RETRY_MINUTES = (1, 5, 30, 120, 360, 720, 1440)
 DELIVERIES_AT_ONCE_A_SERVER = 4
-# After a failure the channel's other deliveries wait this long, so that a dead receiver uses little of a sender.
-REST = timedelta(minutes=1)
+# After a failure the channel's other deliveries wait this long, so that a dead receiver ties up no thread.
+BACKOFF = timedelta(minutes=1)
 BETWEEN_TESTS = timedelta(seconds=30)
 FINISHED_KEPT = 100
 DELIVERIES_SHOWN = 20
@@ -52,7 +52,7 @@ def queue_test(channel: Channel) -> None:
 
 
 def retry_now(channel: Channel) -> None:
-    """Each that was given up gets one more attempt."""
+    """Make the unsent deliveries due now. Each that was given up gets one more attempt."""
     unsent = channel.deliveries.filter(state__in=[State.WAITING, State.FAILED], is_test=False)
     unsent.update(state=State.WAITING, due_at=timezone.now())
 
@@ -88,7 +88,7 @@ def record_outcome(delivery: Delivery, state: State, error: str = "") -> None:
     now, due_at = timezone.now(), None
     deliveries = delivery.channel.deliveries
     if state == State.FAILED:
-        deliveries.filter(due_at__lt=now + REST).update(due_at=now + REST)
+        deliveries.filter(due_at__lt=now + BACKOFF).update(due_at=now + BACKOFF)
         if not delivery.is_test and delivery.attempts < len(RETRY_MINUTES):
             state, due_at = State.WAITING, now + timedelta(minutes=RETRY_MINUTES[delivery.attempts])
     deliveries.filter(pk=delivery.pk).update(

@@ -24,7 +24,7 @@ CLUSTERS_A_DIGEST = 30
 
 
 def why_no_mail(user: User) -> str:
-    """Empty if mail can be sent to them."""
+    """The reason to show the user, or an empty string if mail can be sent to them."""
     if not settings.ORGANIZER_SENDS_MAIL:
         return "This site sends no mail. An administrator can set EMAIL_URL."
     return "" if user.email else "Your account has no e-mail address."

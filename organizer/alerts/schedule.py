@@ -16,7 +16,7 @@ DIGESTS_A_ROUND = 1000
 
 
 def next_digest_time(now: datetime, zone: tzinfo, hour: int, weekday: int | None) -> datetime:
-    """The first such hour after `now`. One that the clocks repeat counts once, and one that they skip comes late."""
+    """The first such hour after `now`. If the clocks repeat it, the first counts; if they skip it, the next does."""
     today = now.astimezone(zone).replace(hour=hour, minute=0, second=0, microsecond=0, fold=0)
     days = (today + timedelta(days=ahead) for ahead in range(8))
     moments = (day.astimezone(UTC) for day in days if weekday in (None, day.weekday()))
@@ -34,7 +34,7 @@ def last_alert_id(profile: Profile) -> int:
 
 
 def queue_due_digests(seconds: float) -> None:
-    """It also moves the digests of owners who have changed their time zone."""
+    """Queue those that are due, and reschedule those whose owners have changed their time zone."""
     deadline, now = time.monotonic() + seconds, timezone.now()
     owners_zone = Coalesce("profile__owner__preferences__time_zone", Value(""))
     due = Channel.objects.filter(Q(due_at__lte=now) | ~Q(time_zone=owners_zone), kind=Channel.Kind.MAIL)

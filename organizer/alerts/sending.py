@@ -22,7 +22,7 @@ _free_senders = threading.BoundedSemaphore(SENDERS)
 
 
 def start_senders() -> list[threading.Thread]:
-    """One for each delivery that can start now. If the process dies, their leases lapse and others take over."""
+    """Start a thread for each delivery that can go now. If the process dies, the leases lapse and another sends."""
     senders = []
     while _free_senders.acquire(blocking=False):
         delivery = None

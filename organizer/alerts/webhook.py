@@ -53,7 +53,7 @@ def _signed_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]
 
 
 def _describe(cluster: VisibleCluster) -> dict[str, Any]:
-    """The API's cluster, with the differences that docs/alerts.md promises to receivers."""
+    """The API's fields, less two and with the page's address, as docs/alerts.md shows them."""
     fields = cluster_json(cluster)
     del fields["leading_sources"], fields["reprint_count"]
     url = absolute_url(reverse("cluster", args=[cluster.pk]))

@@ -1,4 +1,4 @@
-"""What callers send: the types that keep it storable, and the pages' own forms to judge it."""
+"""Validates what callers send, with the same forms as the pages use, so that both refuse the same input."""
 
 import re
 from typing import Annotated, Any, TypeVar
@@ -28,7 +28,7 @@ Ids = Annotated[list[Id], Field(max_length=2000)]
 
 
 def spelled_out(choices: type[TextChoices]) -> WithJsonSchema:
-    """The schema lists types by their bare names, so every model's `Kind` or `State` would overwrite the others."""
+    """Lists the choices in place. The schema names types without their model, so each `Kind` would replace the last."""
     return WithJsonSchema({"type": "string", "enum": choices.values})
 
 

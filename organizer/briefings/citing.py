@@ -1,4 +1,4 @@
-"""Chooses and numbers the sources that a briefing for reading names, and words the lines that its formats share."""
+"""Chooses and numbers the sources that HTML and Markdown briefings cite, and writes the lines that both share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

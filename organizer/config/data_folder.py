@@ -44,7 +44,7 @@ def write_secret(path: Path, secret: str) -> None:
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    """Even after a power cut, `path` is what it was or the whole draft."""
+    """Replace `path` with the draft in one step, so that even a power cut leaves no half-written file."""
     with draft.open("rb+") as written:
         os.fsync(written.fileno())
     draft.replace(path)

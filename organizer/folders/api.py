@@ -136,5 +136,5 @@ def _chosen(request: SignedInRequest, body: Transfer) -> tuple[list[Folder], lis
     """An item brings along those that have merged with it."""
     items = set(find_all(FolderItem.objects.filter(folder__owner=request.user), body.item_ids))
     entries = list_entries({item.folder_id for item in items})
-    with_twins = [item for entry in entries if not items.isdisjoint(entry.items) for item in entry.items]
-    return find_all(request.user.folders.all(), body.folder_ids), with_twins
+    with_merged = [item for entry in entries if not items.isdisjoint(entry.items) for item in entry.items]
+    return find_all(request.user.folders.all(), body.folder_ids), with_merged

@@ -21,7 +21,7 @@ def create_folder(owner: User, name: str, parent: Folder | None = None, note: st
 
 
 def edit_folder(folder: Folder, *, name: str | None = None, note: str | None = None) -> None:
-    """What is None stays as it is."""
+    """An argument that is None leaves its field unchanged."""
     changed = []
     with changing_tree(folder.owner_id) as tree:
         place = tree.node(folder).parent or tree.root

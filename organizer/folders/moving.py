@@ -17,17 +17,17 @@ def move(
     """A target of None is the top level. What lies inside a moved folder stays inside it."""
     with changing_tree(owner.pk) as tree:
         place = tree.node(target)
-        nodes, loose = _outermost(owner, tree, place, folders, items)
+        nodes, lone_items = _outermost(owner, tree, place, folders, items)
         for node in nodes:
             if node.parent is not place:
                 node.name = place.free_name(node.name)
                 place.adopt(node)
                 owner.folders.filter(pk=node.id).update(parent=target, name=node.name)
         tree.check_limits()
-        if target and loose:
-            fresh, twins = _join_twins(target, [item for item in loose if item.folder_id != target.pk])
+        if target and lone_items:
+            fresh, duplicates = _merge_duplicates(target, [item for item in lone_items if item.folder_id != target.pk])
             FolderItem.objects.filter(pk__in=[item.pk for item in fresh]).update(folder=target)
-            FolderItem.objects.filter(pk__in=[item.pk for item in twins]).delete()
+            FolderItem.objects.filter(pk__in=[item.pk for item in duplicates]).delete()
             finish_filing(target)
 
 
@@ -37,14 +37,14 @@ def copy(
     """Copies have notes of their own, which start as the originals'."""
     with changing_tree(owner.pk) as tree:
         place = tree.node(target)
-        nodes, loose = _outermost(owner, tree, place, folders, items)
+        nodes, lone_items = _outermost(owner, tree, place, folders, items)
         copy_ids = _copy_folders(owner, nodes, place)
         tree.check_limits()
         inside = FolderItem.objects.filter(folder__in=copy_ids).order_by("pk")
         check_item_total(owner.pk, adding=inside.count())
         _copy_items({item: copy_ids[item.folder_id] for item in inside})
-        if target and loose:
-            fresh, _ = _join_twins(target, loose)
+        if target and lone_items:
+            fresh, _ = _merge_duplicates(target, lone_items)
             _copy_items(dict.fromkeys(fresh, target.pk))
             finish_filing(target)
 
@@ -52,7 +52,7 @@ def copy(
 def _outermost(
     owner: User, tree: Tree, place: Node, folders: Collection[Folder], items: Collection[FolderItem]
 ) -> tuple[list[Node], list[FolderItem]]:
-    """The chosen things as they are now, less those that come along inside a chosen folder."""
+    """The chosen folders and items, read afresh, without those that are inside another chosen folder."""
     chosen = list(dict.fromkeys(tree.node(folder) for folder in folders))
     for node in place.path:
         if node in chosen:
@@ -63,37 +63,40 @@ def _outermost(
     if len(current) < len(item_ids):
         raise FolderError("One of those items is no longer in your folders.")
     carried = {folder_id for node in nodes for folder_id in node.family_ids}
-    loose = [item for item in current if item.folder_id not in carried]
-    if loose and place is tree.root:
+    lone_items = [item for item in current if item.folder_id not in carried]
+    if lone_items and place is tree.root:
         raise FolderError("Only folders can be at the top level. Choose a folder for the rest.")
-    return nodes, loose
+    return nodes, lone_items
 
 
-def _join_twins(target: Folder, arriving: list[FolderItem]) -> tuple[list[FolderItem], list[FolderItem]]:
-    """Parts the items that are new to the target from those it holds already, whose notes it takes over."""
+def _merge_duplicates(target: Folder, arriving: list[FolderItem]) -> tuple[list[FolderItem], list[FolderItem]]:
+    """Returns the items that are new to the target, and the duplicates of items that it holds already.
+
+    A duplicate's note and kept stories are added to the item that is there, so that nothing is lost.
+    """
     held = items_by_identity(target)
-    fresh, twins, keepers = [], [], []
+    fresh, duplicates, originals = [], [], []
     for item in arriving:
-        keeper = held.get(identity_of(item))
+        original = held.get(identity_of(item))
         # Clusters that have merged stay separate items, since the merge may be undone.
-        if keeper and keeper.cluster_id == item.cluster_id:
-            keeper.note = join_notes(keeper.note, item.note)
-            twins.append(item)
-            keepers.append(keeper)
+        if original and original.cluster_id == item.cluster_id:
+            original.note = join_notes(original.note, item.note)
+            duplicates.append(item)
+            originals.append(original)
         else:
             fresh.append(item)
-    FolderItem.objects.bulk_update(keepers, ["note"])
-    _hand_over_kept_stories(dict(zip(twins, keepers, strict=True)))
-    return fresh, twins
+    FolderItem.objects.bulk_update(originals, ["note"])
+    _copy_kept_stories(dict(zip(duplicates, originals, strict=True)))
+    return fresh, duplicates
 
 
-def _hand_over_kept_stories(heirs: dict[FolderItem, FolderItem]) -> None:
-    """Each heir gets a copy of those of the item's kept stories that it lacks."""
-    heir_ids = {item.pk: heir.pk for item, heir in heirs.items()}
-    held = set(KeptStory.objects.filter(item__in=heir_ids.values()).values_list("item", "url", "title", "published"))
+def _copy_kept_stories(targets: dict[FolderItem, FolderItem]) -> None:
+    """Copy each item's kept stories to its target, except those that the target has already."""
+    target_ids = {item.pk: target.pk for item, target in targets.items()}
+    held = set(KeptStory.objects.filter(item__in=target_ids.values()).values_list("item", "url", "title", "published"))
     copies = []
-    for story in KeptStory.objects.filter(item__in=heir_ids):
-        story.pk, story.item_id = None, heir_ids[story.item_id]
+    for story in KeptStory.objects.filter(item__in=target_ids):
+        story.pk, story.item_id = None, target_ids[story.item_id]
         if (story.item_id, story.url, story.title, story.published) not in held:
             copies.append(story)
     KeptStory.objects.bulk_create(copies)
@@ -105,22 +108,22 @@ def _copy_folders(owner: User, nodes: list[Node], place: Node) -> dict[int, int]
     copy_ids = {}
     level = [(node, place) for node in nodes]
     while level:
-        twins = {node: Node(0, node.name) for node, _ in level}
+        copies = {node: Node(0, node.name) for node, _ in level}
         made = []
         for node, parent in level:
-            twins[node].name = parent.free_name(node.name)
-            parent.adopt(twins[node])
+            copies[node].name = parent.free_name(node.name)
+            parent.adopt(copies[node])
             note = originals[node.id].note
-            made.append(Folder(owner=owner, parent_id=parent.id or None, name=twins[node].name, note=note))
-        for (node, twin), folder in zip(twins.items(), Folder.objects.bulk_create(made), strict=True):
-            twin.id = copy_ids[node.id] = folder.pk
-        level = [(child, twin) for node, twin in twins.items() for child in node.children]
+            made.append(Folder(owner=owner, parent_id=parent.id or None, name=copies[node].name, note=note))
+        for (node, new), folder in zip(copies.items(), Folder.objects.bulk_create(made), strict=True):
+            new.id = copy_ids[node.id] = folder.pk
+        level = [(child, new) for node, new in copies.items() for child in node.children]
     return copy_ids
 
 
 def _copy_items(destinations: dict[FolderItem, int]) -> None:
     copies = {item: shallow_copy(item) for item in destinations}
-    for item, twin in copies.items():
-        twin.pk, twin.folder_id = None, destinations[item]
+    for item, new in copies.items():
+        new.pk, new.folder_id = None, destinations[item]
     FolderItem.objects.bulk_create(copies.values())
-    _hand_over_kept_stories(copies)
+    _copy_kept_stories(copies)

@@ -8,7 +8,7 @@ class Role(models.TextChoices):
 
 
 class Invitation(models.Model):
-    """A link that makes one account. Only its digest is stored."""
+    """A link that makes one account. Only the hash of its token is stored."""
 
     digest = models.CharField(max_length=64, unique=True)
     name = models.CharField("who it is for", max_length=100, blank=True)

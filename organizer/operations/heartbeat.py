@@ -26,7 +26,7 @@ def process_name(pid: int) -> str:
 
 
 def forget_process(pid: int) -> None:
-    """For one that is known to have ended. If the database is away, its silence will tell."""
+    """For a process that has ended. If the database is unreachable, the process shows as silent and expires later."""
     with suppress(Error):
         Heartbeat.objects.filter(process=process_name(pid)).delete()
 
@@ -37,12 +37,14 @@ def is_work_being_done() -> bool:
     return {Heartbeat.Job.FETCH, Heartbeat.Job.CLUSTERING} <= set(prompted.values_list("job", flat=True))
 
 
-class Pulse:
+class HeartbeatWriter:
+    """The thread that keeps this process's Heartbeat rows current."""
+
     def __init__(self) -> None:
         self.alive_file: Path | None = None
         self._jobs: set[str] = set()
         self._prompted_at: datetime | None = None
-        self._news = threading.Event()
+        self._wake = threading.Event()
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="heartbeat", daemon=True)
         self._starting = threading.Lock()
@@ -51,30 +53,30 @@ class Pulse:
         """Inside `serve`, beat and the worker share a process, and each calls this."""
         with self._starting:
             self._jobs = self._jobs.union(jobs)
-            self._news.set()
+            self._wake.set()
             if not self._thread.ident:
                 self._thread.start()
 
-    def note_prompt(self) -> None:
+    def record_task_received(self) -> None:
         earlier, self._prompted_at = self._prompted_at, timezone.now()
         if not earlier:
-            self._news.set()
+            self._wake.set()
 
     def stop(self) -> None:
         self._stopping = True
-        self._news.set()
+        self._wake.set()
         if self._thread.is_alive():
             self._thread.join(timeout=2)
 
     def _run(self) -> None:
         while not self._stopping:
-            self._news.clear()
+            self._wake.clear()
             try:
                 self._record()
             except (Error, OSError) as error:
                 report_outage(error)
                 connection.close()
-            self._news.wait(SECONDS_BETWEEN_BEATS)
+            self._wake.wait(SECONDS_BETWEEN_BEATS)
         forget_process(os.getpid())
 
     def _record(self) -> None:
@@ -89,4 +91,4 @@ class Pulse:
             self.alive_file.touch()
 
 
-pulse = Pulse()
+heartbeat_writer = HeartbeatWriter()

@@ -1,4 +1,4 @@
-"""A database that is away or full fails every task, many times a second. One line a minute says so."""
+"""A database that is down or full fails every task, many times a second. One line a minute says so."""
 
 import logging
 import math
@@ -22,7 +22,7 @@ def report_outage(error: Exception) -> None:
 
 
 class OutageTolerantTask(Task):  # type: ignore[type-arg]
-    """Its work is rows in the database, so the next prompt takes up whatever this one had to leave."""
+    """Ends quietly if the database is down. Its work stays due there, so the task's next run picks it up."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -14,7 +14,7 @@ ADVISORY_LOCK = 0x5C4E3A
 
 def migrate() -> None:
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-    # The ids that it remembers may be those of a database that is about to be replaced.
+    # Django's cached content type ids may come from a database that a restore is about to replace.
     ContentType.objects.clear_cache()
 
 

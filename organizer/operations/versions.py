@@ -1,4 +1,4 @@
-"""Which version stored the data. Migrations number the tables; the engine's FORMAT numbers vectors and terms."""
+"""Which version stored the data. Migrations version the tables; the engine's FORMAT versions vectors and terms."""
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection

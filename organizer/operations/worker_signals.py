@@ -6,9 +6,9 @@ from typing import Any
 from celery import signals
 
 from organizer.models import Heartbeat
-from organizer.operations.heartbeat import pulse
+from organizer.operations.heartbeat import heartbeat_writer
 
-atexit.register(pulse.stop)
+atexit.register(heartbeat_writer.stop)
 
 
 @signals.setup_logging.connect
@@ -17,15 +17,15 @@ def keep_django_logging(**_: Any) -> None:
 
 
 @signals.beat_init.connect
-def start_beat_pulse(**_: Any) -> None:
-    pulse.start([Heartbeat.Job.BEAT])
+def start_beat_heartbeat(**_: Any) -> None:
+    heartbeat_writer.start([Heartbeat.Job.BEAT])
 
 
 @signals.worker_ready.connect
-def start_worker_pulse(sender: Any, **_: Any) -> None:
-    pulse.start(sender.app.amqp.queues.consume_from)
+def start_worker_heartbeat(sender: Any, **_: Any) -> None:
+    heartbeat_writer.start(sender.app.amqp.queues.consume_from)
 
 
 @signals.task_prerun.connect
-def note_prompt(**_: Any) -> None:
-    pulse.note_prompt()
+def record_task_received(**_: Any) -> None:
+    heartbeat_writer.record_task_received()

@@ -1,8 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator
 
+from clustering.engine.text.shortening import shorten
 from clustering.search import QueryError, parse_query
 from organizer.models import Profile
 
@@ -37,7 +37,7 @@ class ProfileForm(forms.ModelForm[Profile]):
         return query
 
     def clean_name(self) -> str:
-        return self.cleaned_data["name"] or Truncator(self.cleaned_data.get("query", "")).chars(100)
+        return self.cleaned_data["name"] or shorten(self.cleaned_data.get("query", ""), 100)
 
     def clean_size(self) -> int:
         size: int | None = self.cleaned_data["size"]

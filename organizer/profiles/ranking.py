@@ -17,7 +17,7 @@ AGE_EXPONENTS: dict[str, float] = {
     Profile.Freshness.BALANCED: 0.5,
     Profile.Freshness.NONE: 0.0,
 }
-# Without it, a widely reported event that mentions the query in passing outranks older ones that are about it.
+# Without this, a widely reported event that mentions the query in passing outranks older ones that are about it.
 QUERY_RELEVANCE_EXPONENT = 1.5
 # A tracker's relevance rises steeply around this score. So freshness orders its sure matches, and doubtful ones trail.
 HALF_RELEVANT = 2.0
@@ -65,7 +65,7 @@ def rank_clusters(profile: Profile, relevance: Mapping[int, float], now: datetim
     """The ids of the matching clusters, best first."""
     clusters = Cluster.objects.filter(pk__in=relevance).values_list("pk", "outlet_count", "last_published")
     if profile.is_tracker:
-        # A storyline has its own clock: its latest turn leads, however long ago that was.
+        # Age counts from the tracker's latest sure match, so that an old storyline is still ordered by time.
         now = max((published for pk, _, published in clusters if relevance[pk] > 0.5), default=now)
     scores = {
         pk: score(relevance[pk], outlets, (now - last_published).total_seconds() / 86400, profile.freshness)

@@ -138,7 +138,7 @@ def _why_dropped(profile: Profile, cluster_ids: list[int], matching: Container[i
     if not cluster_ids:
         return {}
     if not profile.is_tracker:
-        # A query ranks only its newest matches.
+        # A query ranks only its newest matches, so an older cluster may still match without being among them.
         matching = matching_clusters(query_of(profile), cluster_ids)
     quiet = set(
         Cluster.objects.filter(pk__in=cluster_ids, last_published__lt=now - QUIET_AFTER).values_list("pk", flat=True)

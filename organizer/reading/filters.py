@@ -34,7 +34,7 @@ class Filters:
         clusters = self._in_period().listed()
         if self.language:
             is_rare = _are_few(Cluster.objects.filter(language=self.language))
-            # A function of the column keeps the database off its index.
+            # For a common language, Trim() stops the database from choosing the language index over the order's.
             clusters = clusters.filter(Exact(F("language") if is_rare else Trim("language"), self.language))
         if self.category:
             sources = list(Source.objects.filter(category=self.category).values_list("pk", flat=True))

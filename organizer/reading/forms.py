@@ -33,7 +33,7 @@ class FilterForm(forms.Form):
         self.filters = Filters(**self.cleaned_data)
 
     def menus(self) -> list[Menu]:
-        """Those that are set, or have more than one thing to offer."""
+        """The filters to show: those that are in use, or have more than one choice."""
         menus = [Menu("period", self.filters.period, tuple(PERIOD_NAMES.items()))]
         for name, (everything, options) in _current_options().items():
             chosen = getattr(self.filters, name)

@@ -12,21 +12,21 @@ OUTLETS_OFFERED = 200
 SECONDS_KEPT = 60
 
 
-class Current(NamedTuple):
+class Coverage(NamedTuple):
     outlets: tuple[str, ...]
     languages: tuple[str, ...]
 
 
-def current_coverage() -> Current:
-    current: Current | None = cache.get("current-coverage")
+def current_coverage() -> Coverage:
+    current: Coverage | None = cache.get("current-coverage")
     if current is None:
         sample = list(Story.objects.order_by("-pk").values_list("outlet", "language")[:STORIES_SAMPLED])
         busiest = Counter(outlet for outlet, _ in sample if outlet).most_common(OUTLETS_OFFERED)
-        current = Current(
+        current = Coverage(
             outlets=tuple(sorted((outlet for outlet, _ in busiest), key=str.casefold)),
             languages=tuple(sorted({language for _, language in sample if language})),
         )
-        # A young archive changes quickly, and costs little to read again.
+        # A small archive is not cached: its menus change quickly, and it costs little to read again.
         if len(sample) == STORIES_SAMPLED:
             cache.set("current-coverage", current, SECONDS_KEPT)
     return current

@@ -14,7 +14,7 @@ from organizer.models.titles import MEMBER_TITLE_OR_OPENING, title_or_opening
 
 @dataclass(slots=True)
 class Report:
-    """Columns of the membership and its story, which load many times quicker than the models, and its reprints."""
+    """Plain columns of a membership and its story, which load many times faster than the two models."""
 
     membership_id: int
     story_id: int

@@ -81,5 +81,5 @@ def add_timelines(rows: list[Row]) -> None:
 
 @lru_cache(maxsize=LISTS_REMEMBERED)
 def _timelines(cluster_ids: frozenset[int], zone: tzinfo, generation: int | None) -> dict[int, Timeline | None]:
-    """They are the same for every reader, and hold until the generation rises."""
+    """Timelines are the same for every reader. The generation is in the cache's key, so new stories renew them."""
     return {pk: timeline_of_seconds(seconds, zone) for pk, seconds in published_seconds(cluster_ids).items()}

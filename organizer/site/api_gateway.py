@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 
 @login_not_required
-@csrf_exempt  # No cookie counts here, so another site's form has nothing to borrow.
+@csrf_exempt  # The API ignores cookies, so a request forged by another site has no user and needs no CSRF check.
 def gateway(request: HttpRequest, route: str) -> HttpResponseBase:
     try:
         match = resolve(f"/{route.rstrip('/')}", urlconf="organizer.site.api_router")

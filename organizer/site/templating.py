@@ -66,7 +66,6 @@ def environment(loader: FileSystemLoader, **options: Any) -> Environment:
         "slugify": defaultfilters.slugify,
         "sparkline": charts.sparkline,
         "subject_label": subject_label,
-        "truncatechars": defaultfilters.truncatechars,
         "urlencode": defaultfilters.urlencode,
         "web_link": formats.web_link,
     }

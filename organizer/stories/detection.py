@@ -1,4 +1,4 @@
-"""The detection service. The worker clusters and this only waits, so no web process ever holds the engine."""
+"""Tells which event each posted story joined. It waits for the worker, so no web process loads the engine."""
 
 import threading
 import time

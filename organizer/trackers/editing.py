@@ -71,7 +71,7 @@ def set_breadth(profile: Profile, breadth: int) -> None:
 
 
 def _stories_in(clusters: Sequence[Cluster], stories: Sequence[Story]) -> list[int]:
-    """Those that the engine has placed, with originals ahead of their reprints."""
+    """The ids of the chosen stories that are clustered already, with originals ahead of their reprints."""
     if not clusters and not stories:
         raise TrackerError("Choose at least one cluster or story.")
     if len(clusters) + len(stories) > MOST_AT_ONCE:

@@ -15,7 +15,7 @@ YEAR_GOES_UNSAID = timedelta(days=180)
 
 
 def web_link(url: str) -> str:
-    """The scraper stores no other kind of link. This holds whatever else wrote the row."""
+    """Only an http or https address, so that no stored value can become a `javascript:` link."""
     return url if url.lower().startswith(("http://", "https://")) else ""
 
 

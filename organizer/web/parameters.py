@@ -26,5 +26,5 @@ def go_back(request: HttpRequest, anchor: str = "") -> HttpResponse:
 
 
 def submitted(request: HttpRequest) -> QueryDict | None:
-    """What to bind a form to."""
+    """The posted data, or None for a request that only shows the form."""
     return request.POST if request.method == "POST" else None

@@ -1,0 +1,1 @@
+"""The pages for signing in, one's own account, and managing people."""

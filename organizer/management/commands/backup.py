@@ -27,7 +27,7 @@ class Command(BaseCommand):
         if path.is_dir():
             path /= dated_name("backup", "zip")
         elif str(file).endswith("/"):
-            # It is not made, since it may be a disk that is not mounted.
+            # The folder is not created, since it may be missing because a disk is not mounted.
             raise CommandError(f"There is no folder {file}.")
         _refuse_to_overwrite(path, replace)
         if connection.vendor == "postgresql" and has_tables() and needs_migrating():

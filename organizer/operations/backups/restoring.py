@@ -1,4 +1,4 @@
-"""Restores a backup. It is checked and upgraded aside, and then takes the database's place in one step."""
+"""Restores a backup. It is checked and upgraded in a scratch file, and then takes the database's place in one step."""
 
 import shutil
 import sqlite3
@@ -51,7 +51,7 @@ def _holds_data() -> bool:
     except DatabaseError:
         if connection.vendor != "sqlite":
             raise
-        # A damaged file may still be worth something.
+        # A damaged file counts as data, since some of it may be recoverable.
         return True
 
 
@@ -66,7 +66,7 @@ def _is_sqlite_in_use() -> bool:
     connection.close()
     try:
         with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0)) as alone:
-            # Only the sole connection can do this. It also folds the write-ahead log into the file.
+            # This fails if anyone else has the file open. It also folds the write-ahead log into the file.
             alone.execute("PRAGMA journal_mode=DELETE")
     except sqlite3.DatabaseError as error:
         return error.sqlite_errorcode == sqlite3.SQLITE_BUSY

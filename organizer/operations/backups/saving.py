@@ -40,7 +40,7 @@ def save_backup(path: Path) -> None:
 
 
 def _copy_sqlite(copy: Path) -> None:
-    # It needs no model, so it also copies the tables of an older version. What was deleted is left behind.
+    # This uses no model, so it also copies an older version's tables. Deleted rows do not reach the copy.
     with connection.cursor() as cursor:
         cursor.execute("VACUUM INTO %s", [str(copy)])
 

@@ -5,6 +5,6 @@ from scraper.models import Source, Story
 
 
 def describe_holdings() -> str:
-    """So that a backup of the wrong installation, or an empty one, is noticed."""
+    """Counts to print, so that a backup of the wrong installation, or of an empty one, is noticed."""
     counts = {"stories": Story, "sources": Source, "users": User, "profiles": Profile}
     return ", ".join(f"{name}: {model._default_manager.count():,}" for name, model in counts.items())

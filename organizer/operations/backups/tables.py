@@ -91,7 +91,7 @@ def _write_rows(model: type[models.Model], rows: Any, target: BaseDatabaseWrappe
 
 
 def _last_id_given(model: type[models.Model], source: BaseDatabaseWrapper) -> int:
-    """Deleted rows count: read marks rely on ids never being used twice."""
+    """Deleted rows count too: watermarks rely on ids never being used twice."""
     table = model._meta.db_table
     with source.cursor() as cursor:
         if source.vendor == "sqlite":

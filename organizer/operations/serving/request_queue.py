@@ -1,4 +1,4 @@
-"""Has requests take turns, in order of arrival.
+"""Runs requests one after another, in order of arrival.
 
 Threads that run together hand Python's lock over at every query, which doubles the cost of a page on a busy server.
 """
@@ -11,33 +11,36 @@ from dataclasses import dataclass, field
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 # A request that is slow, or is waiting for something, holds up the next for no longer than this.
-LONGEST_TURN_SECONDS = 0.2
+LONGEST_WAIT_SECONDS = 0.2
 
 
 @dataclass
-class _Turn:
-    begun: threading.Event = field(default_factory=threading.Event)
+class _QueuedRequest:
+    started: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
-    ends_at: float = 0
+    # When the request behind this one may start, even if this one has not finished.
+    deadline: float = 0
 
 
-class TakingTurns:
-    def __init__(self, application: WSGIApplication, lanes: int = 1) -> None:
+class RequestQueue:
+    """WSGI middleware. Each request waits for the one that arrived `concurrency` places before it."""
+
+    def __init__(self, application: WSGIApplication, concurrency: int = 1) -> None:
         self._application = application
-        self._latest: deque[_Turn | None] = deque([None] * lanes)
-        self._joining = threading.Lock()
+        self._latest: deque[_QueuedRequest | None] = deque([None] * concurrency)
+        self._lock = threading.Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        turn = _Turn()
-        with self._joining:
+        request = _QueuedRequest()
+        with self._lock:
             ahead = self._latest.popleft()
-            self._latest.append(turn)
+            self._latest.append(request)
         if ahead:
-            ahead.begun.wait()
-            ahead.finished.wait(ahead.ends_at - time.monotonic())
-        turn.ends_at = time.monotonic() + LONGEST_TURN_SECONDS
-        turn.begun.set()
+            ahead.started.wait()
+            ahead.finished.wait(ahead.deadline - time.monotonic())
+        request.deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        request.started.set()
         try:
             return self._application(environ, start_response)
         finally:
-            turn.finished.set()
+            request.finished.set()

@@ -20,4 +20,4 @@ def prepare_process(alive_file: Path | None) -> None:
             "REDIS_URL: separate workers need Redis. Without it, `serve` does their work by itself."
         )
     migrate_if_needed()
-    heartbeat.pulse.alive_file = alive_file
+    heartbeat.heartbeat_writer.alive_file = alive_file

@@ -12,7 +12,7 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
-from organizer.operations.serving.request_queue import TakingTurns
+from organizer.operations.serving.request_queue import RequestQueue
 
 PAGE_THREADS = 8
 LARGEST_REQUEST_BYTES = 32 * 2**20
@@ -44,7 +44,7 @@ def serve_pages(listener: socket.socket) -> None:
     settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
     waitress.serve(
         # While one request waits for a database server, others can use the time.
-        TakingTurns(get_wsgi_application(), lanes=1 if connection.vendor == "sqlite" else 2),
+        RequestQueue(get_wsgi_application(), concurrency=1 if connection.vendor == "sqlite" else 2),
         sockets=[listener],
         threads=PAGE_THREADS,
         max_request_body_size=LARGEST_REQUEST_BYTES,

@@ -13,7 +13,7 @@ from organizer.celery import app
 SPARE_THREADS = 8
 
 
-class RestfulScheduler(Scheduler):
+class SleepingScheduler(Scheduler):
     def adjust(self, n: Any, drift: float = 0) -> Any:
         # Celery wakes 10 ms before each task and spins until it is due, which would be half of an idle worker's time.
         return n
@@ -22,7 +22,7 @@ class RestfulScheduler(Scheduler):
 def run_beat() -> None:
     app.loader.import_default_modules()
     # The schedule is kept in memory: it holds nothing that a restart would miss.
-    Service(app, scheduler_cls=RestfulScheduler).start()
+    Service(app, scheduler_cls=SleepingScheduler).start()
 
 
 def run_worker(queues: list[str]) -> None:

@@ -55,7 +55,7 @@ def delete(request: SignedInRequest, profile_id: int) -> HttpResponse:
 
 @require_POST
 def place(request: SignedInRequest, profile_id: int) -> HttpResponse:
-    """The button's name says what to do with the cluster that is its value: pinned, hidden or ranked."""
+    """The pressed button's value is the cluster's id, and its name is the action: pinned, hidden or ranked."""
     profile = own_profile(request.user, profile_id)
     kind = next((kind for kind in Placement.Kind.values if kind in request.POST), None)
     cluster = get_object_or_404(Cluster, pk=number(request.POST, kind or "ranked"))
