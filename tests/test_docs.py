@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from tests.installation import ROOT
 
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = [page for page in PAGES if page.parent == ROOT / "docs" and page.name != "architecture.md"]
 
 PACKAGES = "organizer|clustering|scraper"
