@@ -29,7 +29,7 @@ class StoryQuery(Paging):
     source: Text = Field("", description="An outlet's exact name.")
 
 
-class WaitQuery(BaseModel):
+class Patience(BaseModel):
     wait: Annotated[float, Field(ge=0, le=50, description="Seconds to wait for clustering, 50 at most.")] = 20
 
 
@@ -73,7 +73,7 @@ def read_story(request: HttpRequest, story_id: int) -> StoryDetail:
     response={200: Detections, 202: Detections},
     openapi_extra={"requestBody": {"required": True, "content": {"application/json": {"schema": BATCH}}}},
 )
-def detect_events(request: SignedInRequest, response: HttpResponse, query: Query[WaitQuery]) -> Status[Detections]:
+def detect_events(request: SignedInRequest, response: HttpResponse, query: Query[Patience]) -> Status[Detections]:
     """Add up to 1,000 stories to the shared archive, and learn each one's cluster. Sending them again adds nothing.
 
     Each has `title` or `text`, and may have `id`, `url`, `published`, `source` and `language`.
@@ -84,7 +84,7 @@ def detect_events(request: SignedInRequest, response: HttpResponse, query: Query
 
 @router.get("/batches/{int:batch_id}", auth=EDITORS, response={200: Detections, 202: Detections})
 def read_batch_result(
-    request: SignedInRequest, response: HttpResponse, batch_id: int, query: Query[WaitQuery]
+    request: SignedInRequest, response: HttpResponse, batch_id: int, query: Query[Patience]
 ) -> Status[Detections]:
     """Ask again about a batch of yours that was answered with 202, for up to seven days."""
     return _answer(request, response, get_object_or_404(request.user.posted_batches, pk=batch_id), query.wait)
