@@ -39,7 +39,7 @@ def find_breaking(now: datetime) -> list[Breaking]:
     of its own.
     """
     start = now - WINDOW
-    newest = Cluster.objects.filter(merged_into=None).order_by("-last_published")
+    newest = Cluster.objects.live().order_by("-last_published")
     recent = list(newest.values_list("pk", "outlet_count")[:_CLUSTERS_COMPARED])
     bar = _unusual_gain([outlets for _, outlets in recent])
     active = newest.filter(last_published__gt=start, outlet_count__gte=bar)

@@ -40,13 +40,14 @@ def changing_clusters() -> Iterator[set[int]]:
 
 
 def _mark_stale(cluster_ids: Collection[int]) -> None:
-    live = Cluster.objects.filter(pk__in=cluster_ids, merged_into=None)
+    live = Cluster.objects.live().filter(pk__in=cluster_ids)
     topic_ids = set(Cluster.objects.filter(pk__in=cluster_ids).values_list("topic_id", flat=True))
     empty = list(live.filter(memberships=None).values_list("pk", flat=True))
-    Cluster.objects.filter(merged_into__in=empty).delete()
+    # An absorbed cluster protects its survivor from deletion, so the absorbed ones go first.
+    Cluster.objects.with_absorbed(empty).exclude(pk__in=empty).delete()
     Cluster.objects.filter(pk__in=empty).delete()
-    Centroid.objects.filter(cluster__in=cluster_ids, cluster__merged_into__isnull=False).delete()
     remaining = list(live.values_list("pk", flat=True))
+    Centroid.objects.filter(cluster__in=set(cluster_ids).difference(remaining)).delete()
     refresh_summaries(remaining)
     refresh_topics(topic_ids)
     StaleCluster.objects.bulk_create([StaleCluster(cluster_id=pk) for pk in remaining], ignore_conflicts=True)

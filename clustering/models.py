@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Self, TypeVar
 
 from django.db import models
@@ -6,9 +6,13 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clustering.engine.topics.subjects import OTHER
+from scraper.database.raw_sql import run_for_each
 from scraper.models import Story
 
 Row = TypeVar("Row", bound="Mergeable")
+
+# The condition of `MergeableQuerySet.live`, for the few queries that are written in SQL.
+IS_LIVE_SQL = "merged_into_id IS NULL"
 
 
 def survivor_id_of(relation: str) -> Coalesce:
@@ -53,6 +57,22 @@ class Mergeable(models.Model):
     def survivor(self) -> Self:
         """Itself, or the one that it was merged into."""
         return self.merged_into or self  # type: ignore[attr-defined]
+
+    @classmethod
+    def record_merges(cls, survivors: Mapping[int, int]) -> None:
+        """Point each absorbed id, and whatever it had absorbed before, at its survivor, which must be live.
+
+        The caller moves the contents. This is written in SQL because an import merges many rows in every batch.
+        """
+        moves = [(survivor, absorbed) for absorbed, survivor in survivors.items()]
+        for column in ("merged_into_id", "id"):
+            run_for_each(f"UPDATE {cls._meta.db_table} SET merged_into_id = %s WHERE {column} = %s", moves)
+
+    @classmethod
+    def undo_merge(cls, restored_id: int, absorbed_ids: Iterable[int]) -> None:
+        """Make a row live again, and point the rows that it had absorbed back at it."""
+        cls._default_manager.filter(pk__in=absorbed_ids).exclude(pk=restored_id).update(merged_into=restored_id)
+        cls._default_manager.filter(pk=restored_id).update(merged_into=None)
 
 
 class ClusterQuerySet(MergeableQuerySet["Cluster"]):

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
-from clustering.corrections.lookups import checked_name, live_cluster
+from clustering.corrections.lookups import checked_name, require_live_cluster
 from clustering.corrections.models import Correction
 from clustering.corrections.transfers import pin_stories, transfer
 from clustering.corrections.wording import quoted
@@ -19,7 +19,7 @@ Kind = Correction.Kind
 def merge_clusters(author: User, cluster_id: int, target_id: int) -> Correction:
     """The target keeps its id, its topic and any name that an editor gave it. The other's address leads to it."""
     with correcting(author, Kind.MERGE_CLUSTERS) as edit:
-        absorbed, target = live_cluster(cluster_id), live_cluster(target_id)
+        absorbed, target = require_live_cluster(cluster_id), require_live_cluster(target_id)
         if absorbed == target:
             raise CorrectionError("Choose another cluster to merge with.")
         edit.correction.summary = f"Merged {quoted(absorbed)} into {quoted(target)}"
@@ -32,7 +32,7 @@ def merge_clusters(author: User, cluster_id: int, target_id: int) -> Correction:
 def rename_cluster(author: User, cluster_id: int, name: str, seen: int | None = None) -> Correction:
     """An empty name lets the engine choose the headline again."""
     with correcting(author, Kind.RENAME_CLUSTER) as edit:
-        cluster, name = live_cluster(cluster_id), checked_name(name)
+        cluster, name = require_live_cluster(cluster_id), checked_name(name)
         require_unchanged(seen, _renames(cluster), "This cluster has meanwhile been renamed.")
         before = cluster.headline if cluster.renamed else ""
         if name == before:
@@ -52,9 +52,9 @@ def undo_rename_cluster(edit: Edit) -> None:
     require_latest(correction, _renames(cluster))
     _set_name(edit, cluster, correction.details["before"])
     # When the engine merges a named cluster, the survivor takes the name.
-    heir = cluster.merged_into
-    if heir and heir.renamed and heir.headline == correction.details["after"]:
-        _set_name(edit, heir, correction.details["before"])
+    survivor = cluster.survivor
+    if not cluster.is_live and survivor.renamed and survivor.headline == correction.details["after"]:
+        _set_name(edit, survivor, correction.details["before"])
 
 
 def _renames(cluster: Cluster) -> QuerySet[Correction]:

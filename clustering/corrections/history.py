@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from clustering.changes import changing_clusters
 from clustering.corrections.editors import require_editor
@@ -35,11 +35,6 @@ def correcting(author: User, kind: Correction.Kind) -> Iterator[Edit]:
         correction.clusters.add(*changed)
 
 
-def families_of(cluster_ids: Collection[int]) -> QuerySet[Cluster]:
-    """The clusters, and those that have been merged into them."""
-    return Cluster.objects.filter(Q(pk__in=cluster_ids) | Q(merged_into__in=cluster_ids))
-
-
 def standing() -> QuerySet[Correction]:
     """Those that have not been undone, newest first."""
     return Correction.objects.filter(undone_at=None)
@@ -66,7 +61,7 @@ def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
     corrections = Correction.objects.select_related("author", "undone_by")
     if cluster_id is None:
         return corrections
-    touching = Correction.clusters.through.objects.filter(cluster__in=families_of([cluster_id]))
+    touching = Correction.clusters.through.objects.filter(cluster__in=Cluster.objects.with_absorbed([cluster_id]))
     return corrections.filter(pk__in=touching.values("correction"))
 
 

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_latest, standing
-from clustering.corrections.lookups import checked_name, live_cluster
+from clustering.corrections.lookups import checked_name, require_live_cluster
 from clustering.corrections.models import Correction
 from clustering.corrections.wording import quoted
 from clustering.links import TypedLink, links_of
@@ -18,7 +18,11 @@ _CONTRARIES = [{Link.Kind.CAUSE, Link.Kind.EFFECT}, {Link.Kind.EARLIER, Link.Kin
 def add_link(author: User, cluster_id: int, other_id: int, kind: str, note: str = "") -> Correction:
     """`kind` says what the other cluster is to this one, such as its cause. The other shows the link in reverse."""
     with correcting(author, Kind.ADD_LINK) as edit:
-        cluster, other, link_kind = live_cluster(cluster_id), live_cluster(other_id), _checked_kind(kind)
+        cluster, other, link_kind = (
+            require_live_cluster(cluster_id),
+            require_live_cluster(other_id),
+            _checked_kind(kind),
+        )
         if cluster == other:
             raise CorrectionError("Choose another cluster to link to.")
         for shown in _links_between(cluster, other):
@@ -34,7 +38,11 @@ def add_link(author: User, cluster_id: int, other_id: int, kind: str, note: str 
 def remove_link(author: User, cluster_id: int, other_id: int, kind: str) -> Correction:
     """An editor's link or an automatic one. The two clusters are not linked automatically again."""
     with correcting(author, Kind.REMOVE_LINK) as edit:
-        cluster, other, link_kind = live_cluster(cluster_id), live_cluster(other_id), _checked_kind(kind)
+        cluster, other, link_kind = (
+            require_live_cluster(cluster_id),
+            require_live_cluster(other_id),
+            _checked_kind(kind),
+        )
         shown = next((link for link in _links_between(cluster, other) if link.kind == link_kind), None)
         if shown is None:
             cause = standing().filter(kind=Kind.REMOVE_LINK, clusters=cluster).filter(clusters=other).first()

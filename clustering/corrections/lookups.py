@@ -2,33 +2,37 @@
 
 from collections.abc import Collection
 
-from django.db.models.functions import Coalesce
-
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import standing
 from clustering.corrections.wording import quoted, story_names
-from clustering.models import Cluster, Membership
+from clustering.models import Cluster, Membership, Topic
 
 MOST_STORIES = 900
 LONGEST_NAME = 200
 _LARGEST_ID = 2**63 - 1
 
 
-def live_cluster(cluster_id: int) -> Cluster:
+def require_live_cluster(cluster_id: int) -> Cluster:
+    """Raises if the cluster is gone or merged. A merge is not followed, since the editor never saw its result."""
     cluster = Cluster.objects.filter(pk=cluster_id).first()
     if cluster is None:
         raise CorrectionError(f"There is no cluster {cluster_id}.")
-    if cluster.merged_into:
+    if not cluster.is_live:
         raise ConflictError(
-            f"{quoted(cluster)} has meanwhile become part of {quoted(cluster.merged_into)}.",
+            f"{quoted(cluster)} has meanwhile become part of {quoted(cluster.survivor)}.",
             standing().filter(redirects__cluster=cluster).first(),
         )
     return cluster
 
 
-def survivors(cluster_ids: Collection[int]) -> dict[int, int]:
-    """For each cluster that still exists, itself or the one that it has been merged into."""
-    return dict(Cluster.objects.filter(pk__in=cluster_ids).values_list("pk", Coalesce("merged_into", "pk")))
+def require_live_topic(topic_id: int) -> Topic:
+    """Raises if the topic is gone or has been merged into another."""
+    topic = Topic.objects.filter(pk=topic_id).first()
+    if topic is None:
+        raise CorrectionError(f"There is no topic {topic_id}.")
+    if not topic.is_live:
+        raise ConflictError(f"The topic {quoted(topic)} has meanwhile become part of {quoted(topic.survivor)}.")
+    return topic
 
 
 def _checked_stories(story_ids: Collection[int]) -> set[int]:

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_unchanged, standing
-from clustering.corrections.lookups import checked_name, live_cluster, members_with_reprints
+from clustering.corrections.lookups import checked_name, members_with_reprints, require_live_cluster
 from clustering.corrections.models import Correction, Move
 from clustering.corrections.transfers import drop_seconds, keep_apart, pin_stories, transfer
 from clustering.corrections.wording import member_names, quoted
@@ -19,7 +19,7 @@ Kind = Correction.Kind
 def remove_stories(author: User, cluster_id: int, story_ids: Collection[int]) -> Correction:
     """Each story gets a cluster of its own, unless it belongs mainly to another already."""
     with correcting(author, Kind.REMOVE_STORIES) as edit:
-        source = live_cluster(cluster_id)
+        source = require_live_cluster(cluster_id)
         members = members_with_reprints(source, story_ids)
         _require_remainder(source, members)
         edit.correction.summary = f"Removed {member_names(members)} from {quoted(source)}"
@@ -35,7 +35,7 @@ def remove_stories(author: User, cluster_id: int, story_ids: Collection[int]) ->
 
 def move_stories(author: User, cluster_id: int, story_ids: Collection[int], target_id: int) -> Correction:
     with correcting(author, Kind.MOVE_STORIES) as edit:
-        source, target = live_cluster(cluster_id), live_cluster(target_id)
+        source, target = require_live_cluster(cluster_id), require_live_cluster(target_id)
         members = members_with_reprints(source, story_ids)
         if source == target:
             raise CorrectionError("Choose another cluster to move to.")
@@ -49,7 +49,7 @@ def move_stories(author: User, cluster_id: int, story_ids: Collection[int], targ
 def add_stories(author: User, story_ids: Collection[int], target_id: int) -> Correction:
     """Show stories in a second cluster too. Their main cluster stays as it is, and keeps their reprints."""
     with correcting(author, Kind.ADD_STORIES) as edit:
-        target = live_cluster(target_id)
+        target = require_live_cluster(target_id)
         members = [member for member in members_with_reprints(None, story_ids) if member.story_id in story_ids]
         present = set(target.memberships.values_list("story", flat=True))
         absent = [member for member in members if member.story_id not in present]
@@ -73,7 +73,7 @@ def add_stories(author: User, story_ids: Collection[int], target_id: int) -> Cor
 def split_cluster(author: User, cluster_id: int, story_ids: Collection[int], name: str = "") -> Correction:
     """The stories become one new cluster in the same topic. The rest keep the id."""
     with correcting(author, Kind.SPLIT_CLUSTER) as edit:
-        source = live_cluster(cluster_id)
+        source = require_live_cluster(cluster_id)
         members = members_with_reprints(source, story_ids)
         _require_remainder(source, members)
         if not any(member.main for member in members):

@@ -96,4 +96,4 @@ def _matching(query: Query) -> list[int]:
 
 def _live(ids: Sequence[int], other_than: int) -> list[Cluster]:
     found = Cluster.objects.select_related("topic").in_bulk(ids)
-    return [found[pk] for pk in dict.fromkeys(ids) if pk in found and pk != other_than and not found[pk].merged_into_id]
+    return [found[pk] for pk in dict.fromkeys(ids) if pk in found and pk != other_than and found[pk].is_live]

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
-from clustering.corrections.lookups import checked_name, live_cluster
+from clustering.corrections.lookups import checked_name, require_live_cluster, require_live_topic
 from clustering.corrections.models import Correction
 from clustering.corrections.wording import quoted
 from clustering.models import Cluster, Topic
@@ -19,7 +19,7 @@ MOST_CLUSTERS = 100
 
 def move_cluster(author: User, cluster_id: int, topic_id: int, seen: int | None = None) -> Correction:
     with correcting(author, Kind.MOVE_CLUSTER) as edit:
-        cluster, topic = live_cluster(cluster_id), _live_topic(topic_id)
+        cluster, topic = require_live_cluster(cluster_id), require_live_topic(topic_id)
         require_unchanged(seen, _topic_moves([cluster.pk]), "This cluster has meanwhile changed topic.")
         if cluster.topic == topic:
             raise CorrectionError(f"It is in the topic {quoted(topic)} already.")
@@ -33,7 +33,7 @@ def create_topic(author: User, name: str, cluster_ids: Collection[int] = (), see
     if len(cluster_ids) > MOST_CLUSTERS:
         raise CorrectionError(f"Choose at most {MOST_CLUSTERS} clusters at a time.")
     with correcting(author, Kind.CREATE_TOPIC) as edit:
-        clusters, name = [live_cluster(pk) for pk in dict.fromkeys(cluster_ids)], checked_name(name)
+        clusters, name = [require_live_cluster(pk) for pk in dict.fromkeys(cluster_ids)], checked_name(name)
         require_unchanged(seen, _topic_moves(cluster_ids), "A cluster has meanwhile changed topic.")
         if not name and not clusters:
             raise CorrectionError("Give the topic a name.")
@@ -50,7 +50,7 @@ def create_topic(author: User, name: str, cluster_ids: Collection[int] = (), see
 def rename_topic(author: User, topic_id: int, name: str, seen: int | None = None) -> Correction:
     """An empty name lets the engine name the topic again."""
     with correcting(author, Kind.RENAME_TOPIC) as edit:
-        topic, name = _live_topic(topic_id), checked_name(name)
+        topic, name = require_live_topic(topic_id), checked_name(name)
         require_unchanged(seen, _renames(topic), "This topic has meanwhile been renamed.")
         before = topic.name if topic.renamed else ""
         if name == before:
@@ -70,10 +70,13 @@ def undo_move_cluster(edit: Edit) -> None:
         cluster = Cluster.objects.filter(pk=cluster_id).first()
         if cluster is None:
             continue  # deleted with its stories
-        heir = cluster.merged_into
+        survivor = cluster.survivor
         # When the engine merges such a cluster, the survivor takes the choice over, and its own former topic is lost.
-        if heir and heir.topic_fixed and heir.topic_id == correction.topic_id and not _topic_moves([heir.pk]):
-            raise ConflictError(f"{quoted(cluster)} has meanwhile become part of {quoted(heir)}. Move that instead.")
+        inherited = not cluster.is_live and survivor.topic_fixed and survivor.topic_id == correction.topic_id
+        if inherited and not _topic_moves([survivor.pk]):
+            raise ConflictError(
+                f"{quoted(cluster)} has meanwhile become part of {quoted(survivor)}. Move that instead."
+            )
         # The topic that it left is curated, so it still exists.
         Cluster.objects.filter(pk=cluster.pk).update(topic=topic_id, topic_fixed=fixed)
         refresh_topics([cluster.topic_id])
@@ -91,15 +94,6 @@ def undo_rename_topic(edit: Edit) -> None:
     topic = Topic.objects.get(pk=edit.correction.topic_id or 0)
     require_latest(edit.correction, _renames(topic))
     _set_name(topic, edit.correction.details["before"])
-
-
-def _live_topic(topic_id: int) -> Topic:
-    topic = Topic.objects.filter(pk=topic_id).first()
-    if topic is None:
-        raise CorrectionError(f"There is no topic {topic_id}.")
-    if topic.merged_into:
-        raise ConflictError(f"The topic {quoted(topic)} has meanwhile become part of {quoted(topic.merged_into)}.")
-    return topic
 
 
 def _topic_moves(cluster_ids: Collection[int]) -> QuerySet[Correction]:

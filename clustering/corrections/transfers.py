@@ -3,10 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from django.db.models.functions import Coalesce
-
-from clustering.corrections.history import Edit, families_of
-from clustering.corrections.lookups import survivors
+from clustering.corrections.history import Edit
 from clustering.corrections.models import Move, Redirect
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 
@@ -18,7 +15,8 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     _carry(edit, targets)
     emptied = heirs.keys() - holding_stories(heirs)
     _carry(edit, {member: heirs[member.cluster_id] for member in Membership.objects.filter(cluster__in=emptied)})
-    redirected = merge_emptied({source: heirs[source].pk for source in emptied})
+    redirected = list(Cluster.objects.with_absorbed(emptied).survivor_pairs())
+    Cluster.record_merges({source: heirs[source].pk for source in emptied})
     Redirect.objects.bulk_create(
         Redirect(correction=edit.correction, cluster_id=cluster, emptied_id=source) for cluster, source in redirected
     )
@@ -28,7 +26,7 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     leaving = {each.story_id: to.pk for each, to in targets.items() if each.main and each.cluster_id not in emptied}
     moves = Move.objects.filter(story__in=leaving, main=True, correction__undone_at=None)
     earlier = list(moves.values_list("source_id", "story"))
-    existing = survivors({source for source, _ in earlier if source})
+    existing = set(Cluster.objects.filter(pk__in={source for source, _ in earlier}).values_list("pk", flat=True))
     keep_apart(edit, rules | {(source, leaving[story]) for source, story in earlier if source in existing})
 
 
@@ -54,15 +52,6 @@ def pin_stories(cluster_ids: Collection[int]) -> None:
 def holding_stories(cluster_ids: Collection[int]) -> set[int]:
     """Those that are some story's main cluster."""
     return set(Membership.objects.filter(cluster__in=cluster_ids, main=True).values_list("cluster", flat=True))
-
-
-def merge_emptied(heirs: Mapping[int, int]) -> list[tuple[int, int]]:
-    """Returns each cluster that now leads to an heir, with the emptied one that it is or had been merged into."""
-    redirected = list(families_of(heirs).values_list("pk", Coalesce("merged_into", "pk")))
-    for heir in set(heirs.values()):
-        family = [cluster for cluster, emptied in redirected if heirs[emptied] == heir]
-        Cluster.objects.filter(pk__in=family).update(merged_into=heir)
-    return redirected
 
 
 def _carry(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:

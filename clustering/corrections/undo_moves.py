@@ -7,13 +7,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import Q
-from django.db.models.functions import Coalesce
 
 from clustering.corrections.errors import ConflictError
-from clustering.corrections.history import Edit, families_of, require_latest, standing
-from clustering.corrections.lookups import survivors
+from clustering.corrections.history import Edit, require_latest, standing
 from clustering.corrections.models import Correction, Move
-from clustering.corrections.transfers import holding_stories, merge_emptied, pin_stories
+from clustering.corrections.transfers import holding_stories, pin_stories
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 from scraper.models import Story
 
@@ -29,11 +27,11 @@ def return_stories(edit: Edit) -> None:
     require_latest(correction, standing().filter(redirects__cluster__in=sources))
 
     revived = _revive(correction, {move.source_id for move in moves if move.main and move.source_id})
-    homes = survivors(sources)
+    homes = dict(Cluster.objects.filter(pk__in=sources).survivor_pairs())
     if any(move.main and move.source_id not in homes for move in moves):
         raise ConflictError("The cluster that the stories came from has been deleted.")
     Membership.objects.filter(pk__in=[move.membership_id for move in moves if not move.source_id]).delete()
-    edit.changed.update(survivors(correction.clusters.values_list("pk", flat=True)).values())
+    edit.changed.update(survivor for _, survivor in correction.clusters.all().survivor_pairs())
     returning = [move for move in moves if move.source_id in homes]
     left = _move_back(returning, homes)
     _rejoin_originals([move for move in returning if move.parted_from_id])
@@ -41,7 +39,7 @@ def return_stories(edit: Edit) -> None:
     emptied = left.keys() - holding_stories(left)
     require_latest(correction, standing().filter(moves__source_id__in=emptied))
     _pass_on_seconds(emptied, left)
-    merge_emptied({cluster: left[cluster] for cluster in emptied})
+    Cluster.record_merges({cluster: left[cluster] for cluster in emptied})
     edit.changed.update(left, homes.values())
     _drop_doubles(edit.changed)
 
@@ -56,8 +54,7 @@ def _revive(correction: Correction, refilled: Collection[int]) -> set[int]:
     for emptied, cluster in correction.redirects.filter(emptied__in=refilled).values_list("emptied", "cluster"):
         families[emptied].append(cluster)
     for emptied, family in families.items():
-        Cluster.objects.filter(pk__in=family).exclude(pk=emptied).update(merged_into=emptied)
-    Cluster.objects.filter(pk__in=families).update(merged_into=None)
+        Cluster.undo_merge(emptied, family)
     return set(families)
 
 
@@ -125,7 +122,7 @@ def _drop_doubles(cluster_ids: Collection[int]) -> None:
 
 def _release_stories(cluster_ids: Collection[int]) -> None:
     """A cluster's stories stay pinned for as long as some rule mentions it."""
-    home_of = dict(families_of(cluster_ids).values_list("pk", Coalesce("merged_into", "pk")))
+    home_of = dict(Cluster.objects.with_absorbed(cluster_ids).survivor_pairs())
     rules = KeepApart.objects.filter(Q(cluster__in=home_of) | Q(other__in=home_of)).values_list("cluster", "other")
     ruled = {home_of[cluster] for rule in rules for cluster in rule if cluster in home_of}
     pin_stories(ruled)

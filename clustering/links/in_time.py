@@ -45,7 +45,7 @@ def _overflow(cluster_id: Id, continued_id: Id) -> QuerySet[Any]:
 
 
 def _thread(cluster_id: Id) -> QuerySet[Cluster]:
-    return Cluster.objects.filter(topic=_own(cluster_id, "topic"), merged_into=None).exclude(pk=cluster_id)
+    return Cluster.objects.live().filter(topic=_own(cluster_id, "topic")).exclude(pk=cluster_id)
 
 
 def _own(cluster_id: Id, field: str) -> Subquery:

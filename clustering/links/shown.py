@@ -37,7 +37,7 @@ def links_of(cluster: Cluster) -> list[TypedLink]:
     found = _automatic_links(cluster)
     others = clusters_by_id(each.cluster_id for each in found)
     for kind, cluster_id, evidence, detail in found:
-        if cluster_id in others and not others[cluster_id].merged_into_id and cluster_id not in settled:
+        if cluster_id in others and others[cluster_id].is_live and cluster_id not in settled:
             settled.add(cluster_id)
             label = f"{kind.label}: {detail}" if detail else kind.label
             links.append(TypedLink(kind, label, others[cluster_id], evidence))
@@ -59,13 +59,13 @@ def _editors_links(cluster: Cluster) -> tuple[list[TypedLink], set[int]]:
     rows: list[Link] = _stored_links(cluster.pk)
     if not rows:
         return [], {cluster.pk}
-    ends = Cluster.objects.select_related("merged_into").in_bulk(
-        {pk for row in rows for pk in (row.origin_id, row.target_id)}
-    )
+    ends = {pk for row in rows for pk in (row.origin_id, row.target_id)}
+    survivor_ids = dict(Cluster.objects.filter(pk__in=ends).survivor_pairs())
+    survivors = clusters_by_id(survivor_ids.values())
     links: dict[tuple[int, str], TypedLink] = {}
     settled = {cluster.pk}
     for row in rows:
-        origin, target = (ends[pk].merged_into or ends[pk] for pk in (row.origin_id, row.target_id))
+        origin, target = (survivors[survivor_ids[pk]] for pk in (row.origin_id, row.target_id))
         kind = Link.Kind(row.kind)
         other, kind = (target, kind) if origin == cluster else (origin, _OPPOSITES.get(kind, kind))
         settled.add(other.pk)
@@ -76,5 +76,5 @@ def _editors_links(cluster: Cluster) -> tuple[list[TypedLink], set[int]]:
 
 @prepared
 def _stored_links(cluster_id: Id) -> QuerySet[Link]:
-    own = Cluster.objects.filter(Q(pk=cluster_id) | Q(merged_into=cluster_id)).values("pk")
+    own = Cluster.objects.with_absorbed(cluster_id).values("pk")
     return Link.objects.filter(Q(origin__in=own) | Q(target__in=own)).order_by("pk")

@@ -8,6 +8,7 @@ from datetime import datetime
 from django.db import connection
 
 from clustering.database.ids import id_list
+from clustering.models import IS_LIVE_SQL
 from clustering.search.backends import current_backend
 from clustering.search.keys import SECOND, moment_of
 from clustering.search.plan import Period, plan_periods
@@ -19,8 +20,8 @@ RANKED_STORIES = 2000
 SPARE_KEYS = 50
 
 # NULL for a merged cluster. Given a join instead, both databases have chosen to start from every cluster.
-LIVE_SIZE = """(
-    SELECT CASE WHEN merged_into_id IS NULL THEN story_count END
+LIVE_SIZE = f"""(
+    SELECT CASE WHEN {IS_LIVE_SQL} THEN story_count END
     FROM clustering_cluster WHERE id = membership.cluster_id
 )"""
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Max
 
+from clustering.database.ids import among
 from clustering.database.raw_sql import skip_used_ids
 from clustering.engine.arrays import Records
 from clustering.engine.detection.outcome import Merge
@@ -137,6 +138,6 @@ def _redirect(survivors: dict[int, int]) -> None:
         return
     moves = [(home, topic) for topic, home in survivors.items()]
     run_for_each("UPDATE clustering_cluster SET topic_id = %s WHERE topic_id = %s", moves)
-    run_for_each("UPDATE clustering_topic SET merged_into_id = %s WHERE merged_into_id = %s", moves)
-    run_for_each("UPDATE clustering_topic SET merged_into_id = %s, cluster_count = 0 WHERE id = %s", moves)
+    Topic.record_merges(survivors)
+    Topic.objects.filter(pk__in=among(survivors)).update(cluster_count=0)
     TopicCentroid.objects.filter(pk__in=survivors).delete()

@@ -7,16 +7,16 @@ from django.db import connection
 from django.db.models import Max
 
 from clustering.engine.topics.naming import Described, name_topic
-from clustering.models import Cluster, StaleCluster, Topic, TopicCentroid
+from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid
 
 _CLUSTERS_NAMING = 24
 # One pass over the topic's part of an index. An emptied topic keeps its dates.
-_RECOUNT = """
+_RECOUNT = f"""
     UPDATE clustering_topic AS topic SET (cluster_count, first_published, last_published, rank) = (
         SELECT count(*), coalesce(min(member.first_published), topic.first_published),
                coalesce(max(member.last_published), topic.last_published),
                coalesce(max(member.rank) + ln(nullif(count(*), 0)), 0)
-        FROM clustering_cluster AS member WHERE member.topic_id = topic.id AND member.merged_into_id IS NULL
+        FROM clustering_cluster AS member WHERE member.topic_id = topic.id AND member.{IS_LIVE_SQL}
     ) WHERE topic.id = %s
 """
 
@@ -28,7 +28,7 @@ def refresh_topics(topic_ids: Collection[int]) -> None:
     """
     summarise_topics(topic_ids, rename_all=True)
     TopicCentroid.objects.filter(pk__in=topic_ids).delete()
-    members = Cluster.objects.filter(topic__in=topic_ids, merged_into=None).values("topic")
+    members = Cluster.objects.live().filter(topic__in=topic_ids).values("topic")
     stale = [StaleCluster(cluster_id=pk) for pk in members.annotate(one=Max("pk")).values_list("one", flat=True)]
     StaleCluster.objects.bulk_create(stale, ignore_conflicts=True)
 
@@ -52,7 +52,7 @@ def summarise_topics(topic_ids: Collection[int], rename_all: bool = False) -> No
 
 def _choose_names(topic_ids: Collection[int]) -> dict[int, str]:
     members = defaultdict(list)
-    clusters = Cluster.objects.filter(topic__in=topic_ids, merged_into=None).order_by("-outlet_count", "-pk")
+    clusters = Cluster.objects.live().filter(topic__in=topic_ids).order_by("-outlet_count", "-pk")
     for topic, headline, extract, terms in clusters.values_list("topic", "headline", "extract", "terms"):
         members[topic].append(Described(headline, extract, terms))
     return {topic: name_topic(described[:_CLUSTERS_NAMING]) for topic, described in members.items()}

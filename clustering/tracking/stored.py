@@ -11,7 +11,7 @@ from clustering.engine.preparation import with_languages
 from clustering.engine.text.analysis import Analyser
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.tracking.items import ITEM, make_items
-from clustering.models import Centroid
+from clustering.models import Centroid, survivor_id_of
 from clustering.writer.reading import read_stories
 
 # Small batches keep the memory that a web process holds on to small.
@@ -35,11 +35,11 @@ def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | Non
 
 def _read_batch(cluster_ids: Sequence[int], languages: Collection[str] | None) -> Stored:
     found = Centroid.objects.filter(pk__in=cluster_ids)
-    fields = found.values_list("pk", "cluster__language", "record", "cluster__merged_into")
+    fields = found.values_list("pk", "cluster__language", "record", survivor_id_of("cluster"))
     rows = sorted(
         (pk, language, record)
         for pk, language, record, survivor in fields
-        if survivor is None and (languages is None or language in languages)
+        if survivor == pk and (languages is None or language in languages)
     )
     centroids = np.frombuffer(b"".join(record for _, _, record in rows), dtype=CENTROID)
     return _stored([pk for pk, _, _ in rows], [language for _, language, _ in rows], centroids)

@@ -21,7 +21,7 @@ def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mappin
     """Returns who joined each cluster. Stories in `clusters_before` had one already, and keep their memberships."""
     published = {article.id: moment for article, moment in zip(*stories, strict=True)}
     if outcome.merges:
-        _absorb(outcome.merges)
+        save_merges(outcome.merges)
     for story in clusters_before:
         Membership.objects.filter(story=story).update(published=published[story])
     for placement in outcome.placements:
@@ -54,7 +54,7 @@ def _move(placement: Placement) -> None:
     membership.update(cluster=placement.cluster, reprint_of=placement.reprint_of, score=score, terms=terms)
 
 
-def _absorb(merges: Sequence[Merge]) -> None:
+def save_merges(merges: Sequence[Merge]) -> None:
     """No survivor is absorbed itself, so each step can be done for all of them at once."""
     run_for_each(
         "UPDATE clustering_membership SET score = %s, terms = %s WHERE cluster_id = %s AND score IS NULL",
@@ -65,8 +65,8 @@ def _absorb(merges: Sequence[Merge]) -> None:
     run_for_each("UPDATE clustering_membership SET cluster_id = %s WHERE cluster_id = %s", moves)
     for absorbed, name in Cluster.objects.filter(pk__in=survivors, renamed=True).values_list("pk", "headline"):
         Cluster.objects.filter(pk=survivors[absorbed], renamed=False).update(headline=name, renamed=True)
-    run_for_each("UPDATE clustering_cluster SET merged_into_id = %s WHERE merged_into_id = %s", moves)
-    run_for_each("UPDATE clustering_cluster SET merged_into_id = %s, continues_id = NULL WHERE id = %s", moves)
+    Cluster.record_merges(survivors)
+    Cluster.objects.filter(pk__in=among(survivors)).update(continues=None)
     run_for_each("UPDATE clustering_cluster SET continues_id = nullif(%s, id) WHERE continues_id = %s", moves)
     Centroid.objects.filter(cluster__in=among(survivors)).delete()
 

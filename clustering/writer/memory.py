@@ -6,7 +6,6 @@ from itertools import islice
 import numpy as np
 from django.conf import settings
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
 
 from clustering.database.periods import Period, candidate_period, uncovered
 from clustering.engine.detection.centroids import CENTROID
@@ -14,7 +13,7 @@ from clustering.engine.detection.detector import Detector
 from clustering.engine.detection.pool import WINDOW_DAYS
 from clustering.engine.scorer import shipped_scorer
 from clustering.engine.text.frequencies import Frequencies
-from clustering.models import Centroid, Change, Checkpoint, KeepApart
+from clustering.models import Centroid, Change, Checkpoint, KeepApart, survivor_id_of
 from clustering.topics.assignment import TopicAssigner
 
 # The most clusters before a batch's time that its stories are compared with. Half as many may come after it.
@@ -112,5 +111,4 @@ class Memory:
 
 
 def _read_pairs_kept_apart() -> set[frozenset[int]]:
-    ends = (Coalesce("cluster__merged_into", "cluster"), Coalesce("other__merged_into", "other"))
-    return set(map(frozenset, KeepApart.objects.values_list(*ends)))
+    return set(map(frozenset, KeepApart.objects.values_list(survivor_id_of("cluster"), survivor_id_of("other"))))

@@ -7,7 +7,16 @@ from clustering.changes import changing_clusters, writer_state
 from clustering.engine.detection.outcome import Outcome
 from clustering.engine.format import FORMAT
 from clustering.engine.text.frequencies import Frequencies
-from clustering.models import Centroid, Change, Checkpoint, Cluster, StaleCluster, TopicCentroid, WriterState
+from clustering.models import (
+    IS_LIVE_SQL,
+    Centroid,
+    Change,
+    Checkpoint,
+    Cluster,
+    StaleCluster,
+    TopicCentroid,
+    WriterState,
+)
 from clustering.search.index import rebuild_index
 from clustering.writer.clusters import save_clusters
 from clustering.writer.lease import advance_generation
@@ -28,7 +37,7 @@ def adopt_format() -> None:
         with connection.cursor() as cursor:
             cursor.execute(
                 "INSERT INTO clustering_stalecluster (cluster_id)"
-                " SELECT id FROM clustering_cluster WHERE merged_into_id IS NULL ON CONFLICT DO NOTHING"
+                f" SELECT id FROM clustering_cluster WHERE {IS_LIVE_SQL} ON CONFLICT DO NOTHING"
             )
         for model in (Centroid, TopicCentroid, Change, Checkpoint):
             model.objects.all().delete()

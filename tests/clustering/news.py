@@ -129,8 +129,8 @@ def check_invariants(cap=150):
     assert sorted(mains.values_list("story", flat=True)) == sorted(Story.objects.values_list("pk", flat=True))
     for each in Cluster.objects.all():
         members = list(each.memberships.all())
-        if each.merged_into:
-            assert not members and not each.merged_into.merged_into and not hasattr(each, "centroid")
+        if not each.is_live:
+            assert not members and each.survivor.is_live and not hasattr(each, "centroid")
             continue
         originals = {member.story_id for member in members if member.main and not member.reprint_of_id}
         assert 0 < len(originals) <= 3 * cap

@@ -52,7 +52,7 @@ def test_an_editors_name_outlasts_a_merge():
     cluster(*stories(["fire"], 4))
     Cluster.objects.filter(pk=split_off("fire-2", "fire-3").pk).update(headline="The fire", renamed=True)
     cluster(story("fire", 4), story("fire", 5), story("fire", 6))
-    assert Cluster.objects.get(merged_into=None).headline == "The fire"
+    assert Cluster.objects.live().get().headline == "The fire"
 
 
 def test_a_story_that_an_editor_placed_stays_when_its_text_changes():

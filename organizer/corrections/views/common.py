@@ -24,8 +24,7 @@ editors_only = permission_required(PERMISSION, raise_exception=True)
 
 
 def shown_cluster(cluster_id: int) -> Cluster:
-    cluster = get_object_or_404(Cluster, pk=cluster_id)
-    return cluster.merged_into or cluster
+    return get_object_or_404(Cluster, pk=cluster_id).survivor
 
 
 def given(request: HttpRequest) -> QueryDict:

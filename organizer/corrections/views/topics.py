@@ -35,4 +35,4 @@ def rename(request: SignedInRequest, topic_id: int) -> HttpResponse:
     if done := attempt(request, lambda: rename_topic(request.user, topic_id, name, number(form, "seen"))):
         return done
     seen, topic = latest_correction(), get_object_or_404(Topic, pk=topic_id)
-    return render_form(request, "rename_topic", {"seen": seen, "topic": topic.merged_into or topic})
+    return render_form(request, "rename_topic", {"seen": seen, "topic": topic.survivor})

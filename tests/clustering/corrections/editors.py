@@ -29,7 +29,7 @@ def home(name):
 
 def arrangement():
     """Everything that undo must put back."""
-    live = Cluster.objects.filter(merged_into=None)
+    live = Cluster.objects.live()
     return {
         "memberships": set(Membership.objects.values_list("pk", "story", "cluster", "main", "reprint_of", "score")),
         "clusters": set(live.values_list("pk", "topic", "topic_fixed", "story_count", "outlet_count")),

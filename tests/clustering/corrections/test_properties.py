@@ -4,7 +4,6 @@ import random
 from contextlib import suppress
 
 import pytest
-from django.db.models.functions import Coalesce
 
 from clustering.corrections.clusters import merge_clusters, rename_cluster
 from clustering.corrections.errors import ConflictError, CorrectionError
@@ -14,7 +13,7 @@ from clustering.corrections.models import Correction
 from clustering.corrections.stories import add_stories, create_cluster, move_stories, remove_stories, split_cluster
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.corrections.undo import undo_correction
-from clustering.models import Cluster, KeepApart, Membership
+from clustering.models import Cluster, KeepApart, Membership, survivor_id_of
 from clustering.writer.queue import has_work
 from clustering.writer.run import cluster_waiting, work_one_shift
 from scraper.stories.store import store_imported
@@ -30,7 +29,7 @@ def archive(db):
 
 
 def correct_at_random(chance, editor):
-    live = list(Cluster.objects.filter(merged_into=None).order_by("pk"))
+    live = list(Cluster.objects.live().order_by("pk"))
     one, other = chance.choice(live), chance.choice(live)
     held = list(one.memberships.order_by("pk").values_list("story", flat=True))
     some = chance.sample(held, chance.randint(1, min(len(held), 3)))
@@ -71,9 +70,7 @@ def homes():
 
 
 def pairs_kept_apart():
-    ends = KeepApart.objects.values_list(
-        "pk", Coalesce("cluster__merged_into", "cluster"), Coalesce("other__merged_into", "other")
-    )
+    ends = KeepApart.objects.values_list("pk", survivor_id_of("cluster"), survivor_id_of("other"))
     return {pk for pk, one, other in ends if one != other}
 
 
@@ -81,7 +78,7 @@ def check_memberships():
     places = list(Membership.objects.values_list("story", "cluster"))
     assert len(places) == len(set(places))
     home_of = homes()
-    assert set(home_of.values()) == set(Cluster.objects.filter(merged_into=None).values_list("pk", flat=True))
+    assert set(home_of.values()) == set(Cluster.objects.live().values_list("pk", flat=True))
     assert not Cluster.objects.filter(merged_into__merged_into__isnull=False).exists()
     for copy, original in Membership.objects.filter(main=True).values_list("story", "reprint_of"):
         assert home_of[copy] == home_of[original or copy]
@@ -118,7 +115,7 @@ def test_batches_respect_corrections_and_no_id_is_lost(editor, seed):
             # The worker's writer catches up with what it remembers. The other starts afresh, as after a restart.
             chance.choice([work_one_shift, work_one_shift, cluster_waiting])()
 
-        survivor = dict(Cluster.objects.values_list("pk", Coalesce("merged_into", "pk")))
+        survivor = dict(Cluster.objects.survivor_pairs())
         assert {pk: survivor[home] for pk, home in before.items()}.items() <= homes().items()
         assert pairs_kept_apart() == apart
         assert marks <= set(Membership.objects.values_list("pk", "story"))

@@ -58,7 +58,7 @@ def test_a_story_in_two_clusters_shows_in_both_and_counts_once():
 def test_a_merged_cluster_is_left_out():
     cluster = open_cluster()
     publish("Dam", cluster=cluster)
-    Cluster.objects.filter(pk=cluster.pk).update(merged_into=open_cluster())
+    Cluster.record_merges({cluster.pk: open_cluster().pk})
     assert search("dam").clusters == []
     assert matching_clusters(parse_query("dam"), [cluster.pk]) == set()
 

@@ -31,9 +31,9 @@ def plain_scorer(monkeypatch):
 
 
 def assert_summaries_are_current():
-    live = Cluster.objects.filter(merged_into=None).values_list("topic")
+    live = Cluster.objects.live().values_list("topic")
     counted = live.annotate(Count("pk"), Min("first_published"), Max("last_published"))
-    stored = Topic.objects.filter(cluster_count__gt=0, merged_into=None)
+    stored = Topic.objects.live().filter(cluster_count__gt=0)
     assert set(stored.values_list("pk", "cluster_count", "first_published", "last_published")) == set(counted)
     assert set(TopicCentroid.objects.values_list("pk", flat=True)) == {topic.pk for topic in stored}
 
@@ -80,7 +80,7 @@ def test_overflow_continues_in_the_topic_of_the_full_cluster(settings):
     settings.ORGANIZER_CLUSTER_CAP = 2
     for number in range(9):
         cluster(story("flood", number))
-    overflow = Cluster.objects.filter(merged_into=None, continues__isnull=False)
+    overflow = Cluster.objects.live().filter(continues__isnull=False)
     assert overflow and all(each.topic_id == each.continues.topic_id for each in overflow)
     assert_summaries_are_current()
 

@@ -71,7 +71,7 @@ def test_overflow_continues_in_a_linked_cluster_of_the_same_topic(settings):
     settings.ORGANIZER_CLUSTER_CAP = 2
     for record in stories(["fire"], 10):
         cluster(record)
-    first, *later = Cluster.objects.filter(merged_into=None).order_by("pk")
+    first, *later = Cluster.objects.live().order_by("pk")
     assert later and max(map(len, groups())) <= 6
     assert all(each.continues_id and each.topic_id == first.topic_id for each in later)
 
