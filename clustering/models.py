@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Mapping
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -71,8 +71,9 @@ class Mergeable(models.Model):
     @classmethod
     def undo_merge(cls, restored_id: int, absorbed_ids: Iterable[int]) -> None:
         """Make a row live again, and point the rows that it had absorbed back at it."""
-        cls._default_manager.filter(pk__in=absorbed_ids).exclude(pk=restored_id).update(merged_into=restored_id)
-        cls._default_manager.filter(pk=restored_id).update(merged_into=None)
+        rows: models.QuerySet[Any] = cls._default_manager.all()
+        rows.filter(pk__in=absorbed_ids).exclude(pk=restored_id).update(merged_into=restored_id)
+        rows.filter(pk=restored_id).update(merged_into=None)
 
 
 class ClusterQuerySet(MergeableQuerySet["Cluster"]):

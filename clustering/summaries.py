@@ -42,8 +42,8 @@ def read_members(cluster_ids: Collection[int]) -> dict[int, list[Member]]:
     rows = Membership.objects.filter(cluster__in=among(cluster_ids)).values_list(
         "cluster_id", "story_id", "published", "story__outlet", "main", "reprint_of"
     )
-    for row in rows:
-        members[row[0]].append(Member(*row[1:]))
+    for cluster_id, story_id, published, outlet, main, reprint_of in rows:
+        members[cluster_id].append(Member(story_id, published, outlet, main, reprint_of))
     return members
 
 

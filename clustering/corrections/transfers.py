@@ -26,7 +26,8 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     leaving = {each.story_id: to.pk for each, to in targets.items() if each.main and each.cluster_id not in emptied}
     moves = Move.objects.filter(story__in=leaving, main=True, correction__undone_at=None)
     earlier = list(moves.values_list("source_id", "story"))
-    existing = set(Cluster.objects.filter(pk__in={source for source, _ in earlier}).values_list("pk", flat=True))
+    sources = Cluster.objects.filter(pk__in={source for source, _ in earlier if source})
+    existing = set(sources.values_list("pk", flat=True))
     keep_apart(edit, rules | {(source, leaving[story]) for source, story in earlier if source in existing})
 
 

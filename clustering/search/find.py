@@ -113,8 +113,10 @@ def _batches(query: Query, page_size: int) -> Iterator[list[Hit]]:
 def _load_hits(keys: list[int]) -> list[Hit]:
     with connection.cursor() as cursor:
         cursor.execute(
-            f"""SELECT entry.key, entry.story_id, entry.language, entry.title, entry.opening, cluster_id, {LIVE_SIZE}
-                FROM search_entry AS entry CROSS JOIN clustering_membership AS membership
-                WHERE entry.key IN ({id_list(keys)}) AND membership.story_id = entry.story_id"""
+            f"""SELECT {", ".join(Hit._fields)} FROM (
+                    SELECT entry.*, cluster_id, {LIVE_SIZE} AS cluster_size
+                    FROM search_entry AS entry CROSS JOIN clustering_membership AS membership
+                    WHERE entry.key IN ({id_list(keys)}) AND membership.story_id = entry.story_id
+                ) AS hits"""
         )
-        return sorted((Hit._make(row) for row in cursor.fetchall() if row[-1] is not None), reverse=True)
+        return sorted((hit for hit in map(Hit._make, cursor.fetchall()) if hit.cluster_size is not None), reverse=True)

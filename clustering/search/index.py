@@ -31,6 +31,23 @@ class Document(NamedTuple):
     text_terms: str
 
 
+class _Layout(NamedTuple):
+    """What the index stores of a story: its terms for matching, and the starts of its title and text for ranking."""
+
+    terms: str
+    title: str
+    opening: str
+
+
+class _EntryRow(NamedTuple):
+    key: int
+    story_id: int
+    checksum: int
+    language: str
+    title: str
+    opening: str
+
+
 def document_of(story: Story) -> Document:
     language = base_language(story.language)
     title, text = (" ".join(split_terms(part[:LONGEST_TEXT], language)) for part in (story.title, story.text))
@@ -44,7 +61,7 @@ def index_stories(documents: Sequence[Document]) -> None:
         for start in range(0, len(distinct), BATCH_SIZE):
             batch = distinct[start : start + BATCH_SIZE]
             layouts = {document.story_id: _lay_out(document) for document in batch}
-            _drop_entries(list(layouts), {story_id: layout[0] for story_id, layout in layouts.items()})
+            _drop_entries(list(layouts), {story_id: layout.terms for story_id, layout in layouts.items()})
             _add_entries(batch, layouts)
 
 
@@ -55,7 +72,7 @@ def remove_stories(story_ids: Collection[int]) -> None:
         for start in range(0, len(ids), BATCH_SIZE):
             batch = ids[start : start + BATCH_SIZE]
             stories = Story.objects.filter(pk__in=batch)
-            _drop_entries(batch, {story.pk: _lay_out(document_of(story))[0] for story in stories})
+            _drop_entries(batch, {story.pk: _lay_out(document_of(story)).terms for story in stories})
 
 
 @transaction.atomic
@@ -72,13 +89,13 @@ def rebuild_index() -> None:
         last_id = stories[-1].pk
 
 
-def _lay_out(document: Document) -> tuple[str, str, str]:
+def _lay_out(document: Document) -> _Layout:
     """All that is indexed, then the title and the opening. The language's mark keeps a phrase from spanning both."""
     title = index_form(document.title_terms[:LONGEST_TITLE])
     text = index_form(document.text_terms)
     language = LANGUAGE_MARK + base_language(document.language)
     terms = " ".join((EVERY_STORY, *outlet_terms(document.outlet), title, language, text))
-    return terms, _opening(title), _opening(text)
+    return _Layout(terms=terms, title=_opening(title), opening=_opening(text))
 
 
 def _opening(terms: str) -> str:
@@ -86,19 +103,28 @@ def _opening(terms: str) -> str:
     return f" {terms[: terms.rfind(' ', 0, OPENING_LENGTH)] if len(terms) > OPENING_LENGTH else terms} "
 
 
-def _add_entries(documents: Sequence[Document], layouts: Mapping[int, tuple[str, str, str]]) -> None:
+def _add_entries(documents: Sequence[Document], layouts: Mapping[int, _Layout]) -> None:
     terms_by_key = {}
-    values: list[int | str] = []
+    rows = []
     for key, document in zip(allot_keys([document.published for document in documents]), documents, strict=True):
-        terms, title, opening = layouts[document.story_id]
-        terms_by_key[key] = terms
-        values += (key, document.story_id, _checksum(terms), base_language(document.language), title, opening)
+        layout = layouts[document.story_id]
+        terms_by_key[key] = layout.terms
+        rows.append(
+            _EntryRow(
+                key=key,
+                story_id=document.story_id,
+                checksum=_checksum(layout.terms),
+                language=base_language(document.language),
+                title=layout.title,
+                opening=layout.opening,
+            )
+        )
+    columns, placeholders = ", ".join(_EntryRow._fields), f"({','.join(['%s'] * len(_EntryRow._fields))})"
     languages = sorted({base_language(document.language) for document in documents})
     with connection.cursor() as cursor:
         cursor.execute(
-            "INSERT INTO search_entry (key, story_id, checksum, language, title, opening) VALUES "
-            + ",".join(["(%s,%s,%s,%s,%s,%s)"] * len(documents)),
-            values,
+            f"INSERT INTO search_entry ({columns}) VALUES {','.join([placeholders] * len(rows))}",
+            [value for row in rows for value in row],
         )
         cursor.execute(
             f"INSERT INTO search_language VALUES {','.join(['(%s)'] * len(languages))} ON CONFLICT DO NOTHING",

@@ -20,7 +20,19 @@ from clustering.topics.memory import TopicMemory
 from clustering.topics.summaries import summarise_topics
 from scraper.database.raw_sql import insert_rows, run_for_each, stored_time
 
-_COLUMNS = ("id", "name", "subject", "cluster_count", "first_published", "last_published")
+
+class _TopicRow(NamedTuple):
+    id: int
+    name: str
+    subject: str
+    cluster_count: int
+    first_published: str
+    last_published: str
+
+
+class _TopicChoice(NamedTuple):
+    topic_id: int
+    by_editor: bool
 
 
 class ClusterUpdate(NamedTuple):
@@ -95,13 +107,17 @@ class TopicAssigner:
         }
         subjects = subjects_of(self._grouper.pool.get(founders))
         rows = [
-            (
-                *(topic, cluster.headline[:LONGEST_NAME], subject, 1),
-                *(stored_time(cluster.first_published), stored_time(cluster.last_published)),
+            _TopicRow(
+                id=topic,
+                name=cluster.headline[:LONGEST_NAME],
+                subject=subject,
+                cluster_count=1,
+                first_published=stored_time(cluster.first_published),
+                last_published=stored_time(cluster.last_published),
             )
             for (topic, cluster), subject in zip(founders.items(), subjects, strict=True)
         ]
-        insert_rows(Topic, _COLUMNS, rows)
+        insert_rows(Topic, _TopicRow._fields, rows)
         skip_used_ids(Topic)
         self._save_subjects(sorted(grouping.changed.difference(founders)))
         _redirect({topic: grouping.home(topic) for topic in grouping.survivors if topic < grouping.first_new})
@@ -121,16 +137,19 @@ def _follow_merges(
     if not merges:
         return clusters, []
     involved = Cluster.objects.filter(pk__in={pk for merge in merges for pk in (merge.absorbed, merge.survivor)})
-    stored = {pk: (topic, fixed) for pk, topic, fixed in involved.values_list("pk", "topic_id", "topic_fixed")}
+    stored = {
+        pk: _TopicChoice(topic, fixed) for pk, topic, fixed in involved.values_list("pk", "topic_id", "topic_fixed")
+    }
     departures = []
     for merge in merges:
         leaving, staying = stored[merge.absorbed], stored[merge.survivor]
-        if leaving[1] and not staying[1]:
+        if leaving.by_editor and not staying.by_editor:
             leaving, staying = staying, leaving
             stored[merge.survivor] = staying
             Cluster.objects.filter(pk=merge.survivor).update(topic_fixed=True)
-        departures.append((leaving[0], staying[0]))
-    return [each._replace(topic_id=stored[each.id][0]) if each.id in stored else each for each in clusters], departures
+        departures.append((leaving.topic_id, staying.topic_id))
+    updated = [each._replace(topic_id=stored[each.id].topic_id) if each.id in stored else each for each in clusters]
+    return updated, departures
 
 
 def _redirect(survivors: dict[int, int]) -> None:

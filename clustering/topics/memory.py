@@ -1,6 +1,7 @@
 """The topics that the engine holds in memory, which is only a cache of the database."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet, Window
@@ -19,7 +20,13 @@ from scraper.database.raw_sql import insert_rows
 # With a limit of their own, running topics last for months even where lone ones are too many to keep for long.
 MOST_CANDIDATES = 8000
 _CLUSTERS_REBUILT_FROM = 24
-_COLUMNS = ("running", "last_day", "record")
+
+
+class _CentroidRow(NamedTuple):
+    topic_id: int
+    running: bool
+    last_day: float
+    record: bytes
 
 
 class TopicMemory:
@@ -64,9 +71,12 @@ class TopicMemory:
 
     def save(self, topic_ids: Sequence[int]) -> None:
         topics = self._pool.get(topic_ids)
-        columns = (topic_ids, (topics["size"] > 1).tolist(), topics["last_day"].tolist(), map(bytes, topics))
-        rows = list(zip(*columns, strict=True))
-        insert_rows(TopicCentroid, ("topic_id", *_COLUMNS), rows, or_update("topic_id", _COLUMNS))
+        sizes, days = topics["size"].tolist(), topics["last_day"].tolist()
+        rows = [
+            _CentroidRow(topic_id=pk, running=size > 1, last_day=day, record=bytes(record))
+            for pk, size, day, record in zip(topic_ids, sizes, days, topics, strict=True)
+        ]
+        insert_rows(TopicCentroid, _CentroidRow._fields, rows, or_update("topic_id", _CentroidRow._fields))
 
     def release(self, topic_ids: Collection[int]) -> None:
         held = [topic for topic in topic_ids if topic in self._pool]

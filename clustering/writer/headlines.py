@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from clustering.engine.summaries.headlines import present
+from clustering.engine.summaries.headlines import Presentation, present
 from clustering.engine.text.words import base_language
 from clustering.models import Membership
 from clustering.writer.reading import read_stories
@@ -11,30 +11,41 @@ from clustering.writer.reading import read_stories
 _STORIES_TRIED_FOR_AN_EXTRACT = 3
 
 
-class Face(NamedTuple):
-    """What a story gives to the cluster that it heads."""
+class ClusterHeadline(NamedTuple):
+    """What a story gives to the cluster that it central_stories."""
 
     headline: str
     extract: str
     outlet: str
     language: str
 
-
-def choose_faces(heads: Mapping[int, int], known: Mapping[int, Face], several: Collection[int]) -> dict[int, Face]:
-    """Each cluster's, from its central story. One of `several` stories may borrow an extract from another of them."""
-    by_story = {**known, **_read_faces([head for head in heads.values() if head not in known])}
-    faces = {cluster: by_story[head] for cluster, head in heads.items()}
-    lenders = _stories_with_text([cluster for cluster in several if not faces[cluster].extract])
-    by_story |= _read_faces([story for stories in lenders.values() for story in stories if story not in by_story])
-    for cluster, stories in lenders.items():
-        lender = next((by_story[story] for story in stories if by_story[story].extract), faces[cluster])
-        faces[cluster] = faces[cluster]._replace(extract=lender.extract, outlet=lender.outlet)
-    return faces
+    @classmethod
+    def of(cls, presentation: Presentation, outlet: str, language: str) -> "ClusterHeadline":
+        return cls(headline=presentation.headline, extract=presentation.extract, outlet=outlet, language=language)
 
 
-def _read_faces(story_ids: list[int]) -> dict[int, Face]:
+def choose_headlines(
+    central_stories: Mapping[int, int], known: Mapping[int, ClusterHeadline], with_several_stories: Collection[int]
+) -> dict[int, ClusterHeadline]:
+    """Each cluster's headline, from its central story. If that gives no extract, another story's is used.
+
+    `known` has the headlines, by story, that need not be read from the database.
+    """
+    by_story = {**known, **_read_headlines([story for story in central_stories.values() if story not in known])}
+    headlines = {cluster: by_story[story] for cluster, story in central_stories.items()}
+    others = _stories_with_text([cluster for cluster in with_several_stories if not headlines[cluster].extract])
+    by_story |= _read_headlines([story for stories in others.values() for story in stories if story not in by_story])
+    for cluster, stories in others.items():
+        source = next((by_story[story] for story in stories if by_story[story].extract), headlines[cluster])
+        headlines[cluster] = headlines[cluster]._replace(extract=source.extract, outlet=source.outlet)
+    return headlines
+
+
+def _read_headlines(story_ids: list[int]) -> dict[int, ClusterHeadline]:
     return {
-        story.id: Face(*present(story.title, story.text, story.outlet), story.outlet, base_language(story.language))
+        story.id: ClusterHeadline.of(
+            present(story.title, story.text, story.outlet), story.outlet, base_language(story.language)
+        )
         for story in read_stories(story_ids).articles
     }
 

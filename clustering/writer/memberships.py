@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import F
 
@@ -14,12 +15,20 @@ from clustering.summaries import Member
 from clustering.writer.reading import Stories
 from scraper.database.raw_sql import insert_rows, run_for_each, stored_time
 
-_COLUMNS = ("cluster_id", "story_id", "main", "reprint_of_id", "published", "score", "terms")
+
+class _MembershipRow(NamedTuple):
+    cluster_id: int
+    story_id: int
+    main: bool
+    reprint_of_id: int | None
+    published: str
+    score: float | None
+    terms: str
 
 
 def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mapping[int, int]) -> dict[int, list[Member]]:
     """Returns who joined each cluster. Stories in `clusters_before` had one already, and keep their memberships."""
-    published = {article.id: moment for article, moment in zip(*stories, strict=True)}
+    published = {article.id: moment for article, moment in zip(stories.articles, stories.published, strict=True)}
     if outcome.merges:
         save_merges(outcome.merges)
     for story in clusters_before:
@@ -41,11 +50,19 @@ def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mappin
 
 
 def _insert(placements: Sequence[Placement], main: bool, published: Mapping[int, datetime]) -> None:
-    rows = []
-    for story, cluster, reason, original in placements:
-        score, terms = reason or (None, [])
-        rows.append((cluster, story, main, original, stored_time(published[story]), score, json_words(terms)))
-    insert_rows(Membership, _COLUMNS, rows)
+    rows = [
+        _MembershipRow(
+            cluster_id=each.cluster,
+            story_id=each.story,
+            main=main,
+            reprint_of_id=each.reprint_of,
+            published=stored_time(published[each.story]),
+            score=each.reason.score if each.reason else None,
+            terms=json_words(each.reason.terms if each.reason else []),
+        )
+        for each in placements
+    ]
+    insert_rows(Membership, _MembershipRow._fields, rows)
 
 
 def _move(placement: Placement) -> None:

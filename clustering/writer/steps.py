@@ -19,7 +19,7 @@ from clustering.models import Cluster
 from clustering.search.index import Document, index_stories
 from clustering.summaries import refresh_summaries
 from clustering.writer.clusters import save_clusters
-from clustering.writer.headlines import Face
+from clustering.writer.headlines import ClusterHeadline
 from clustering.writer.lease import OvertakenError, advance_generation, hold_generation, release_lease, take_lease
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
@@ -117,7 +117,7 @@ class Writer:
                 _fill_languages(stories, prepared)
                 finish_arrivals(batch.arrivals)
                 joined = save_memberships(outcome, stories, revisions.cluster_of)
-                save_clusters(memory, outcome, _faces(stories, prepared), joined)
+                save_clusters(memory, outcome, _headlines_by_story(stories, prepared), joined)
                 refresh_summaries(set(revisions.cluster_of.values()).difference(touched))
                 memory.log_change(touched, outcome.counted)
         except OvertakenError:
@@ -143,9 +143,9 @@ def _fill_languages(stories: Stories, prepared: Prepared) -> None:
         Story.objects.filter(pk__in=story_ids, language="").update(language=language)
 
 
-def _faces(stories: Stories, prepared: Prepared) -> dict[int, Face]:
+def _headlines_by_story(stories: Stories, prepared: Prepared) -> dict[int, ClusterHeadline]:
     return {
-        article.id: Face(*presentation, article.outlet, language)
+        article.id: ClusterHeadline.of(presentation, article.outlet, language)
         for article, presentation, language in zip(
             stories.articles, prepared.presentations, prepared.languages, strict=True
         )
@@ -155,8 +155,17 @@ def _faces(stories: Stories, prepared: Prepared) -> dict[int, Face]:
 def _index(stories: Stories, prepared: Prepared, generation: int) -> None:
     """This needs no clusters, so it goes first. Search passes over a story until it has one."""
     documents = [
-        Document(article.id, published, language, article.outlet, *terms)
-        for article, published, language, terms in zip(*stories, prepared.languages, prepared.search_terms, strict=True)
+        Document(
+            story_id=article.id,
+            published=published,
+            language=language,
+            outlet=article.outlet,
+            title_terms=title_terms,
+            text_terms=text_terms,
+        )
+        for article, published, language, (title_terms, text_terms) in zip(
+            stories.articles, stories.published, prepared.languages, prepared.search_terms, strict=True
+        )
     ]
     with transaction.atomic():
         # Otherwise the batch's commit is bound to fail, and some of its stories may be gone.

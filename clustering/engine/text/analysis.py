@@ -91,8 +91,8 @@ class Analyser:
         if self._lexicon.is_full():
             self._lexicon = Lexicon()
         parts: dict[str, list[str]] = defaultdict(list)
-        for _, title, text, outlet, language, _ in articles:
-            parts[language] += strip_outlet(title[:LONGEST_TEXT], outlet), text[:LONGEST_TEXT]
+        for each in articles:
+            parts[each.language] += strip_outlet(each.title[:LONGEST_TEXT], each.outlet), each.text[:LONGEST_TEXT]
         tokens = {language: iter(self._lexicon.tokenise_all(texts, language)) for language, texts in parts.items()}
         return Tokens([(next(tokens[each.language]), next(tokens[each.language])) for each in articles], self._lexicon)
 
@@ -125,7 +125,7 @@ def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
 
     adjacent = (np.diff(kept) == 1) & (place[1:] > 0) & (tokens["pause"][kept[:-1]] == NO_PAUSE)
     pairs = np.flatnonzero(adjacent & ((place[1:] < LEAD_WORDS) | is_name[1:] & is_name[:-1]))
-    pair_term = np.maximum(mix(term[pairs], term[pairs + 1]) >> 32 - TERM_BITS, 1)
+    pair_term = pair_terms(term[pairs], term[pairs + 1])
     pair_rarity = np.minimum(rarity[pairs] + rarity[pairs + 1] - 200, RAREST)
 
     keys = np.concatenate([story << TERM_BITS | term, story[pairs] << TERM_BITS | pair_term])
@@ -149,6 +149,12 @@ def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
         entry_word=entry_word,
         words=words,
     )
+
+
+def pair_terms(first: Integers, second: Integers) -> Integers:
+    """The term that stands for each pair of neighbouring terms. It is never zero, which is used for padding."""
+    terms: Integers = np.maximum(mix(first, second) >> 32 - TERM_BITS, 1)
+    return terms
 
 
 def _describe(articles: Sequence[Article], lengths: Integers) -> Records:

@@ -11,7 +11,7 @@ from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, gr
 from clustering.engine.detection.centroids import prominence
 from clustering.engine.text.analysis import BODY, LEAD, NAMES
 from clustering.engine.text.lexicon import TERM_BITS
-from clustering.engine.topics.place_and_subject_terms import NO_SUBJECT, cue_table
+from clustering.engine.topics.place_and_subject_terms import NO_SUBJECT, place_and_subject_terms
 from clustering.engine.topics.subjects import OTHER, SUBJECTS
 
 WIDTH = 64
@@ -53,7 +53,7 @@ def from_clusters(centroids: Records, languages: Sequence[str]) -> Records:
     topics["size"], topics["stories"], topics["mass"] = 1, centroids["size"], np.sqrt(centroids["size"])
     for language in set(languages):
         rows = np.flatnonzero(np.array(languages) == language)
-        _read_cues(topics, rows, centroids, language)
+        _fill_places_and_subjects(topics, rows, centroids, language)
 
     # The main places stand first among the terms, so that "Kabul" finds "Afghan".
     places = np.column_stack([topics["countries"][:, :2], topics["states"][:, 0]])
@@ -107,8 +107,8 @@ def subjects_of(topics: Records) -> list[str]:
     return [keys[number] if strength else OTHER for number, strength in best]
 
 
-def _read_cues(topics: Records, rows: Integers, centroids: Records, language: str) -> None:
-    row, column, meaning = cue_table(language).find(centroids["terms"][rows])
+def _fill_places_and_subjects(topics: Records, rows: Integers, centroids: Records, language: str) -> None:
+    row, column, meaning = place_and_subject_terms(language).find(centroids["terms"][rows])
     row = rows[row]
     weights = centroids["weights"][row, :, column].astype(np.float32).T
     strengths = prominence(weights)
@@ -119,8 +119,8 @@ def _read_cues(topics: Records, rows: Integers, centroids: Records, language: st
     topics["subjects"][rows] = subjects[rows] / (np.linalg.norm(subjects[rows], axis=1, keepdims=True) + 0.05)
 
     # "South Sudan" does not mention Sudan.
-    parts = np.concatenate([row << TERM_BITS | meaning[part] for part in ("first", "second")])
-    named = (weights[NAMES] > 0) | meaning["certain"]
+    parts = np.concatenate([row << TERM_BITS | meaning[part] for part in ("first_word", "second_word")])
+    named = (weights[NAMES] > 0) | meaning["is_region"]
     named &= ~np.isin(row << TERM_BITS | centroids["terms"][row, column], parts)
     for level, fields in _PLACE_FIELDS.items():
         chosen = named & (meaning[level] > 0)

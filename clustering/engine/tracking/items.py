@@ -18,7 +18,7 @@ from clustering.engine.topics.subjects import SUBJECTS
 BODY, LEAD, NAMES, SHARE, COUNTRY, STATE = range(6)
 VIEWS = 6
 _WIDTH = centroids.WIDTH + 2 * PLACES
-_SIEVE_CELLS = 1 << 16
+_PREFILTER_CELLS = 1 << 16
 
 ITEM = np.dtype(
     [
@@ -37,16 +37,16 @@ ITEM = np.dtype(
 
 def make_items(records: Records, languages: Sequence[str]) -> Records:
     """From the engine's centroids."""
-    cues = from_clusters(records, languages)
+    as_topics = from_clusters(records, languages)
     items = np.zeros(len(records), dtype=ITEM)
-    items["day"], items["subjects"] = records["mean_day"], cues["subjects"]
+    items["day"], items["subjects"] = records["mean_day"], as_topics["subjects"]
     items["first_day"], items["words"], items["size"] = records["first_day"], records["words"], records["size"]
-    items["terms"] = np.hstack([records["terms"], cues["countries"], cues["states"]])
+    items["terms"] = np.hstack([records["terms"], as_topics["countries"], as_topics["states"]])
     word_views = {BODY: analysis.BODY, LEAD: analysis.LEAD, NAMES: analysis.NAMES, SHARE: centroids.SHARE}
     for view, engine_view in word_views.items():
         items["weights"][:, : centroids.WIDTH, view] = records["weights"][:, engine_view]
     for view, level, start in ((COUNTRY, "country", centroids.WIDTH), (STATE, "state", centroids.WIDTH + PLACES)):
-        weights = cues[f"{level}_weights"].astype(np.float32)
+        weights = as_topics[f"{level}_weights"].astype(np.float32)
         norms = np.linalg.norm(weights, axis=1, keepdims=True)
         items["weights"][:, start : start + PLACES, view] = weights / (norms + 1e-6)
         items[f"has_{level}"] = norms[:, 0] > 0
@@ -73,13 +73,13 @@ class TermTable:
         self.terms, order, groups = group_by(terms)
         sums = [np.bincount(groups, column[order], len(self.terms)) for column in columns]
         self.columns = np.array(sums, dtype=np.float32)
-        self._sieve = np.zeros(_SIEVE_CELLS, dtype=bool)
-        self._sieve[self.terms % _SIEVE_CELLS] = True
+        self._prefilter = np.zeros(_PREFILTER_CELLS, dtype=bool)
+        self._prefilter[self.terms % _PREFILTER_CELLS] = True
 
     def find(self, items: Records, places: Integers) -> tuple[Integers, Floats, Integers]:
         """For each term that the table shares with an item: the item, its weights by view, and the term's slot."""
         terms = items["terms"][places]
-        row, column = np.nonzero(self._sieve[terms % _SIEVE_CELLS] & (terms > 0))
+        row, column = np.nonzero(self._prefilter[terms % _PREFILTER_CELLS] & (terms > 0))
         likely = terms[row, column]
         slots = np.searchsorted(self.terms, likely).clip(max=len(self.terms) - 1)
         found = self.terms[slots] == likely

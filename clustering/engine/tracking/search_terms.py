@@ -47,5 +47,5 @@ def _region_names() -> dict[int, list[str]]:
     names = defaultdict(list)
     for place in known_places():
         if place.region and not place.least_rarity:
-            names[place_term(f"{place.country}-{place.state}" if place.state else place.country)].append(place.name)
+            names[place_term(place.country, place.state)].append(place.name)
     return {term: list(dict.fromkeys(spellings))[:_NAMES_A_PLACE] for term, spellings in names.items()}

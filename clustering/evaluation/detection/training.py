@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,6 +43,12 @@ class Examples:
     same: Flags
     weights: Floats
     folds: Integers  # of the two sides' events
+
+
+class _Label(NamedTuple):
+    agreement: float  # the share of story pairs across the two clusters that are on one event
+    stakes: float  # how much the decision matters
+    folds: tuple[int, int]  # of each cluster's main event
 
 
 def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
@@ -131,7 +138,7 @@ def _watch_run(labelled: LabelledSet, score: Score, weight: float) -> Examples |
     detector = Detector(score)
     names: list[str] = []
     inputs = []
-    labels: list[tuple[float, float, int, int]] = []
+    labels: list[_Label] = []
 
     def events_in(cluster: int) -> Counter[str]:
         stories = np.frombuffer(detector.pool.fingerprints[cluster], dtype=FINGERPRINT)["story"].tolist()
@@ -150,15 +157,18 @@ def _watch_run(labelled: LabelledSet, score: Score, weight: float) -> Examples |
     if not labels:
         return None
     kept = np.random.default_rng(0).permutation(len(labels))[: int(MOST_PAIRS * weight)]
-    table = np.array(labels)[kept]
-    weights = table[:, 1] / table[:, 1].mean() * min(MOST_PAIRS * weight / len(kept), 4)
+    stakes = np.array([label.stakes for label in labels])[kept]
     return Examples(
-        labelled.name, names, np.concatenate(inputs)[kept], table[:, 0] > 0.5, weights, table[:, 2:].astype(int)
+        source=labelled.name,
+        names=names,
+        inputs=np.concatenate(inputs)[kept],
+        same=np.array([label.agreement > 0.5 for label in labels])[kept],
+        weights=stakes / stakes.mean() * min(MOST_PAIRS * weight / len(kept), 4),
+        folds=np.array([label.folds for label in labels])[kept],
     )
 
 
-def _label(own: Counter[str], other: Counter[str]) -> tuple[float, float, int, int]:
-    """The share of story pairs that are on one event, how much the decision matters, and each side's fold."""
+def _label(own: Counter[str], other: Counter[str]) -> _Label:
     agreement = sum(count * other[event] for event, count in own.items()) / (own.total() * other.total())
     stakes = min(own.total(), other.total()) ** SIZE_POWER * (abs(2 * agreement - 1) + 0.05)
-    return agreement, stakes, fold_of(own.most_common(1)[0][0]), fold_of(other.most_common(1)[0][0])
+    return _Label(agreement, stakes, (fold_of(own.most_common(1)[0][0]), fold_of(other.most_common(1)[0][0])))
