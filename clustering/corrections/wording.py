@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from django.template.defaultfilters import pluralize
-from django.utils.text import Truncator
 
+from clustering.engine.text.shortening import shorten
 from clustering.models import Membership
 from scraper.models import Story
 
@@ -12,7 +12,7 @@ _LONGEST_QUOTE = 80
 
 
 def quoted(thing: object) -> str:
-    return f"“{Truncator(' '.join(str(thing).split())).chars(_LONGEST_QUOTE)}”"
+    return f"“{shorten(' '.join(str(thing).split()), _LONGEST_QUOTE)}”"
 
 
 def story_names(story_ids: Sequence[int]) -> str:

@@ -12,6 +12,7 @@ from clustering.engine.arrays import Records
 from clustering.engine.detection.outcome import Merge
 from clustering.engine.scorer import shipped_scorer
 from clustering.engine.text.frequencies import Frequencies
+from clustering.engine.text.shortening import shorten
 from clustering.engine.topics.grouper import Grouper, Grouping
 from clustering.engine.topics.naming import LONGEST_NAME
 from clustering.engine.topics.records import subjects_of
@@ -109,7 +110,7 @@ class TopicAssigner:
         rows = [
             _TopicRow(
                 id=topic,
-                name=cluster.headline[:LONGEST_NAME],
+                name=shorten(cluster.headline, LONGEST_NAME),
                 subject=subject,
                 cluster_count=1,
                 first_published=stored_time(cluster.first_published),

@@ -1,10 +1,10 @@
 """What a cluster shows of its central story: a headline and an opening sentence or two."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from clustering.engine.text.shortening import shorten
 from clustering.engine.text.titles import strip_outlet
 
 _LONGEST_HEADLINE = 200
@@ -46,7 +46,7 @@ def present(title: str, text: str, outlet: str) -> Presentation:
         following = next(sentences, "")
         if len(extract) + len(following) < _LONGEST_EXTRACT:
             extract = f"{extract} {following}"
-    return Presentation(_shorten(headline, _LONGEST_HEADLINE) or "Untitled", _shorten(extract, _LONGEST_EXTRACT))
+    return Presentation(_one_line(headline, _LONGEST_HEADLINE) or "Untitled", _one_line(extract, _LONGEST_EXTRACT))
 
 
 def _opening_sentences(text: str, title: str) -> Iterator[str]:
@@ -76,9 +76,6 @@ def _split_sentences(paragraph: str) -> Iterator[str]:
             start = end.end()
 
 
-def _shorten(text: str, width: int) -> str:
-    text = " ".join(text[: 2 * width].split())
-    if len(text) <= width:
-        return text
-    shortened = textwrap.shorten(text, width, placeholder="…")
-    return shortened if len(shortened) > width // 2 else text[: width - 1] + "…"
+def _one_line(text: str, length: int) -> str:
+    # Only the start can be kept, so the white space of the rest need not be tidied.
+    return shorten(" ".join(text[: 2 * length].split()), length)

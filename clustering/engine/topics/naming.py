@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from clustering.engine.text.shortening import shorten
+
 LONGEST_NAME = 200
 _PHRASES = 3
 _WORDS_TRIED = 8
@@ -27,8 +29,8 @@ def name_topic(clusters: Sequence[Described]) -> str:
     name = ", ".join(phrases)
     # Scripts without spaces are split into pairs of characters, which are not words.
     if " " not in name or " " not in clusters[0].headline or max(map(len, words)) <= 2:
-        return clusters[0].headline[:LONGEST_NAME]
-    return (name[0].upper() + name[1:])[:LONGEST_NAME]
+        return shorten(clusters[0].headline, LONGEST_NAME)
+    return shorten(name[0].upper() + name[1:], LONGEST_NAME)
 
 
 def _root(word: str) -> str:

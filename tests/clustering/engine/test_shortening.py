@@ -1,5 +1,6 @@
 import pytest
 
+from clustering.engine.summaries.headlines import present
 from clustering.engine.text.shortening import shorten
 
 
@@ -14,3 +15,8 @@ from clustering.engine.text.shortening import shorten
 )
 def test_text_is_cut_at_a_near_sentence_or_else_at_a_word(text, shortened):
     assert shorten(text, 36) == shortened
+
+
+def test_a_long_headline_is_cut_like_any_other_text():
+    title = "Ferries stay in port, " * 20
+    assert present(title, "", "").headline == shorten(title, 200) == title[:196] + "…"
