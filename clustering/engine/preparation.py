@@ -11,7 +11,6 @@ from clustering.engine.summaries.headlines import Presentation, present
 from clustering.engine.text.analysis import Analyser, Analysis, Article, count_terms
 from clustering.engine.text.languages import identify_languages
 from clustering.engine.text.titles import strip_outlet
-from clustering.engine.text.words import base_language
 
 analyser = Analyser()
 
@@ -38,15 +37,10 @@ def prepare(articles: Sequence[Article], usual_languages: Sequence[str]) -> Prep
 
 
 def with_languages(articles: Sequence[Article], usual_languages: Sequence[str] = ()) -> list[Article]:
-    """The stories, each with a plain language code, which is identified where none is given."""
-    given = [base_language(article.language) for article in articles]
-    unknown = [
-        f"{each.title} {each.text[:1000]}" for each, language in zip(articles, given, strict=True) if not language
-    ]
-    identified = iter(identify_languages(unknown, [*given, *usual_languages]))
-    return [
-        each._replace(language=language or next(identified)) for each, language in zip(articles, given, strict=True)
-    ]
+    """The stories, with a language identified for each that has none. Those given must be plain codes such as `en`."""
+    unknown = [f"{each.title} {each.text[:1000]}" for each in articles if not each.language]
+    identified = iter(identify_languages(unknown, [*(each.language for each in articles), *usual_languages]))
+    return [each if each.language else each._replace(language=next(identified)) for each in articles]
 
 
 def start_helper() -> None:

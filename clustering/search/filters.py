@@ -5,9 +5,9 @@ from datetime import datetime, tzinfo
 
 from django.conf.locale import LANG_INFO
 
-from clustering.engine.text.words import base_language
 from clustering.search.query import Before, Language, Node, Not, Outlet, QueryError
 from clustering.search.terms import outlet_terms
+from scraper.parsing.languages import language_code
 
 EXAMPLES = {
     "source": 'source:reuters or source:"New York Times"',
@@ -16,11 +16,12 @@ EXAMPLES = {
     "after": "after:2025-03-04",
 }
 LANGUAGE_CODES = {
-    str(info[key]).casefold(): base_language(code)
+    str(info[key]).casefold(): language_code(code)
     for code, info in LANG_INFO.items()
     for key in ("name", "name_local")
     if key in info
 } | {"chinese": "zh"}
+LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_].*)?")
 YEAR_FIRST_DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 
 
@@ -39,8 +40,8 @@ def read_filter(name: str, value: str, zone: tzinfo) -> Node:
 
 
 def _read_language(value: str) -> str:
-    code = LANGUAGE_CODES.get(value.casefold(), base_language(value))
-    if not re.fullmatch("[a-z]{2,3}", code):
+    code = LANGUAGE_CODES.get(value.casefold(), language_code(value) if LANGUAGE_TAG.fullmatch(value) else "")
+    if not code:
         raise QueryError(f"“{value}” is not a language that search knows. Use its code, as in lang:en or lang:ja.")
     return code
 

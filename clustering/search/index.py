@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from clustering.database.ids import id_list
-from clustering.engine.text.words import LONGEST_TEXT, base_language, split_terms
+from clustering.engine.text.words import LONGEST_TEXT, split_terms
 from clustering.search.backends import current_backend
 from clustering.search.keys import allot_keys
 from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, index_form, outlet_terms
@@ -49,9 +49,8 @@ class _EntryRow(NamedTuple):
 
 
 def document_of(story: Story) -> Document:
-    language = base_language(story.language)
-    title, text = (" ".join(split_terms(part[:LONGEST_TEXT], language)) for part in (story.title, story.text))
-    return Document(story.pk, story.published, language, story.outlet, title, text)
+    title, text = (" ".join(split_terms(part[:LONGEST_TEXT], story.language)) for part in (story.title, story.text))
+    return Document(story.pk, story.published, story.language, story.outlet, title, text)
 
 
 def index_stories(documents: Sequence[Document]) -> None:
@@ -93,7 +92,7 @@ def _lay_out(document: Document) -> _Layout:
     """All that is indexed, then the title and the opening. The language's mark keeps a phrase from spanning both."""
     title = index_form(document.title_terms[:LONGEST_TITLE])
     text = index_form(document.text_terms)
-    language = LANGUAGE_MARK + base_language(document.language)
+    language = LANGUAGE_MARK + document.language
     terms = " ".join((EVERY_STORY, *outlet_terms(document.outlet), title, language, text))
     return _Layout(terms=terms, title=_opening(title), opening=_opening(text))
 
@@ -114,13 +113,13 @@ def _add_entries(documents: Sequence[Document], layouts: Mapping[int, _Layout]) 
                 key=key,
                 story_id=document.story_id,
                 checksum=_checksum(layout.terms),
-                language=base_language(document.language),
+                language=document.language,
                 title=layout.title,
                 opening=layout.opening,
             )
         )
     columns, placeholders = ", ".join(_EntryRow._fields), f"({','.join(['%s'] * len(_EntryRow._fields))})"
-    languages = sorted({base_language(document.language) for document in documents})
+    languages = sorted({document.language for document in documents})
     with connection.cursor() as cursor:
         cursor.execute(
             f"INSERT INTO search_entry ({columns}) VALUES {','.join([placeholders] * len(rows))}",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from clustering.engine.text.words import LONGEST_TEXT, base_language
+from clustering.engine.text.words import LONGEST_TEXT
 from clustering.search.query import Phrase, Query
 from clustering.search.spans import locate_terms, stretches_with, terms_present
 from clustering.search.terms import phrase_forms
@@ -29,13 +29,13 @@ class Mention(NamedTuple):
 
 def highlight(query: Query, title: str, language: str) -> Pieces:
     """The whole title, with True on the pieces that match."""
-    return _cut(title, _find_mentions(query, title, base_language(language)), 0, len(title))
+    return _cut(title, _find_mentions(query, title, language), 0, len(title))
 
 
 def snippet(query: Query, text: str, language: str) -> Pieces:
     """The first passage that shows the most of the query, or the opening when nothing in the text matches."""
     text = " ".join(text[:LONGEST_TEXT].split())
-    start, mentions = _best_passage(query, text, base_language(language))
+    start, mentions = _best_passage(query, text, language)
     end = _passage_end(text, start)
     pieces = _cut(text, mentions, start, end)
     if start:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from clustering.engine.summaries.headlines import Presentation, present
-from clustering.engine.text.words import base_language
 from clustering.models import Membership
 from clustering.writer.reading import read_stories
 
@@ -43,9 +42,7 @@ def choose_headlines(
 
 def _read_headlines(story_ids: list[int]) -> dict[int, ClusterHeadline]:
     return {
-        story.id: ClusterHeadline.of(
-            present(story.title, story.text, story.outlet), story.outlet, base_language(story.language)
-        )
+        story.id: ClusterHeadline.of(present(story.title, story.text, story.outlet), story.outlet, story.language)
         for story in read_stories(story_ids).articles
     }
 

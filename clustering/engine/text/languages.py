@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from clustering.engine.text.words import base_language
-
 # Rarity is the frequency of a word in hundredths of a power of ten: 300 is one word in a thousand.
 RAREST = 650
 _SAMPLE_LENGTH = 400
+# The identifier tells Nynorsk from other Norwegian, but stories store one code for both.
+_STORED_CODES = {"nn": "no"}
 _WORD_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
 # A headline alone is often mistaken, so a language that is usual here wins unless another is this much likelier.
 _BENEFIT_OF_DOUBT = 20.0
@@ -32,7 +32,7 @@ def _plausible_languages(sample: str) -> list[str]:
         code: score - _DIALECT_HANDICAP * (len(code) > 2) for code, score in _identifier().rank(sample) if code != "zxx"
     }
     ranking = sorted(scores, key=scores.__getitem__, reverse=True)
-    return [base_language(code) for code in ranking if scores[code] >= scores[ranking[0]] - _BENEFIT_OF_DOUBT]
+    return [_STORED_CODES.get(code, code) for code in ranking if scores[code] >= scores[ranking[0]] - _BENEFIT_OF_DOUBT]
 
 
 @cache

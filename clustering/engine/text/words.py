@@ -5,7 +5,6 @@ A word is as written. A term is what is compared: lower case, stemmed, without a
 
 import threading
 import unicodedata
-from functools import lru_cache
 
 import regex
 import Stemmer
@@ -31,7 +30,6 @@ _INVISIBLE = regex.compile(r"[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\u0640
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}]\p{M}*)\p{M}")
 _PLAIN_LETTERS = str.maketrans("ıłøđё", "ilodе")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
-_LANGUAGE_ALIASES = {"nb": "no", "nn": "no", "iw": "he", "in": "id"}
 _stemmers = threading.local()
 
 
@@ -70,15 +68,6 @@ def term_of(word: str, language: str) -> str:
 def split_terms(text: str, language: str) -> list[str]:
     """One term for each word of the text, common words included."""
     return [term_of(word, language) for word in split_words(text)]
-
-
-@lru_cache(maxsize=1024)
-def base_language(tag: str) -> str:
-    """`en` for `en-US` or `EN_gb`; empty when the tag names no language."""
-    code = tag.strip().lower().replace("_", "-").partition("-")[0]
-    if code in ("und", "mul") or not (code.isascii() and code.isalpha()):
-        return ""
-    return _LANGUAGE_ALIASES.get(code, code)
 
 
 def _stemmer(language: str) -> Stemmer.Stemmer | None:

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clustering.engine.summaries.headlines import present
-from clustering.engine.text import chunk_table
+from clustering.engine.text import chunk_table, languages
 from clustering.engine.text.languages import identify_languages
 from clustering.engine.text.lexicon import Lexicon
-from clustering.engine.text.words import base_language, split_terms, split_words
+from clustering.engine.text.words import split_terms, split_words
+from scraper.parsing.languages import language_code
 
 AWKWARD = st.text(
     st.sampled_from("aB1 ,.'’-é\u0301\u00ad\u00a0東京น้ำİ™…½\n") | st.characters(codec="utf-8"), max_size=60
@@ -36,8 +37,11 @@ def test_the_lexicon_agrees_with_the_plain_splitter(text, language):
         assert lexicon.join_terms(lexicon.tokenise(text, language)) == " ".join(split_terms(text, language))
 
 
-def test_language_tags_are_reduced_to_their_language():
-    assert [base_language(tag) for tag in ("en-US", "PT_br", "nb", "und", "")] == ["en", "pt", "no", "", ""]
+def test_the_identifier_gives_the_codes_that_stories_store():
+    nynorsk = "Regjeringa vil ikkje seie noko om kva som skjer med ferjene, og no ventar dei på eit svar frå fylket."
+    assert identify_languages([nynorsk], []) == ["no"]
+    codes = {languages._STORED_CODES.get(code, code) for code, _ in languages._identifier().rank("news")} - {"zxx"}
+    assert {language_code(code) for code in codes} == codes
 
 
 def test_a_doubtful_text_takes_the_usual_language_and_a_clear_one_keeps_its_own():

@@ -9,6 +9,7 @@ from clustering.models import Cluster, Membership, Topic
 from clustering.search import find_clusters, parse_query
 from clustering.search.index import document_of, index_stories
 from scraper.models import Story
+from scraper.parsing.languages import language_code
 
 NOON = datetime(2025, 3, 4, 12, tzinfo=UTC)
 
@@ -25,7 +26,12 @@ def join(cluster, story, main=True):
 
 def publish(title="", text="", cluster=None, language="en", published=NOON, outlet=""):
     story = Story.objects.create(
-        identity=uuid.uuid4().hex, title=title, text=text, language=language, published=published, outlet=outlet
+        identity=uuid.uuid4().hex,
+        title=title,
+        text=text,
+        language=language_code(language),
+        published=published,
+        outlet=outlet,
     )
     join(cluster or open_cluster(), story)
     index_stories([document_of(story)])

@@ -57,7 +57,7 @@ def test_a_word_is_found_and_marked_however_it_is_written(query, text, language)
     story = publish(text=text, language=language)
     publish(text="Something else")
     assert found(query) == {story.pk}
-    assert any(marked for _, marked in highlight(parse_query(query), text, language))
+    assert any(marked for _, marked in highlight(parse_query(query), text, story.language))
 
 
 @pytest.mark.parametrize(
@@ -109,3 +109,10 @@ def test_lang_takes_a_code_or_a_name():
     german = publish("Berlin", language="de-AT")
     publish("Berlin")
     assert found("lang:de") == found("berlin lang:German") == found("lang:DE-de") == found("-lang:en") == {german.pk}
+
+
+@pytest.mark.parametrize("tag", ["nb-NO", "iw", "PT_br", "deu"])
+def test_a_language_filter_finds_the_stories_that_were_stored_with_its_tag(tag):
+    story = publish("Oslo", language=tag)
+    publish("Oslo")
+    assert found(f"lang:{tag}") == found(f"lang:{story.language}") == {story.pk}
