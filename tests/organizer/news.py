@@ -1,11 +1,13 @@
 """Clusters of the test's choosing, so that tests of the pages do not depend on the engine's judgement."""
 
-import math
 from datetime import timedelta
 
 from django.utils import timezone
 
+from clustering.engine.detection.outcome import Merge, Reason
 from clustering.models import Cluster
+from clustering.summaries import read_members, tally
+from clustering.writer.memberships import save_merges
 from tests.clustering.search.indexed_stories import open_cluster, publish
 
 
@@ -26,20 +28,16 @@ def report(cluster, title, hours_ago=0, **fields):
 
 
 def merge(absorbed, survivor):
-    absorbed.memberships.update(cluster=survivor)
-    Cluster.objects.filter(pk=absorbed.pk).update(merged_into=survivor)
+    """As the engine merges, which unlike an editor's merge leaves no history and pins no story."""
+    save_merges([Merge(absorbed.pk, survivor.pk, Reason(score=1.0, terms=[]))])
     summarise(survivor)
 
 
 def summarise(cluster):
+    """The real counts, dates and rank. The headline stays the test's own."""
+    counted = tally(read_members([cluster.pk])[cluster.pk])
+    Cluster.objects.filter(pk=cluster.pk).update(**counted._asdict())
     cluster.refresh_from_db()
-    stories = [membership.story for membership in cluster.memberships.all()]
-    cluster.leading_outlets = sorted({story.outlet for story in stories})
-    cluster.outlet_count, cluster.story_count = len(cluster.leading_outlets), len(stories)
-    cluster.first_published = min(story.published for story in stories)
-    cluster.last_published = max(story.published for story in stories)
-    cluster.rank = math.log(cluster.outlet_count) + cluster.last_published.timestamp() / 86400
-    cluster.save()
 
 
 def headlines(response):
