@@ -42,9 +42,14 @@ def read_set(folder: Path, name: str) -> LabelledSet:
     return read_labelled(StoryFile(folder / f"{name}.jsonl.xz"))
 
 
-def read_politics(folder: Path) -> LabelledSet:
+def politics_storylines() -> dict[str, str]:
+    """The storyline of each event that is part of one."""
     storylines = json.loads(POLITICS_STORYLINES.read_text(encoding="utf-8"))
-    storyline_of = {event: storyline for storyline, events in storylines.items() for event in events}
+    return {event: storyline for storyline, events in storylines.items() for event in events}
+
+
+def read_politics(folder: Path) -> LabelledSet:
+    storyline_of = politics_storylines()
     politics = read_set(folder, "politics")
     return replace(politics, events={story: storyline_of.get(event, event) for story, event in politics.events.items()})
 

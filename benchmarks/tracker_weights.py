@@ -13,15 +13,14 @@ from tempfile import TemporaryDirectory
 import django
 from django.core.management import call_command
 
-from benchmarks.topics import POLITICS_STORYLINES
+from benchmarks.topics import politics_storylines
 
 SETS = ("storylines", "shootings", "confusable", "world", "headlines")
 
 
 def write_politics_storylines(source: Path, target: Path) -> None:
     """Unlabelled stories are left out: many are on those storylines, and would count as false alarms."""
-    storylines = json.loads(POLITICS_STORYLINES.read_text(encoding="utf-8"))
-    storyline_of = {event: storyline for storyline, events in storylines.items() for event in events}
+    storyline_of = politics_storylines()
     with lzma.open(source, "rt", encoding="utf-8") as lines, target.open("w", encoding="utf-8") as output:
         for story in map(json.loads, lines):
             if event := story["event"]:

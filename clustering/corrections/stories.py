@@ -10,7 +10,7 @@ from clustering.corrections.history import Edit, correcting, require_unchanged, 
 from clustering.corrections.lookups import checked_name, members_with_reprints, require_live_cluster
 from clustering.corrections.models import Correction, Move
 from clustering.corrections.transfers import drop_seconds, keep_apart, pin_stories, transfer
-from clustering.corrections.wording import member_names, quoted
+from clustering.corrections.wording import member_names, originals_among, quoted
 from clustering.models import Cluster, Membership, Topic
 
 Kind = Correction.Kind
@@ -115,8 +115,7 @@ def _gather(edit: Edit, members: Sequence[Membership], source: Cluster, name: st
 
 def _own_clusters(source: Cluster, members: Sequence[Membership]) -> dict[Membership, Cluster]:
     """A new cluster in a new topic for each story, shared with its reprints."""
-    stories = {member.story_id for member in members}
-    originals = [member.story_id for member in members if member.reprint_of_id not in stories]
+    originals = originals_among(members)
     topics = Topic.objects.bulk_create(Topic() for _ in originals)
     clusters = Cluster.objects.bulk_create(_blank_cluster(source, topic.pk) for topic in topics)
     own = dict(zip(originals, clusters, strict=True))

@@ -1,6 +1,7 @@
 """A small neural network that turns the features of a pair into the chance that it is one event."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -10,6 +11,9 @@ import numpy as np
 from clustering.engine.arrays import Floats
 
 WEIGHTS_FILE = "weights.json"
+
+# A `Scorer`, or any function that stands in for one before it is fitted.
+Score = Callable[[dict[str, Floats]], Floats]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from clustering.engine.batches import BATCH_SIZE, batch_length
 from clustering.engine.detection.detector import Detector
-from clustering.engine.detection.outcome import Outcome
+from clustering.engine.detection.outcome import Outcome, follow_merges
 from clustering.engine.detection.pool import WINDOW_DAYS
 from clustering.engine.text.analysis import Analyser, Analysis, Article
 
@@ -36,7 +36,4 @@ def final_clusters(outcomes: Iterable[Outcome]) -> dict[int, int]:
     for outcome in outcomes:
         cluster_of.update((placement.story, placement.cluster) for placement in outcome.placements)
         survivors.update((merge.absorbed, merge.survivor) for merge in outcome.merges)
-    # A survivor is always older than what it absorbs, so in this order its own fate is already known.
-    for absorbed in sorted(survivors):
-        survivors[absorbed] = survivors.get(survivors[absorbed], survivors[absorbed])
-    return {story: survivors.get(cluster, cluster) for story, cluster in cluster_of.items()}
+    return {story: follow_merges(survivors, cluster) for story, cluster in cluster_of.items()}

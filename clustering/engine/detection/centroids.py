@@ -93,10 +93,14 @@ def words_of(packed: bytes) -> list[str]:
 
 
 def readable_terms(packed: bytes) -> list[str]:
-    """Ten words that name a cluster. A bare number or a single letter says little on its own."""
+    """The ten words that name a cluster, from its centroid's `words`."""
     words = [word for word in words_of(packed) if word]
-    telling = [word for word in words if not word[0].isdigit() and (len(word) > 1 or not word.isascii())]
-    return (telling or words)[:10]
+    return (list(filter(is_informative, words)) or words)[:10]
+
+
+def is_informative(word: str) -> bool:
+    """A bare number or a single Latin letter says little on its own."""
+    return (len(word) > 1 or not word.isascii()) and not word[0].isdigit()
 
 
 def prominence(weights: Floats) -> Floats:

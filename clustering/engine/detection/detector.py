@@ -9,13 +9,14 @@ from functools import cache
 
 import numpy as np
 
-from clustering.engine.arrays import Flags, Floats
+from clustering.engine.arrays import Flags
 from clustering.engine.detection import centroids
 from clustering.engine.detection.candidates import Candidates, find_candidates
 from clustering.engine.detection.outcome import Merge, Outcome, Placement
 from clustering.engine.detection.pool import Neighbours, Pool
 from clustering.engine.detection.rounds import Rounds
 from clustering.engine.detection.secondary_memberships import find_second_homes
+from clustering.engine.scorer import Score
 from clustering.engine.text.analysis import BODY, Analysis
 from clustering.engine.text.frequencies import Frequencies
 
@@ -28,8 +29,6 @@ FEW_AND_MANY_TERMS = (8, 24)  # in common; the extra fades out between them
 DEFAULT_CAP = 150
 MOST_ROUNDS = 24
 _SECOND_HOME_HINT = 0.18
-
-Score = Callable[[dict[str, Floats]], Floats]
 
 
 class Detector:

@@ -1,5 +1,6 @@
 """What the detector decided about a batch."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,3 +36,10 @@ class Outcome:
     continues: dict[int, int] = field(default_factory=dict)
     # For `Frequencies.replay`.
     counted: bytes = b""
+
+
+def follow_merges(survivors: Mapping[int, int], start: int) -> int:
+    """The id that a cluster or topic ends up with, given which one absorbed each. A survivor may be absorbed later."""
+    while start in survivors:
+        start = survivors[start]
+    return start

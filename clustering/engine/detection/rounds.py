@@ -8,7 +8,7 @@ import numpy as np
 from clustering.engine.arrays import Floats
 from clustering.engine.detection import centroids
 from clustering.engine.detection.candidates import Candidates
-from clustering.engine.detection.outcome import Reason
+from clustering.engine.detection.outcome import Reason, follow_merges
 from clustering.engine.detection.pool import Pool
 from clustering.engine.detection.reprints import find_reprints
 
@@ -28,9 +28,7 @@ class Rounds:
     turned_away: dict[int, int] = field(default_factory=dict)
 
     def home(self, cluster: int) -> int:
-        while cluster in self.joined:
-            cluster = self.joined[cluster]
-        return cluster
+        return follow_merges(self.joined, cluster)
 
     def fold_reprints(self, candidates: Candidates, newcomers: dict[int, int]) -> None:
         """A reprint joins its original's cluster whatever the size, and leaves the centroid as it is."""

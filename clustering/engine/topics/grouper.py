@@ -12,8 +12,9 @@ from typing import Protocol
 import numpy as np
 
 from clustering.engine.arrays import Floats, Records
-from clustering.engine.detection.detector import Score
+from clustering.engine.detection.outcome import follow_merges
 from clustering.engine.detection.pool import Pool
+from clustering.engine.scorer import Score
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics import records
 from clustering.engine.topics.features import describe_pairs
@@ -46,9 +47,7 @@ class Grouping:
     changed: set[int] = field(default_factory=set)  # the topics whose records changed
 
     def home(self, topic: int) -> int:
-        while topic in self.survivors:
-            topic = self.survivors[topic]
-        return topic
+        return follow_merges(self.survivors, topic)
 
 
 class Grouper:

@@ -1,13 +1,11 @@
 """The default tracker: a small network judges words, names, places, subject and time together."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from clustering.engine.arrays import Floats, Integers, Records
-from clustering.engine.scorer import WEIGHTS_FILE, Scorer
+from clustering.engine.scorer import Score, shipped_scorer
 from clustering.engine.tracking.features import Description
 from clustering.engine.tracking.items import BODY, TermTable, entries_of
 
@@ -16,13 +14,6 @@ BACKGROUND_STORIES = 600
 REJECTION_MARGIN = 0.7
 REJECTION = 10.0
 _REJECTED_COMPARED = 40
-
-Score = Callable[[dict[str, Floats]], Floats]
-
-
-@cache
-def shipped_scorer() -> Scorer:
-    return Scorer.from_json(files("clustering.engine.tracking").joinpath(WEIGHTS_FILE).read_text(encoding="utf-8"))
 
 
 class LearnedTracker:
@@ -36,7 +27,8 @@ class LearnedTracker:
         rejected: Sequence[int] = (),
         scorer: Score | None = None,
     ) -> None:
-        self._items, self._background, self._scorer = items, background, scorer or shipped_scorer()
+        self._items, self._background = items, background
+        self._scorer = scorer or shipped_scorer("clustering.engine.tracking")
         self.examples, self.rejected = list(examples), list(rejected)
         self.merged: list[int] = []
         self.watch: Callable[[Integers, dict[str, Floats]], None] | None = None

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from clustering.engine.arrays import Floats, Records
-from clustering.engine.detection.centroids import SPELT_TERMS, prominence, words_of
+from clustering.engine.detection.centroids import SPELT_TERMS, is_informative, prominence, words_of
 from clustering.engine.text.places import known_places
 from clustering.engine.topics.place_and_subject_terms import place_term
 from clustering.engine.tracking.items import COUNTRY, STATE, entries_of
@@ -24,7 +24,7 @@ def telling_words(items: Records, shares: Floats) -> list[str]:
     rows = zip(items["terms"][:, :SPELT_TERMS].tolist(), weights.tolist(), items["words"].tolist(), strict=True)
     for terms, row, words in rows:
         for term, weight, word in zip(terms, row, words_of(words), strict=False):
-            if (len(word) > 1 or not word.isascii()) and not word[0].isdigit():
+            if is_informative(word):
                 totals[term] += weight
                 spellings.setdefault(term, word)
     return [spellings[term] for term in sorted(totals, key=lambda term: -totals[term])[:WORDS_SHOWN]]

@@ -11,8 +11,8 @@ import numpy as np
 
 from clustering.engine.arrays import Flags, Floats, Integers
 from clustering.engine.detection.candidates import Candidates
-from clustering.engine.detection.detector import Detector, Score
-from clustering.engine.scorer import Scorer
+from clustering.engine.detection.detector import Detector
+from clustering.engine.scorer import Score, Scorer
 from clustering.engine.text.fingerprints import FINGERPRINT
 from clustering.evaluation.labelled import LabelledSet, live_forms
 from clustering.evaluation.metrics import BCubed, b_cubed, b_cubed_by_story, mean_b_cubed

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.engine.arrays import Floats, Records
-from clustering.engine.detection.detector import Detector, Score
+from clustering.engine.detection.detector import Detector
 from clustering.engine.detection.outcome import Outcome
-from clustering.engine.scorer import Scorer, shipped_scorer
+from clustering.engine.scorer import Score, Scorer, shipped_scorer
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics.grouper import BAR, Grouper, Grouping
 from clustering.evaluation.detection.training import FOLDS, Examples, fit, fold_of

@@ -9,11 +9,12 @@ import numpy as np
 
 from clustering.engine.arrays import Flags, Floats, Records
 from clustering.engine.detection.centroids import from_stories
+from clustering.engine.scorer import Score
 from clustering.engine.text.analysis import Analyser
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.tracking.following import Reader, Tracker, follow
 from clustering.engine.tracking.items import make_items
-from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker, Score
+from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
 from clustering.evaluation.labelled import LabelledSet
 from clustering.evaluation.metrics import Errors
 

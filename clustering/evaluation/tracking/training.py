@@ -7,9 +7,8 @@ from functools import cache
 import numpy as np
 
 from clustering.engine.arrays import Flags, Floats, Integers
-from clustering.engine.scorer import Scorer
+from clustering.engine.scorer import Score, Scorer
 from clustering.engine.tracking import thresholds
-from clustering.engine.tracking.learned import Score
 from clustering.evaluation.detection.training import FOLDS, Examples, fit, fold_of
 from clustering.evaluation.metrics import Errors
 from clustering.evaluation.tracking.protocol import LabelledStream, Run, Task

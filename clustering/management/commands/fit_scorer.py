@@ -16,7 +16,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument(
-            "--output", type=Path, required=True, help="the engine reads clustering/engine/weights.json"
+            "--output", type=Path, required=True, help="the engine reads clustering/engine/detection/weights.json"
         )
         parser.add_argument(
             "--validate", action="store_true", help="also print F1 on held-out events and held-out files"
@@ -27,6 +27,9 @@ class Command(BaseCommand):
         require_fitting()
         if not options["output"].parent.is_dir():
             raise CommandError(f"{options['output'].parent} is not a folder")
+        self.fit(options)
+
+    def fit(self, options: dict[str, Any]) -> None:
         from clustering.evaluation.detection import training
         from clustering.evaluation.files import read_labelled
 

@@ -5,7 +5,6 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from clustering.management.commands import fit_scorer
-from clustering.management.optional_packages import require_fitting
 from clustering.management.story_options import open_story_file
 
 
@@ -15,10 +14,7 @@ class Command(fit_scorer.Command):
         " The tracker reads its weights from clustering/engine/tracking/weights.json."
     )
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        require_fitting()
-        if not options["output"].parent.is_dir():
-            raise CommandError(f"{options['output'].parent} is not a folder")
+    def fit(self, options: dict[str, Any]) -> None:
         from clustering.engine.tracking import thresholds
         from clustering.evaluation.tracking import protocol, training
         from clustering.evaluation.tracking.measuring import read_stream
