@@ -14,7 +14,7 @@ from typing import IO, Any
 import psutil
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
-PATIENCE_SECONDS = 600
+TIMEOUT_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Server:
     process: Any
 
     def cpu_seconds(self) -> float:
-        return float(sum(sum(process.cpu_times()[:2]) for process in _family(self.process)))
+        return float(sum(sum(process.cpu_times()[:2]) for process in _with_children(self.process)))
 
     def megabytes(self) -> float:
         return _megabytes(self.process)
@@ -83,18 +83,18 @@ class Program:
 def seconds_until(condition: Callable[[], object], pause: float = 0.1) -> float:
     started = time.monotonic()
     while not condition():
-        if time.monotonic() - started > PATIENCE_SECONDS:
-            sys.exit(f"Gave up waiting after {PATIENCE_SECONDS} s.")
+        if time.monotonic() - started > TIMEOUT_SECONDS:
+            sys.exit(f"Gave up waiting after {TIMEOUT_SECONDS} s.")
         time.sleep(pause)
     return time.monotonic() - started
 
 
-def _family(process: Any) -> list[Any]:
+def _with_children(process: Any) -> list[Any]:
     return [process, *process.children(recursive=True)]
 
 
 def _megabytes(process: Any) -> float:
     try:
-        return float(sum(member.memory_info().rss for member in _family(process)) / 2**20)
+        return float(sum(member.memory_info().rss for member in _with_children(process)) / 2**20)
     except psutil.NoSuchProcess:
         return 0.0

@@ -5,7 +5,7 @@ class ClusteringConfig(AppConfig):
     name = "clustering"
 
     def ready(self) -> None:
-        from clustering.deletion import forget_stories
+        from clustering.deletion import remove_from_clusters
         from scraper.stories.removal import deleting_stories
 
-        deleting_stories.connect(forget_stories)
+        deleting_stories.connect(remove_from_clusters)

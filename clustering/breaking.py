@@ -41,19 +41,19 @@ def find_breaking(now: datetime) -> list[Breaking]:
     start = now - WINDOW
     newest = Cluster.objects.live().order_by("-last_published")
     recent = list(newest.values_list("pk", "outlet_count")[:_CLUSTERS_COMPARED])
-    bar = _unusual_gain([outlets for _, outlets in recent])
-    active = newest.filter(last_published__gt=start, outlet_count__gte=bar)
+    threshold = _unusual_gain([outlets for _, outlets in recent])
+    active = newest.filter(last_published__gt=start, outlet_count__gte=threshold)
     outlets_of = dict(active.values_list("pk", "outlet_count")[:_CLUSTERS_EXAMINED])
     reports = Membership.objects.filter(cluster__in=outlets_of, main=True, reprint_of=None).exclude(story__outlet="")
     firsts = reports.values("cluster", "story__outlet").annotate(first=Min("published")).filter(first__gt=start)
     gains = dict.fromkeys(outlets_of, 0)
     for cluster, _ in firsts.values_list("cluster", "story__outlet"):
         gains[cluster] += 1
-    found = [Breaking(pk, gained) for pk, gained in gains.items() if gained >= max(bar, outlets_of[pk] / 3)]
+    found = [Breaking(pk, gained) for pk, gained in gains.items() if gained >= max(threshold, outlets_of[pk] / 3)]
     return sorted(found, key=lambda each: (-each.outlets_gained, -each.cluster_id))[:MOST_BREAKING]
 
 
 def _unusual_gain(outlet_counts: list[int]) -> int:
-    """The upper quartile of the clusters that have several outlets, so that the bar suits the number of sources."""
+    """The upper quartile of the clusters that have several outlets, so that it suits the number of sources."""
     shared = sorted(count for count in outlet_counts if count > 1)
     return max(FEWEST_OUTLETS, shared[len(shared) * 3 // 4] if len(shared) >= _FEWEST_COMPARED else 0)

@@ -8,7 +8,7 @@ from clustering.models import Membership
 from clustering.search.index import remove_stories
 
 
-def forget_stories(story_ids: Sequence[int], **signal: Any) -> None:
+def remove_from_clusters(story_ids: Sequence[int], **signal: Any) -> None:
     """Call this in the transaction that deletes the stories, before they go."""
     with changing_clusters() as changed:
         remove_stories(story_ids)
@@ -20,8 +20,8 @@ def forget_stories(story_ids: Sequence[int], **signal: Any) -> None:
 
 def _promote_reprints(originals: Sequence[int]) -> None:
     """The earliest copy of each takes its place."""
-    heirs: dict[int | None, int] = {}
+    replacements: dict[int | None, int] = {}
     for copy in Membership.objects.filter(reprint_of__in=originals).order_by("published", "pk"):
-        heir = heirs.setdefault(copy.reprint_of_id, copy.story_id)
-        copy.reprint_of_id = None if heir == copy.story_id else heir
+        replacement = replacements.setdefault(copy.reprint_of_id, copy.story_id)
+        copy.reprint_of_id = None if replacement == copy.story_id else replacement
         copy.save(update_fields=["reprint_of"])

@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from clustering.writer.run import work_one_shift
+from clustering.writer.run import cluster_briefly
 
 
 @shared_task
 def cluster_arrivals() -> None:
-    work_one_shift()
+    cluster_briefly()

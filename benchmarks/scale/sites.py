@@ -18,7 +18,7 @@ def start_sites(count: int, articles: Sequence[bytes] = ()) -> list[str]:
         with closing(writer), suppress(ConnectionError, asyncio.IncompleteReadError):
             _, kind, *numbers = (await reader.readuntil(b"\r\n\r\n")).split()[1].split(b"/")
             await asyncio.sleep(ANSWER_SECONDS)
-            head, body = b"404 Not Found", b""
+            head, body = b"404 Not FoundLink", b""
             if kind == b"news":
                 head = b"200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Encoding: gzip"
                 body = articles[int(numbers[0]) % len(articles)]

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
+from clustering.corrections.history import Edit, active_corrections, correcting, require_latest, require_unchanged
 from clustering.corrections.lookups import checked_name, require_live_cluster
 from clustering.corrections.models import Correction
 from clustering.corrections.transfers import pin_stories, transfer
@@ -58,7 +58,7 @@ def undo_rename_cluster(edit: Edit) -> None:
 
 
 def _renames(cluster: Cluster) -> QuerySet[Correction]:
-    return standing().filter(kind=Kind.RENAME_CLUSTER, cluster=cluster)
+    return active_corrections().filter(kind=Kind.RENAME_CLUSTER, cluster=cluster)
 
 
 def _set_name(edit: Edit, cluster: Cluster, name: str) -> None:

@@ -35,7 +35,7 @@ def correcting(author: User, kind: Correction.Kind) -> Iterator[Edit]:
         correction.clusters.add(*changed)
 
 
-def standing() -> QuerySet[Correction]:
+def active_corrections() -> QuerySet[Correction]:
     """Those that have not been undone, newest first."""
     return Correction.objects.filter(undone_at=None)
 
@@ -67,11 +67,11 @@ def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
 
 def editors_placements(cluster_ids: Collection[int]) -> dict[int, str]:
     """By membership id, the kind of correction that put it in its cluster. Its score and terms are from before."""
-    return dict(_standing_moves(cluster_ids))
+    return dict(_active_moves(cluster_ids))
 
 
 @prepared
-def _standing_moves(cluster_ids: Id) -> QuerySet[Any]:
+def _active_moves(cluster_ids: Id) -> QuerySet[Any]:
     stories = Membership.objects.filter(cluster__in=cluster_ids).values("story")
     moves = Move.objects.filter(story__in=stories, correction__undone_at=None).order_by("correction_id")
     return moves.values_list("membership_id", "correction__kind")

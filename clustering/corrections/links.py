@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import Edit, correcting, require_latest, standing
+from clustering.corrections.history import Edit, active_corrections, correcting, require_latest
 from clustering.corrections.lookups import checked_name, require_live_cluster
 from clustering.corrections.models import Correction
 from clustering.corrections.wording import quoted
@@ -45,7 +45,7 @@ def remove_link(author: User, cluster_id: int, other_id: int, kind: str) -> Corr
         )
         shown = next((link for link in _links_between(cluster, other) if link.kind == link_kind), None)
         if shown is None:
-            cause = standing().filter(kind=Kind.REMOVE_LINK, clusters=cluster).filter(clusters=other).first()
+            cause = active_corrections().filter(kind=Kind.REMOVE_LINK, clusters=cluster).filter(clusters=other).first()
             raise ConflictError("That link is not there any more.", cause)
         link_id = shown.link_id or Link.objects.create(origin=cluster, target=other, kind=link_kind).pk
         Link.objects.filter(pk=link_id).update(suppressed=True)
@@ -69,7 +69,7 @@ def undo_remove_link(edit: Edit) -> None:
     if correction.details["automatic"]:
         link.delete()
         return
-    added = standing().filter(kind=Kind.ADD_LINK, clusters=link.origin_id).filter(clusters=link.target_id)
+    added = active_corrections().filter(kind=Kind.ADD_LINK, clusters=link.origin_id).filter(clusters=link.target_id)
     require_latest(correction, added)
     Link.objects.filter(pk=link.pk).update(suppressed=False)
 
@@ -85,7 +85,7 @@ def _links_between(cluster: Cluster, other: Cluster) -> list[TypedLink]:
 
 
 def _about(link_id: int) -> QuerySet[Correction]:
-    return standing().filter(details__link=link_id)
+    return active_corrections().filter(details__link=link_id)
 
 
 def _record(edit: Edit, link_id: int, cluster: Cluster, other: Cluster) -> None:

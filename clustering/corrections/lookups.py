@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import standing
+from clustering.corrections.history import active_corrections
 from clustering.corrections.wording import quoted, story_names
 from clustering.models import Cluster, Membership, Topic
 
@@ -20,7 +20,7 @@ def require_live_cluster(cluster_id: int) -> Cluster:
     if not cluster.is_live:
         raise ConflictError(
             f"{quoted(cluster)} has meanwhile become part of {quoted(cluster.survivor)}.",
-            standing().filter(redirects__cluster=cluster).first(),
+            active_corrections().filter(redirects__cluster=cluster).first(),
         )
     return cluster
 
@@ -57,7 +57,7 @@ def members_with_reprints(cluster: Cluster | None, story_ids: Collection[int]) -
             raise CorrectionError(f"Story {story} has been deleted, or is not clustered yet.")
         raise ConflictError(
             f"{story_names([story])} is not in {quoted(cluster)} any more.",
-            standing().filter(moves__story=story).first(),
+            active_corrections().filter(moves__story=story).first(),
         )
     return members
 

@@ -54,7 +54,7 @@ class Correction(models.Model):
         return str(self.undone_by or _FORMER_EDITOR)
 
     @property
-    def told(self) -> str:
+    def summary_with_author(self) -> str:
         return f"{self.summary} (by {self.author_name})."
 
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from django.contrib.auth.models import User
 
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import Edit, correcting, require_unchanged, standing
+from clustering.corrections.history import Edit, active_corrections, correcting, require_unchanged
 from clustering.corrections.lookups import checked_name, members_with_reprints, require_live_cluster
 from clustering.corrections.models import Correction, Move
-from clustering.corrections.transfers import drop_seconds, keep_apart, pin_stories, transfer
+from clustering.corrections.transfers import drop_secondary, keep_apart, pin_stories, transfer
 from clustering.corrections.wording import member_names, originals_among, quoted
 from clustering.models import Cluster, Membership, Topic
 
@@ -24,10 +24,10 @@ def remove_stories(author: User, cluster_id: int, story_ids: Collection[int]) ->
         _require_remainder(source, members)
         edit.correction.summary = f"Removed {member_names(members)} from {quoted(source)}"
         edit.correction.cluster = source
-        seconds = [member for member in members if not member.main]
-        drop_seconds(edit, seconds)
-        homes = Membership.objects.filter(story__in=[member.story_id for member in seconds], main=True)
-        keep_apart(edit, {(source.pk, home) for home in homes.values_list("cluster", flat=True)})
+        secondary = [member for member in members if not member.main]
+        drop_secondary(edit, secondary)
+        main_memberships = Membership.objects.filter(story__in=[member.story_id for member in secondary], main=True)
+        keep_apart(edit, {(source.pk, main) for main in main_memberships.values_list("cluster", flat=True)})
         transfer(edit, _own_clusters(source, [member for member in members if member.main]))
         pin_stories(edit.changed)
     return edit.correction
@@ -54,7 +54,7 @@ def add_stories(author: User, story_ids: Collection[int], target_id: int) -> Cor
         present = set(target.memberships.values_list("story", flat=True))
         absent = [member for member in members if member.story_id not in present]
         if not absent:
-            cause = standing().filter(moves__story=members[0].story_id, cluster=target).first()
+            cause = active_corrections().filter(moves__story=members[0].story_id, cluster=target).first()
             raise ConflictError(f"{quoted(target)} has {member_names(members)} already.", cause)
         edit.correction.summary = f"Added {member_names(absent)} to {quoted(target)}"
         edit.correction.cluster = target
@@ -79,7 +79,7 @@ def split_cluster(author: User, cluster_id: int, story_ids: Collection[int], nam
         if not any(member.main for member in members):
             raise CorrectionError("These stories belong mainly to other clusters. Choose one of this cluster's too.")
         edit.correction.summary = f"Split {member_names(members)} off {quoted(source)}"
-        _gather(edit, members, source, name)
+        _move_to_new_cluster(edit, members, source, name)
     return edit.correction
 
 
@@ -87,14 +87,14 @@ def create_cluster(author: User, story_ids: Collection[int], name: str = "", see
     """Gather stories from any clusters into a new one, in the topic that most of them had."""
     with correcting(author, Kind.CREATE_CLUSTER) as edit:
         members = members_with_reprints(None, story_ids)
-        moved = standing().filter(moves__story__in=story_ids)
+        moved = active_corrections().filter(moves__story__in=story_ids)
         require_unchanged(seen, moved, "One of these stories has meanwhile been moved.")
         shares = Counter(member.cluster_id for member in members)
         source = Cluster.objects.get(pk=shares.most_common(1)[0][0])
         if len(shares) == 1:
             _require_remainder(source, members)
         edit.correction.summary = f"Made a new cluster of {member_names(members)}"
-        _gather(edit, members, source, name)
+        _move_to_new_cluster(edit, members, source, name)
     return edit.correction
 
 
@@ -105,7 +105,7 @@ def _require_remainder(source: Cluster, leaving: Sequence[Membership]) -> None:
         )
 
 
-def _gather(edit: Edit, members: Sequence[Membership], source: Cluster, name: str) -> None:
+def _move_to_new_cluster(edit: Edit, members: Sequence[Membership], source: Cluster, name: str) -> None:
     cluster = _blank_cluster(source, source.topic_id, checked_name(name))
     cluster.save()
     edit.correction.cluster = cluster

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itertools import combinations
 from typing import NamedTuple
 
-from clustering.corrections.history import standing
+from clustering.corrections.history import active_corrections
 from clustering.corrections.models import Correction
 from clustering.engine.text.words import split_terms, split_words
 from clustering.models import Cluster, Topic
@@ -49,7 +49,7 @@ def clusters_for_stories(story_ids: Collection[int], leaving: int) -> list[Sugge
 
 def search_clusters(query: Query, other_than: int) -> list[Suggestion]:
     """By their stories, and by the names that editors gave them."""
-    naming = standing().filter(kind__in=[Kind.RENAME_CLUSTER, Kind.CREATE_CLUSTER, Kind.SPLIT_CLUSTER])
+    naming = active_corrections().filter(kind__in=[Kind.RENAME_CLUSTER, Kind.CREATE_CLUSTER, Kind.SPLIT_CLUSTER])
     named = Cluster.objects.filter(pk__in=naming.values("cluster"), renamed=True, headline__icontains=query.text)
     ids = [*named.values_list("pk", flat=True)[:SHOWN], *_matching(query)[: 2 * SHOWN]]
     return [Suggestion(cluster) for cluster in _live(ids, other_than)]

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import Edit, correcting, require_latest, require_unchanged, standing
+from clustering.corrections.history import Edit, active_corrections, correcting, require_latest, require_unchanged
 from clustering.corrections.lookups import checked_name, require_live_cluster, require_live_topic
 from clustering.corrections.models import Correction
 from clustering.corrections.wording import quoted
@@ -24,7 +24,7 @@ def move_cluster(author: User, cluster_id: int, topic_id: int, seen: int | None 
         if cluster.topic == topic:
             raise CorrectionError(f"It is in the topic {quoted(topic)} already.")
         edit.correction.summary = f"Moved {quoted(cluster)} to the topic {quoted(topic)}"
-        _file_under(edit, [cluster], topic)
+        _move_to_topic(edit, [cluster], topic)
     return edit.correction
 
 
@@ -43,7 +43,7 @@ def create_topic(author: User, name: str, cluster_ids: Collection[int] = (), see
         if clusters:
             summary += f" for {quoted(clusters[0])}" if len(clusters) == 1 else f" for {len(clusters)} clusters"
         edit.correction.summary = summary
-        _file_under(edit, clusters, Topic.objects.create(name=name, renamed=bool(name)))
+        _move_to_topic(edit, clusters, Topic.objects.create(name=name, renamed=bool(name)))
     return edit.correction
 
 
@@ -85,7 +85,7 @@ def undo_move_cluster(edit: Edit) -> None:
 
 def undo_create_topic(edit: Edit) -> None:
     """Clusters that the engine has added keep the topic alive, under a name of its choosing."""
-    require_latest(edit.correction, standing().filter(topic=edit.correction.topic))
+    require_latest(edit.correction, active_corrections().filter(topic=edit.correction.topic))
     undo_move_cluster(edit)
     _set_name(Topic.objects.get(pk=edit.correction.topic_id or 0), "")
 
@@ -97,14 +97,14 @@ def undo_rename_topic(edit: Edit) -> None:
 
 
 def _topic_moves(cluster_ids: Collection[int]) -> QuerySet[Correction]:
-    return standing().filter(kind__in=[Kind.MOVE_CLUSTER, Kind.CREATE_TOPIC], clusters__in=cluster_ids)
+    return active_corrections().filter(kind__in=[Kind.MOVE_CLUSTER, Kind.CREATE_TOPIC], clusters__in=cluster_ids)
 
 
 def _renames(topic: Topic) -> QuerySet[Correction]:
-    return standing().filter(kind=Kind.RENAME_TOPIC, topic=topic)
+    return active_corrections().filter(kind=Kind.RENAME_TOPIC, topic=topic)
 
 
-def _file_under(edit: Edit, clusters: Sequence[Cluster], topic: Topic) -> None:
+def _move_to_topic(edit: Edit, clusters: Sequence[Cluster], topic: Topic) -> None:
     correction, left = edit.correction, {cluster.topic_id for cluster in clusters}
     correction.topic, correction.cluster = topic, clusters[0] if len(clusters) == 1 else None
     correction.details = {"former": [(cluster.pk, cluster.topic_id, cluster.topic_fixed) for cluster in clusters]}

@@ -10,13 +10,15 @@ from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 
 def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     """Memberships keep their ids, which are readers' marks. A cluster left without a story of its own is merged."""
-    heirs = {member.cluster_id: target for member, target in targets.items()}
-    edit.changed.update(heirs, [target.pk for target in targets.values()])
-    _carry(edit, targets)
-    emptied = heirs.keys() - holding_stories(heirs)
-    _carry(edit, {member: heirs[member.cluster_id] for member in Membership.objects.filter(cluster__in=emptied)})
+    destinations = {member.cluster_id: target for member, target in targets.items()}
+    edit.changed.update(destinations, [target.pk for target in targets.values()])
+    _move_memberships(edit, targets)
+    emptied = destinations.keys() - with_main_stories(destinations)
+    _move_memberships(
+        edit, {member: destinations[member.cluster_id] for member in Membership.objects.filter(cluster__in=emptied)}
+    )
     redirected = list(Cluster.objects.with_absorbed(emptied).survivor_pairs())
-    Cluster.record_merges({source: heirs[source].pk for source in emptied})
+    Cluster.record_merges({source: destinations[source].pk for source in emptied})
     Redirect.objects.bulk_create(
         Redirect(correction=edit.correction, cluster_id=cluster, emptied_id=source) for cluster, source in redirected
     )
@@ -31,7 +33,7 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     keep_apart(edit, rules | {(source, leaving[story]) for source, story in earlier if source in existing})
 
 
-def drop_seconds(edit: Edit, members: Sequence[Membership]) -> None:
+def drop_secondary(edit: Edit, members: Sequence[Membership]) -> None:
     edit.changed.update(member.cluster_id for member in members)
     Move.objects.bulk_create(_move_of(edit, member) for member in members)
     Membership.objects.filter(pk__in=[member.pk for member in members]).delete()
@@ -50,12 +52,12 @@ def pin_stories(cluster_ids: Collection[int]) -> None:
     KeepTogether.objects.bulk_create(KeepTogether(story_id=story) for story in loose.values_list("story", flat=True))
 
 
-def holding_stories(cluster_ids: Collection[int]) -> set[int]:
+def with_main_stories(cluster_ids: Collection[int]) -> set[int]:
     """Those that are some story's main cluster."""
     return set(Membership.objects.filter(cluster__in=cluster_ids, main=True).values_list("cluster", flat=True))
 
 
-def _carry(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
+def _move_memberships(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     """A story is in a cluster once at most, so where two of its memberships would meet, a second one ends."""
     everywhere = Membership.objects.filter(story__in=[member.story_id for member in targets])
     present = {(each.story_id, each.cluster_id): each for each in everywhere}
@@ -70,7 +72,7 @@ def _carry(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
             arriving[target].append(member.pk)
             parted_from = None if (member.reprint_of_id, target) in with_them else member.reprint_of_id
             moves.append(_move_of(edit, member, parted_from))
-    drop_seconds(edit, dropped)
+    drop_secondary(edit, dropped)
     Move.objects.bulk_create(moves)
     for target, membership_ids in arriving.items():
         Membership.objects.filter(pk__in=membership_ids).update(cluster=target)

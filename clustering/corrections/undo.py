@@ -11,16 +11,16 @@ from clustering.corrections.history import Edit
 from clustering.corrections.links import undo_add_link, undo_remove_link
 from clustering.corrections.models import Correction
 from clustering.corrections.topics import undo_create_topic, undo_move_cluster, undo_rename_topic
-from clustering.corrections.undo_moves import return_stories
+from clustering.corrections.undo_moves import undo_moves
 
 Kind = Correction.Kind
 _UNDO: dict[str, Callable[[Edit], None]] = {
-    Kind.REMOVE_STORIES: return_stories,
-    Kind.MOVE_STORIES: return_stories,
-    Kind.ADD_STORIES: return_stories,
-    Kind.CREATE_CLUSTER: return_stories,
-    Kind.SPLIT_CLUSTER: return_stories,
-    Kind.MERGE_CLUSTERS: return_stories,
+    Kind.REMOVE_STORIES: undo_moves,
+    Kind.MOVE_STORIES: undo_moves,
+    Kind.ADD_STORIES: undo_moves,
+    Kind.CREATE_CLUSTER: undo_moves,
+    Kind.SPLIT_CLUSTER: undo_moves,
+    Kind.MERGE_CLUSTERS: undo_moves,
     Kind.RENAME_CLUSTER: undo_rename_cluster,
     Kind.MOVE_CLUSTER: undo_move_cluster,
     Kind.CREATE_TOPIC: undo_create_topic,

@@ -9,67 +9,67 @@ from collections.abc import Collection, Mapping, Sequence
 from django.db.models import Q
 
 from clustering.corrections.errors import ConflictError
-from clustering.corrections.history import Edit, require_latest, standing
+from clustering.corrections.history import Edit, active_corrections, require_latest
 from clustering.corrections.models import Correction, Move
-from clustering.corrections.transfers import holding_stories, pin_stories
+from clustering.corrections.transfers import pin_stories, with_main_stories
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 from scraper.models import Story
 
 
-def return_stories(edit: Edit) -> None:
+def undo_moves(edit: Edit) -> None:
     correction = edit.correction
     moves = list(correction.moves.order_by("pk"))
     if not moves:
         raise ConflictError("Its stories have been deleted.")
     sources = {move.source_id for move in moves if move.source_id}
     stories = {story for move in moves for story in (move.story_id, move.parted_from_id) if story}
-    require_latest(correction, standing().filter(moves__story__in=stories))
-    require_latest(correction, standing().filter(redirects__cluster__in=sources))
+    require_latest(correction, active_corrections().filter(moves__story__in=stories))
+    require_latest(correction, active_corrections().filter(redirects__cluster__in=sources))
 
-    revived = _revive(correction, {move.source_id for move in moves if move.main and move.source_id})
-    homes = dict(Cluster.objects.filter(pk__in=sources).survivor_pairs())
-    if any(move.main and move.source_id not in homes for move in moves):
+    restored = _restore_emptied(correction, {move.source_id for move in moves if move.main and move.source_id})
+    origins = dict(Cluster.objects.filter(pk__in=sources).survivor_pairs())
+    if any(move.main and move.source_id not in origins for move in moves):
         raise ConflictError("The cluster that the stories came from has been deleted.")
     Membership.objects.filter(pk__in=[move.membership_id for move in moves if not move.source_id]).delete()
     edit.changed.update(survivor for _, survivor in correction.clusters.all().survivor_pairs())
-    returning = [move for move in moves if move.source_id in homes]
-    left = _move_back(returning, homes)
+    returning = [move for move in moves if move.source_id in origins]
+    left = _move_back(returning, origins)
     _rejoin_originals([move for move in returning if move.parted_from_id])
-    _restore_seconds([move for move in returning if not move.main], homes)
-    emptied = left.keys() - holding_stories(left)
-    require_latest(correction, standing().filter(moves__source_id__in=emptied))
-    _pass_on_seconds(emptied, left)
+    _restore_secondary([move for move in returning if not move.main], origins)
+    emptied = left.keys() - with_main_stories(left)
+    require_latest(correction, active_corrections().filter(moves__source_id__in=emptied))
+    _move_secondary(emptied, left)
     Cluster.record_merges({cluster: left[cluster] for cluster in emptied})
-    edit.changed.update(left, homes.values())
-    _drop_doubles(edit.changed)
+    edit.changed.update(left, origins.values())
+    _drop_duplicates(edit.changed)
 
-    # An editor has now said that a revived cluster is an event of its own, so its rule stays.
-    KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=revived).delete()
-    _release_stories(edit.changed)
+    # An editor has now said that a restored cluster is an event of its own, so its rule stays.
+    KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=restored).delete()
+    _update_pins(edit.changed)
 
 
-def _revive(correction: Correction, refilled: Collection[int]) -> set[int]:
+def _restore_emptied(correction: Correction, refilled: Collection[int]) -> set[int]:
     """Bring back the clusters that the correction emptied, and the addresses that led to them."""
-    families = defaultdict(list)
+    redirected = defaultdict(list)
     for emptied, cluster in correction.redirects.filter(emptied__in=refilled).values_list("emptied", "cluster"):
-        families[emptied].append(cluster)
-    for emptied, family in families.items():
-        Cluster.undo_merge(emptied, family)
-    return set(families)
+        redirected[emptied].append(cluster)
+    for emptied, absorbed in redirected.items():
+        Cluster.undo_merge(emptied, absorbed)
+    return set(redirected)
 
 
-def _move_back(moves: Sequence[Move], homes: Mapping[int, int]) -> dict[int, int]:
+def _move_back(moves: Sequence[Move], origins: Mapping[int, int]) -> dict[int, int]:
     """Returns each cluster that was left, with one to which its stories went."""
-    by_home = defaultdict(list)
+    by_origin = defaultdict(list)
     for move in moves:
-        by_home[homes[move.source_id or 0]].append(move)
+        by_origin[origins[move.source_id or 0]].append(move)
     left: dict[int, int] = {}
-    for home, group in sorted(by_home.items(), key=lambda item: -len(item[1])):
+    for origin, group in sorted(by_origin.items(), key=lambda item: -len(item[1])):
         moved = Q(pk__in=[move.membership_id for move in group])
         gained = Q(reprint_of__in=[move.story_id for move in group if move.main])
-        members = Membership.objects.filter(moved | gained).exclude(cluster=home)
-        left = dict.fromkeys(members.values_list("cluster", flat=True), home) | left
-        members.update(cluster=home)
+        members = Membership.objects.filter(moved | gained).exclude(cluster=origin)
+        left = dict.fromkeys(members.values_list("cluster", flat=True), origin) | left
+        members.update(cluster=origin)
     return left
 
 
@@ -82,14 +82,14 @@ def _rejoin_originals(moves: Sequence[Move]) -> None:
             copies.update(reprint_of=original.story_id)
 
 
-def _restore_seconds(moves: Sequence[Move], homes: Mapping[int, int]) -> None:
+def _restore_secondary(moves: Sequence[Move], origins: Mapping[int, int]) -> None:
     """Those that the correction deleted, or that a merge has made double since."""
     present = Membership.objects.in_bulk([move.membership_id for move in moves])
     published = dict(Story.objects.filter(pk__in=[move.story_id for move in moves]).values_list("pk", "published"))
     Membership.objects.bulk_create(
         Membership(
             pk=move.membership_id,
-            cluster_id=homes[move.source_id or 0],
+            cluster_id=origins[move.source_id or 0],
             story_id=move.story_id,
             main=False,
             published=published[move.story_id],
@@ -100,31 +100,33 @@ def _restore_seconds(moves: Sequence[Move], homes: Mapping[int, int]) -> None:
     )
 
 
-def _pass_on_seconds(emptied: Collection[int], heirs: Mapping[int, int]) -> None:
-    for second in Membership.objects.filter(cluster__in=emptied):
-        second.cluster_id = heirs[second.cluster_id]
-        if Membership.objects.filter(story=second.story_id, cluster=second.cluster_id).exists():
-            second.delete()
+def _move_secondary(emptied: Collection[int], destinations: Mapping[int, int]) -> None:
+    for member in Membership.objects.filter(cluster__in=emptied):
+        member.cluster_id = destinations[member.cluster_id]
+        if Membership.objects.filter(story=member.story_id, cluster=member.cluster_id).exists():
+            member.delete()
         else:
-            second.save(update_fields=["cluster"])
+            member.save(update_fields=["cluster"])
 
 
-def _drop_doubles(cluster_ids: Collection[int]) -> None:
+def _drop_duplicates(cluster_ids: Collection[int]) -> None:
     """Merges since may have brought two memberships of one story together. The main one stays, or else the older."""
     members = Membership.objects.filter(cluster__in=cluster_ids).order_by("-main", "pk")
-    seen, doubles = set(), []
+    seen, duplicates = set(), []
     for pk, cluster, story in members.values_list("pk", "cluster", "story"):
         if (cluster, story) in seen:
-            doubles.append(pk)
+            duplicates.append(pk)
         seen.add((cluster, story))
-    Membership.objects.filter(pk__in=doubles).delete()
+    Membership.objects.filter(pk__in=duplicates).delete()
 
 
-def _release_stories(cluster_ids: Collection[int]) -> None:
+def _update_pins(cluster_ids: Collection[int]) -> None:
     """A cluster's stories stay pinned for as long as some rule mentions it."""
-    home_of = dict(Cluster.objects.with_absorbed(cluster_ids).survivor_pairs())
-    rules = KeepApart.objects.filter(Q(cluster__in=home_of) | Q(other__in=home_of)).values_list("cluster", "other")
-    ruled = {home_of[cluster] for rule in rules for cluster in rule if cluster in home_of}
+    survivor_of = dict(Cluster.objects.with_absorbed(cluster_ids).survivor_pairs())
+    rules = KeepApart.objects.filter(Q(cluster__in=survivor_of) | Q(other__in=survivor_of)).values_list(
+        "cluster", "other"
+    )
+    ruled = {survivor_of[cluster] for rule in rules for cluster in rule if cluster in survivor_of}
     pin_stories(ruled)
     free = Membership.objects.filter(cluster__in=set(cluster_ids) - ruled, main=True)
     KeepTogether.objects.filter(story__in=free.values("story")).delete()

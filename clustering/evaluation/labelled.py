@@ -12,7 +12,7 @@ from clustering.evaluation.replay import analyse_in_batches
 
 _SAMPLE_STORIES = 1200
 _YOUNG_STORIES = 100
-_NEWBORN_STORIES = 16
+_FIRST_FETCH_STORIES = 16
 # Words of text that are kept.
 _WHOLE, _SUMMARY, _HEADLINE = None, 35, 0
 
@@ -43,17 +43,21 @@ def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[tuple[LabelledSet,
     yield _sample(whole, _SAMPLE_STORIES // 2, chance, batch_size=12, most_in_event=60), 0.3
     # Feeds bring short items on many events at once, most of which nobody else reports.
     for count in (_YOUNG_STORIES * 2, _SAMPLE_STORIES):
-        crowded = _squeeze(_sample(dated, count, chance, most_in_event=3), chance)
+        crowded = _within_a_few_days(_sample(dated, count, chance, most_in_event=3), chance)
         yield _mix_lengths(crowded, chance, batch_size=50, lengths=(_SUMMARY, _SUMMARY, _HEADLINE)), 0.5
     for _ in range(2):
         yield _sample(dated, _YOUNG_STORIES, chance, batch_size=6, most_in_event=6), 0.1
     for number in range(12):
-        newborn = _one_day(
-            _sample(whole, _NEWBORN_STORIES, chance, most_in_event=2), chance, one_outlet=number % 2 == 0
+        first_fetch = _one_day(
+            _sample(whole, _FIRST_FETCH_STORIES, chance, most_in_event=2), chance, one_outlet=number % 2 == 0
         )
-        batch_size = chance.choice([2, 5, _NEWBORN_STORIES])
+        batch_size = chance.choice([2, 5, _FIRST_FETCH_STORIES])
         yield (
-            (replace(newborn, batch_size=batch_size) if number % 3 else _mix_lengths(newborn, chance, batch_size)),
+            (
+                replace(first_fetch, batch_size=batch_size)
+                if number % 3
+                else _mix_lengths(first_fetch, chance, batch_size)
+            ),
             0.02,
         )
 
@@ -71,7 +75,7 @@ def _one_day(whole: LabelledSet, chance: random.Random, one_outlet: bool) -> Lab
     return replace(whole, articles=sorted(articles, key=lambda article: article.day))
 
 
-def _squeeze(whole: LabelledSet, chance: random.Random) -> LabelledSet:
+def _within_a_few_days(whole: LabelledSet, chance: random.Random) -> LabelledSet:
     """Move every event, with its stories as far apart as they were, to begin within the same few days."""
     shifts: dict[str, float] = {}
     articles = [

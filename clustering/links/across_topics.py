@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from clustering.database.prepared import Id
 from clustering.engine.text.words import split_words
-from clustering.links.found import Found, Sketch, quote, shared_terms, sketch_query
+from clustering.links.found import ComparedCluster, FoundLink, comparison_query, quote, shared_terms
 from clustering.links.names import find_names
 from clustering.models import Cluster, Link
 from clustering.search.find import newest_cluster_ids
@@ -21,7 +21,7 @@ _SIMILAR_TERMS = 3
 _COMMON_NAME_CLUSTERS = 4
 
 
-def links_across_topics(cluster: Cluster) -> Iterator[Found]:
+def links_across_topics(cluster: Cluster) -> Iterator[FoundLink]:
     if len(cluster.terms) < _SIMILAR_TERMS:
         return
     names = find_names(cluster.headline, cluster.extract, cluster.terms, cluster.language)
@@ -29,17 +29,17 @@ def links_across_topics(cluster: Cluster) -> Iterator[Found]:
         for name in found[:1]:
             if other := _most_alike(cluster, _also_about(cluster, name)):
                 evidence = f"{name} is among the main names of both."
-                yield Found(kind, other.pk, evidence, name)
+                yield FoundLink(kind, other.pk, evidence, name)
 
     pairs = combinations(map(_phrase, cluster.terms[:_LEADING_TERMS]), 2)
     named = {word for name in (*names.people, *names.places) for word in name.split()}
     if other := _most_alike(cluster, _search(cluster, any_of(map(all_of, pairs)))):
         shared = shared_terms(cluster.terms, other.terms)
         if len(shared) >= _SIMILAR_TERMS and len(set(shared) - named) >= _SIMILAR_TERMS - 1:
-            yield Found(Link.Kind.SIMILAR, other.pk, f"Both are about {quote(shared)}.")
+            yield FoundLink(Link.Kind.SIMILAR, other.pk, f"Both are about {quote(shared)}.")
 
 
-def _also_about(cluster: Cluster, name: str) -> list[Sketch]:
+def _also_about(cluster: Cluster, name: str) -> list[ComparedCluster]:
     """A name that is all over the news links nothing by itself, so then another term must be shared too."""
     in_name = shared_terms(name.split(), cluster.terms)
     others = [other for other in _search(cluster, _phrase(name)) if in_name[-1] in other.terms]
@@ -48,8 +48,8 @@ def _also_about(cluster: Cluster, name: str) -> list[Sketch]:
     return [other for other in others if set(shared_terms(cluster.terms, other.terms)) - set(in_name)]
 
 
-def _most_alike(cluster: Cluster, others: Sequence[Sketch]) -> Sketch | None:
-    def likeness(other: Sketch) -> tuple[int, timedelta]:
+def _most_alike(cluster: Cluster, others: Sequence[ComparedCluster]) -> ComparedCluster | None:
+    def likeness(other: ComparedCluster) -> tuple[int, timedelta]:
         return len(shared_terms(cluster.terms, other.terms)), -abs(other.first_published - cluster.first_published)
 
     return max(others, key=likeness, default=None)
@@ -59,16 +59,16 @@ def _phrase(text: str) -> Phrase:
     return Phrase(tuple(split_words(text)))
 
 
-def _search(cluster: Cluster, condition: Node) -> list[Sketch]:
+def _search(cluster: Cluster, condition: Node) -> list[ComparedCluster]:
     """Clusters of other topics, from around the same time, in which a story meets the condition."""
     after, before = Not(Before(cluster.first_published - _DAYS_BEFORE)), Before(cluster.last_published + _DAYS_AFTER)
     query = Query("", all_of([condition, Language(cluster.language), after, before]))
     # Its own stories match too, and must not use up the limit.
     matching = newest_cluster_ids(query, _STORIES_SEARCHED + min(cluster.story_count, 2 * _STORIES_SEARCHED))
-    others = _sketches(matching)
+    others = _compared_clusters(matching)
     return [other for other in others if other.topic_id != cluster.topic_id]
 
 
-@sketch_query
-def _sketches(cluster_ids: Id) -> QuerySet[Cluster]:
+@comparison_query
+def _compared_clusters(cluster_ids: Id) -> QuerySet[Cluster]:
     return Cluster.objects.filter(pk__in=cluster_ids).order_by("pk")

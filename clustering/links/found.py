@@ -12,14 +12,14 @@ from clustering.models import Cluster, Link
 _WORDS_QUOTED = 4
 
 
-class Found(NamedTuple):
+class FoundLink(NamedTuple):
     kind: Link.Kind
     cluster_id: int
     evidence: str
     detail: str = ""  # the name that is shared, for the label
 
 
-class Sketch(NamedTuple):
+class ComparedCluster(NamedTuple):
     """Enough of a cluster to compare it, and much quicker to load."""
 
     pk: int
@@ -29,10 +29,12 @@ class Sketch(NamedTuple):
     last_published: datetime
 
 
-def sketch_query(build: Callable[[Id], QuerySet[Cluster]]) -> Callable[[int | Iterable[int]], list[Sketch]]:
+def comparison_query(
+    build: Callable[[Id], QuerySet[Cluster]],
+) -> Callable[[int | Iterable[int]], list[ComparedCluster]]:
     """A prepared query of clusters that gives their sketches."""
-    rows = prepared(lambda ids: build(ids).values_list(*Sketch._fields))
-    return lambda ids: list(map(Sketch._make, rows(ids)))
+    rows = prepared(lambda ids: build(ids).values_list(*ComparedCluster._fields))
+    return lambda ids: list(map(ComparedCluster._make, rows(ids)))
 
 
 def shared_terms(own: Sequence[str], other: Sequence[str]) -> list[str]:

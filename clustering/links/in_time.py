@@ -7,19 +7,19 @@ from django.db.models import Q, QuerySet, Subquery
 from django.utils.timesince import timesince
 
 from clustering.database.prepared import Id, prepared
-from clustering.links.found import Found, Sketch, quote, shared_terms, sketch_query
+from clustering.links.found import ComparedCluster, FoundLink, comparison_query, quote, shared_terms
 from clustering.models import Cluster, Link
 
 _NEIGHBOURS = 8
 
 
-def links_in_time(cluster: Cluster) -> Iterator[Found]:
+def links_in_time(cluster: Cluster) -> Iterator[FoundLink]:
     before, after = _before(cluster.pk), _after(cluster.pk)
     if not before and not after:
         return
     for (other,) in _overflow(cluster.pk, cluster.continues_id or 0):
         kind = Link.Kind.EARLIER if other == cluster.continues_id else Link.Kind.LATER
-        yield Found(kind, other, "The same event: one cluster grew too large, and the other continues it.")
+        yield FoundLink(kind, other, "The same event: one cluster grew too large, and the other continues it.")
 
     alongside = [other for other in (*before, *after) if _same_day(cluster, other)]
     for kind, others in ((Link.Kind.EARLIER, before), (Link.Kind.LATER, after)):
@@ -27,15 +27,15 @@ def links_in_time(cluster: Cluster) -> Iterator[Found]:
     yield from _closest(cluster, Link.Kind.SAME_DAY, alongside)
 
 
-@sketch_query
+@comparison_query
 def _before(cluster_id: Id) -> QuerySet[Cluster]:
-    earlier = _thread(cluster_id).filter(first_published__lte=_own(cluster_id, "first_published"))
+    earlier = _others_in_topic(cluster_id).filter(first_published__lte=_own(cluster_id, "first_published"))
     return earlier.order_by("-first_published")[:_NEIGHBOURS]
 
 
-@sketch_query
+@comparison_query
 def _after(cluster_id: Id) -> QuerySet[Cluster]:
-    later = _thread(cluster_id).filter(first_published__gt=_own(cluster_id, "first_published"))
+    later = _others_in_topic(cluster_id).filter(first_published__gt=_own(cluster_id, "first_published"))
     return later.order_by("first_published")[:_NEIGHBOURS]
 
 
@@ -44,7 +44,7 @@ def _overflow(cluster_id: Id, continued_id: Id) -> QuerySet[Any]:
     return Cluster.objects.filter(Q(pk=continued_id) | Q(continues=cluster_id)).values_list("pk")[:_NEIGHBOURS]
 
 
-def _thread(cluster_id: Id) -> QuerySet[Cluster]:
+def _others_in_topic(cluster_id: Id) -> QuerySet[Cluster]:
     return Cluster.objects.live().filter(topic=_own(cluster_id, "topic")).exclude(pk=cluster_id)
 
 
@@ -52,13 +52,13 @@ def _own(cluster_id: Id, field: str) -> Subquery:
     return Subquery(Cluster.objects.filter(pk=cluster_id).values(field))
 
 
-def _same_day(cluster: Cluster, other: Sketch) -> bool:
+def _same_day(cluster: Cluster, other: ComparedCluster) -> bool:
     """Both began on one day, and neither was over before the other began."""
     overlap = max(cluster.first_published, other.first_published) <= min(cluster.last_published, other.last_published)
     return overlap and cluster.first_published.date() == other.first_published.date()
 
 
-def _closest(cluster: Cluster, kind: Link.Kind, nearest_first: list[Sketch]) -> Iterator[Found]:
+def _closest(cluster: Cluster, kind: Link.Kind, nearest_first: list[ComparedCluster]) -> Iterator[FoundLink]:
     """The most alike, unless a nearer one is almost as alike."""
     options = [(shared_terms(cluster.terms, other.terms), other) for other in nearest_first]
     most = max((len(shared) for shared, _ in options), default=0)
@@ -67,5 +67,5 @@ def _closest(cluster: Cluster, kind: Link.Kind, nearest_first: list[Sketch]) -> 
             start, end = sorted((cluster.first_published, other.first_published))
             gap = timesince(start, end, depth=1)
             when = "the same day" if kind == Link.Kind.SAME_DAY else f"{gap} {kind.value}"
-            yield Found(kind, other.pk, f"In this topic, {when}. Both are about {quote(shared)}.")
+            yield FoundLink(kind, other.pk, f"In this topic, {when}. Both are about {quote(shared)}.")
             return

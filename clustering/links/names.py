@@ -43,12 +43,16 @@ def find_names(headline: str, extract: str, terms: list[str], language: str) -> 
         located = match["before"] in _BEFORE_PLACES
         if (located and (name in _is_region() or len(run) > 1)) or _LANDMARK.search(name):
             places[name] = weight
-        elif name not in _is_region() and language not in _CAPITALISING_LANGUAGES and (short := _shorten(run, ranks)):
+        elif (
+            name not in _is_region()
+            and language not in _CAPITALISING_LANGUAGES
+            and (short := _without_titles(run, ranks))
+        ):
             people[short] = weight
     return Names(*([name for name, _ in found.most_common()] for found in (people, places)))
 
 
-def _shorten(run: list[str], ranks: dict[str, int]) -> str:
+def _without_titles(run: list[str], ranks: dict[str, int]) -> str:
     """A name of two words or an acronym, without the titles before it. One word alone is too often another's."""
     if run[-1].isupper() and len(run[-1]) >= _SHORTEST_ACRONYM and run[-1] in ranks:
         return run[-1]

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from clustering.database.prepared import Id, prepared
 from clustering.links.across_topics import links_across_topics
-from clustering.links.found import Found
+from clustering.links.found import FoundLink
 from clustering.links.in_time import links_in_time
 from clustering.lookups import clusters_by_id
 from clustering.models import Cluster, Link
@@ -44,10 +44,10 @@ def links_of(cluster: Cluster) -> list[TypedLink]:
     return links
 
 
-def _automatic_links(cluster: Cluster) -> list[Found]:
+def _automatic_links(cluster: Cluster) -> list[FoundLink]:
     topic = cluster.topic
     key = f"links:{cluster.pk}:{cluster.story_count}:{cluster.rank}:{topic.pk}:{topic.cluster_count}"
-    found: list[Found] | None = cache.get(key)
+    found: list[FoundLink] | None = cache.get(key)
     if found is None:
         found = [*links_in_time(cluster), *links_across_topics(cluster)]
         cache.set(key, found, _CACHE_SECONDS)

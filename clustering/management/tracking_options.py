@@ -35,17 +35,17 @@ def add_tracking_task(parser: ArgumentParser, output: OutputWrapper) -> None:
 
 def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float]:
     from clustering.evaluation.files import read_records
-    from clustering.evaluation.tracking import measuring as tracking
+    from clustering.evaluation.tracking import measuring
 
-    stream = tracking.read_stream(open_story_file(options["file"], options))
-    method = tracking.choose_method(options["method"], stream)
-    runs = tracking.track_all(stream, method, method.merge_threshold)
-    figures = tracking.measure(stream, method, runs)
-    output.write(REPORT.format(verdicts=tracking.VERDICTS_A_TOPIC, **figures))
+    stream = measuring.read_stream(open_story_file(options["file"], options))
+    method = measuring.choose_method(options["method"], stream)
+    runs = measuring.track_all(stream, method, method.merge_threshold)
+    figures = measuring.measure(stream, method, runs)
+    output.write(REPORT.format(verdicts=measuring.VERDICTS_A_TOPIC, **figures))
     if options["decisions"]:
         records = read_records(open_story_file(options["file"], options))
         ids = [record.id or str(number) for number, record in enumerate(records, 1)]
-        _write_decisions(options["decisions"], tracking.reported_places(stream, method, runs), ids)
+        _write_decisions(options["decisions"], measuring.reported_places(stream, method, runs), ids)
     if options["plot"]:
         from clustering.evaluation.tracking.plots import save_tracking_plots
 

@@ -11,7 +11,7 @@ from clustering.database.ids import id_list
 from clustering.engine.text.words import LONGEST_TEXT, split_terms
 from clustering.search.backends import current_backend
 from clustering.search.keys import allot_keys
-from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, index_form, outlet_terms
+from clustering.search.terms import EVERY_STORY, LANGUAGE_PREFIX, index_form, outlet_terms
 from scraper.models import Story
 
 LONGEST_TITLE = 10_000
@@ -92,7 +92,7 @@ def _lay_out(document: Document) -> _Layout:
     """All that is indexed, then the title and the opening. The language's mark keeps a phrase from spanning both."""
     title = index_form(document.title_terms[:LONGEST_TITLE])
     text = index_form(document.text_terms)
-    language = LANGUAGE_MARK + document.language
+    language = LANGUAGE_PREFIX + document.language
     terms = " ".join((EVERY_STORY, *outlet_terms(document.outlet), title, language, text))
     return _Layout(terms=terms, title=_opening(title), opening=_opening(text))
 

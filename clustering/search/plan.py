@@ -21,7 +21,7 @@ from clustering.search.query import (
     leaves,
     negate,
 )
-from clustering.search.terms import EVERY_STORY, LANGUAGE_MARK, phrase_forms
+from clustering.search.terms import EVERY_STORY, LANGUAGE_PREFIX, phrase_forms
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,18 @@ def plan_periods(query: Query, languages: list[str]) -> list[Period]:
 
 def _across_languages(root: Node, languages: list[str], key: int) -> Node:
     """Each language stems the words its own way, and one's stem must not be looked for in another's stories."""
-    marks_by_condition = defaultdict(list)
+    languages_by_condition = defaultdict(list)
     for language in languages:
-        marks_by_condition[_settle(root, language, key)].append(Phrase((LANGUAGE_MARK + language,)))
-    if len(marks_by_condition) == 1:
-        [condition] = marks_by_condition
+        languages_by_condition[_simplify(root, language, key)].append(Phrase((LANGUAGE_PREFIX + language,)))
+    if len(languages_by_condition) == 1:
+        [condition] = languages_by_condition
         return Phrase((EVERY_STORY,)) if condition == EVERYTHING else condition
-    return any_of(all_of([any_of(marks), condition]) for condition, marks in marks_by_condition.items())
+    return any_of(
+        all_of([any_of(language_terms), condition]) for condition, language_terms in languages_by_condition.items()
+    )
 
 
-def _settle(node: Node, language: str, key: int) -> Node:
+def _simplify(node: Node, language: str, key: int) -> Node:
     """What is left of a condition for a story of this language and time."""
     match node:
         case Phrase(words):
@@ -64,7 +66,7 @@ def _settle(node: Node, language: str, key: int) -> Node:
         case Before(moment):
             return EVERYTHING if key < key_at(moment) else NOTHING
         case Not(part):
-            return negate(_settle(part, language, key))
+            return negate(_simplify(part, language, key))
         case _:
             combine = all_of if isinstance(node, And) else any_of
-            return combine(_settle(part, language, key) for part in node.parts)
+            return combine(_simplify(part, language, key) for part in node.parts)

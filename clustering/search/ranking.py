@@ -18,7 +18,7 @@ IN_PASSING = 0.15
 # A cluster is judged partly by its best story, and the rest by the mean of all of them.
 BEST_STORY_SHARE = 0.4
 # Added to a cluster's size, so that many stories that agree outweigh a lone one.
-DOUBT = 0.5
+SIZE_SMOOTHING = 0.5
 
 
 class Hit(NamedTuple):
@@ -52,7 +52,7 @@ def rank_clusters(query: Query, hits: Sequence[Hit]) -> list[ClusterMatch]:
         scored.sort(key=lambda member: -member[0])
         best_score, best_hit = scored[0]
         size = len(scored) if filtered else max(len(scored), best_hit.cluster_size)
-        mean = math.fsum([score for score, _ in scored]) / (size + DOUBT)
+        mean = math.fsum([score for score, _ in scored]) / (size + SIZE_SMOOTHING)
         relevance = BEST_STORY_SHARE * best_score + (1 - BEST_STORY_SHARE) * mean
         matches.append(ClusterMatch(cluster_id, relevance, [hit.story_id for _, hit in scored]))
     return sorted(matches, key=lambda match: -match.relevance)

@@ -11,9 +11,9 @@ from clustering.engine.text.words import UNSPACED_LETTER, split_terms, term_of
 
 # No word holds these signs, so marks share the index with words and cannot be typed.
 EVERY_STORY = "¶"
-LANGUAGE_MARK = "¤"
-OUTLET_MARK = "§"
-ERA_MARK = "†"
+LANGUAGE_PREFIX = "¤"
+OUTLET_PREFIX = "§"
+ERA_PREFIX = "†"
 GAP = "¦"
 
 UNSPACED_CHARACTER = regex.compile(UNSPACED_LETTER, regex.V1)
@@ -69,7 +69,7 @@ def index_form(joined_terms: str) -> str:
 @lru_cache(maxsize=4096)
 def outlet_terms(outlet: str) -> tuple[str, ...]:
     """Each word of the name and each pair of neighbours, so that a part of a name is found without a slow phrase."""
-    words = [OUTLET_MARK + term for term in unpair(split_terms(outlet, ""))]
+    words = [OUTLET_PREFIX + term for term in unpair(split_terms(outlet, ""))]
     return (*words, *(first + second for first, second in itertools.pairwise(words)))
 
 

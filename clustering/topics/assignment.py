@@ -75,7 +75,7 @@ class TopicAssigner:
         grouping = grouper.take_in(clusters, centroids, (Topic.objects.aggregate(last=Max("pk"))["last"] or 0) + 1)
         topic_of.update(zip((cluster.id for cluster in clusters), grouping.topics, strict=True))
         for topic, other in departures:
-            if grouping.home(topic) in grouper.pool:
+            if grouping.survivor_of(topic) in grouper.pool:
                 grouper.leave(grouping, topic, other)
         for cluster in clusters:
             if cluster.continues:
@@ -83,10 +83,10 @@ class TopicAssigner:
         grouper.settle(grouping, frequencies)
 
         # A new topic of one cluster is complete as it is inserted.
-        self._unsummarised = {grouping.home(topic) for topic in (*known, *grouping.survivors)}
+        self._unsummarised = {grouping.survivor_of(topic) for topic in (*known, *grouping.survivors)}
         self._touched = self._unsummarised | grouping.changed
         self._save(grouping, clusters)
-        return [grouping.home(topic) for topic in grouping.topics]
+        return [grouping.survivor_of(topic) for topic in grouping.topics]
 
     def finish(self, rebuilding: bool) -> None:
         """Call this once the clusters and their centroids are saved."""
@@ -101,12 +101,12 @@ class TopicAssigner:
         self._touched, self._unsummarised = set(), set()
 
     def _save(self, grouping: Grouping, clusters: Sequence[ClusterUpdate]) -> None:
-        founders = {
+        first_clusters = {
             topic: cluster
             for topic, cluster in zip(grouping.topics, clusters, strict=True)
             if not cluster.topic_id and topic not in grouping.survivors
         }
-        subjects = subjects_of(self._grouper.pool.get(founders))
+        subjects = subjects_of(self._grouper.pool.get(first_clusters))
         rows = [
             _TopicRow(
                 id=topic,
@@ -116,12 +116,12 @@ class TopicAssigner:
                 first_published=stored_time(cluster.first_published),
                 last_published=stored_time(cluster.last_published),
             )
-            for (topic, cluster), subject in zip(founders.items(), subjects, strict=True)
+            for (topic, cluster), subject in zip(first_clusters.items(), subjects, strict=True)
         ]
         insert_rows(Topic, _TopicRow._fields, rows)
         skip_used_ids(Topic)
-        self._save_subjects(sorted(grouping.changed.difference(founders)))
-        _redirect({topic: grouping.home(topic) for topic in grouping.survivors if topic < grouping.first_new})
+        self._save_subjects(sorted(grouping.changed.difference(first_clusters)))
+        _redirect({topic: grouping.survivor_of(topic) for topic in grouping.survivors if topic < grouping.first_new})
 
     def _save_subjects(self, topic_ids: list[int]) -> None:
         subjects = subjects_of(self._grouper.pool.get(topic_ids))
@@ -156,7 +156,7 @@ def _follow_merges(
 def _redirect(survivors: dict[int, int]) -> None:
     if not survivors:
         return
-    moves = [(home, topic) for topic, home in survivors.items()]
+    moves = [(survivor, topic) for topic, survivor in survivors.items()]
     run_for_each("UPDATE clustering_cluster SET topic_id = %s WHERE topic_id = %s", moves)
     Topic.record_merges(survivors)
     Topic.objects.filter(pk__in=among(survivors)).update(cluster_count=0)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from django.db import connection
 from django.db.models import Max
 
-from clustering.engine.topics.naming import Described, name_topic
+from clustering.engine.topics.naming import ClusterText, name_topic
 from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid
 
 _CLUSTERS_NAMING = 24
@@ -54,5 +54,5 @@ def _choose_names(topic_ids: Collection[int]) -> dict[int, str]:
     members = defaultdict(list)
     clusters = Cluster.objects.live().filter(topic__in=topic_ids).order_by("-outlet_count", "-pk")
     for topic, headline, extract, terms in clusters.values_list("topic", "headline", "extract", "terms"):
-        members[topic].append(Described(headline, extract, terms))
+        members[topic].append(ClusterText(headline, extract, terms))
     return {topic: name_topic(described[:_CLUSTERS_NAMING]) for topic, described in members.items()}

@@ -11,10 +11,10 @@ import numpy as np
 from clustering.engine.tracking import thresholds
 from clustering.engine.tracking.following import follow
 from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
-from clustering.engine.tracking.search_terms import main_place_names, telling_words
+from clustering.engine.tracking.search_terms import main_place_names, top_words
 from clustering.models import Cluster
 from clustering.tracking import candidates
-from clustering.tracking.stored import Stored, join, read_clusters, read_lone_stories
+from clustering.tracking.stored import Items, join, read_clusters, read_lone_stories
 
 # Story ids by the id of their main cluster, in the order that they were given.
 Examples = Mapping[int, Sequence[int]]
@@ -43,7 +43,7 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
     members, shares = list(range(example_count)), np.ones(example_count)
     # What is merged in the first round may bring new names, which find what the examples' own could not.
     for _ in range(_ROUNDS):
-        words = telling_words(stream.items[members], shares)
+        words = top_words(stream.items[members], shares)
         wanted |= finder.search(words, main_place_names(stream.items[members], shares))
         wanted |= candidates.in_same_topics({*relevant, *(stream.cluster_ids[place] for place in members)})
         stream = join(stream, read_clusters(wanted.difference(stream.cluster_ids), languages))
@@ -51,10 +51,10 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
         members, shares = [*tracker.examples, *tracker.merged], tracker.description.shares
         if not tracker.merged:
             break
-    return Tracked(scores, telling_words(stream.items[members], shares))
+    return Tracked(scores, top_words(stream.items[members], shares))
 
 
-def _read_examples(examples: Examples) -> Stored:
+def _read_examples(examples: Examples) -> Items:
     """A cluster's centroid stands in for examples that make up most of it. Others are read from their text."""
     sizes = Cluster.objects.filter(pk__in=examples, centroid__isnull=False).values_list("pk", "story_count")
     whole = {pk for pk, size in sizes if 2 * len(examples[pk]) > size}
@@ -65,7 +65,7 @@ def _read_examples(examples: Examples) -> Stored:
 
 
 def _follow_stream(
-    stream: Stored, example_count: int, rejected_count: int, background: Sequence[int]
+    stream: Items, example_count: int, rejected_count: int, background: Sequence[int]
 ) -> tuple[LearnedTracker, dict[int, float]]:
     """The stream has the examples, then the rejected, then the candidates."""
     cluster_ids, days = np.array(stream.cluster_ids), stream.items["day"]

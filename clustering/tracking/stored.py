@@ -18,7 +18,7 @@ from clustering.writer.reading import read_stories
 _READ_AT_ONCE = 250
 
 
-class Stored(NamedTuple):
+class Items(NamedTuple):
     """Each field has one entry an item. A story that stands alone has the cluster id 0."""
 
     cluster_ids: list[int]
@@ -26,14 +26,14 @@ class Stored(NamedTuple):
     items: Records
 
 
-def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Stored:
+def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Items:
     """Those that have a centroid, in order of id. One that an editor just merged away may still have it."""
     ids = sorted(cluster_ids)
     batches = (ids[start : start + _READ_AT_ONCE] for start in range(0, len(ids), _READ_AT_ONCE))
     return join(*(_read_batch(batch, languages) for batch in batches))
 
 
-def _read_batch(cluster_ids: Sequence[int], languages: Collection[str] | None) -> Stored:
+def _read_batch(cluster_ids: Sequence[int], languages: Collection[str] | None) -> Items:
     found = Centroid.objects.filter(pk__in=cluster_ids)
     fields = found.values_list("pk", "cluster__language", "record", survivor_id_of("cluster"))
     rows = sorted(
@@ -42,26 +42,26 @@ def _read_batch(cluster_ids: Sequence[int], languages: Collection[str] | None) -
         if survivor == pk and (languages is None or language in languages)
     )
     centroids = np.frombuffer(b"".join(record for _, _, record in rows), dtype=CENTROID)
-    return _stored([pk for pk, _, _ in rows], [language for _, language, _ in rows], centroids)
+    return _items([pk for pk, _, _ in rows], [language for _, language, _ in rows], centroids)
 
 
-def read_lone_stories(story_ids: Sequence[int]) -> Stored:
+def read_lone_stories(story_ids: Sequence[int]) -> Items:
     """Words are weighed by general usage, since the archive's counts are too large to load for a few stories."""
     if not story_ids:
         return join()
     articles = with_languages(read_stories(story_ids).articles)
     analysis = Analyser().analyse(articles)
     centroids = from_stories(analysis, Frequencies().weigh(analysis))
-    return _stored([0] * len(articles), [article.language for article in articles], centroids)
+    return _items([0] * len(articles), [article.language for article in articles], centroids)
 
 
-def join(*parts: Stored) -> Stored:
-    return Stored(
+def join(*parts: Items) -> Items:
+    return Items(
         [pk for part in parts for pk in part.cluster_ids],
         [language for part in parts for language in part.languages],
         np.concatenate([np.empty(0, ITEM), *(part.items for part in parts)]),
     )
 
 
-def _stored(cluster_ids: list[int], languages: list[str], centroids: Records) -> Stored:
-    return Stored(cluster_ids, languages, make_items(centroids, languages))
+def _items(cluster_ids: list[int], languages: list[str], centroids: Records) -> Items:
+    return Items(cluster_ids, languages, make_items(centroids, languages))

@@ -13,7 +13,7 @@ from clustering.models import WriterState
 LEASE = timedelta(seconds=8)
 
 
-class OvertakenError(Exception):
+class ConcurrentChangeError(Exception):
     """The clusters or the stories changed while a batch was being worked out."""
 
 
@@ -38,4 +38,4 @@ def advance_generation(generation: int, last_cluster_id: int) -> None:
     """The first statement of a commit. It locks the row, and fails if anyone else has changed clusters."""
     current = WriterState.objects.filter(generation=generation)
     if not current.update(generation=F("generation") + 1, last_cluster_id=last_cluster_id):
-        raise OvertakenError
+        raise ConcurrentChangeError

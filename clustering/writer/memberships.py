@@ -36,14 +36,14 @@ def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mappin
     for placement in outcome.placements:
         if placement.story in clusters_before:
             _move(placement)
-    seconds = [each for each in outcome.second_placements if each.story not in clusters_before]
+    secondary = [each for each in outcome.secondary_placements if each.story not in clusters_before]
     _insert([each for each in outcome.placements if each.story not in clusters_before], True, published)
-    _insert(seconds, False, published)
+    _insert(secondary, False, published)
     if outcome.merges or clusters_before:
-        _drop_doubles({*(merge.survivor for merge in outcome.merges), *(outcome.changed if clusters_before else ())})
+        _drop_duplicates({*(merge.survivor for merge in outcome.merges), *(outcome.changed if clusters_before else ())})
 
     outlets, joined = {article.id: article.outlet for article in stories.articles}, defaultdict(list)
-    for main, placements in ((True, outcome.placements), (False, seconds)):
+    for main, placements in ((True, outcome.placements), (False, secondary)):
         for story, cluster, _, original in placements:
             joined[cluster].append(Member(story, published[story], outlets[story], main, original))
     return joined
@@ -88,8 +88,8 @@ def save_merges(merges: Sequence[Merge]) -> None:
     Centroid.objects.filter(cluster__in=among(survivors)).delete()
 
 
-def _drop_doubles(cluster_ids: set[int]) -> None:
+def _drop_duplicates(cluster_ids: set[int]) -> None:
     """A second membership ends when it comes to be in a cluster that holds the story already."""
-    seconds = Membership.objects.filter(cluster__in=among(cluster_ids), main=False)
-    doubled = seconds.filter(story__memberships__main=True, story__memberships__cluster=F("cluster"))
-    Membership.objects.filter(pk__in=list(doubled.values_list("pk", flat=True))).delete()
+    secondary = Membership.objects.filter(cluster__in=among(cluster_ids), main=False)
+    duplicates = secondary.filter(story__memberships__main=True, story__memberships__cluster=F("cluster"))
+    Membership.objects.filter(pk__in=list(duplicates.values_list("pk", flat=True))).delete()

@@ -35,11 +35,11 @@ class Memory:
         self.generation = -1
         self._periods: dict[bool, Period] = {}
         self._live_batches = 0
-        self._counts_spoilt = False
+        self._counts_invalid = False
         self._checkpoint = self._logged_bytes = 0
 
     def catch_up(self, generation: int) -> None:
-        if generation == self.generation and not self._counts_spoilt:
+        if generation == self.generation and not self._counts_invalid:
             return
         if generation < self.generation:  # a backup was restored
             self.generation = -1
@@ -47,10 +47,10 @@ class Memory:
         if self.generation < self._checkpoint:
             self._periods = {}
             self.detector.pool.keep_only([])
-        if self.generation < self._checkpoint or self._counts_spoilt:
+        if self.generation < self._checkpoint or self._counts_invalid:
             saved = Checkpoint.objects.filter(generation=self._checkpoint).first()
             self.detector.frequencies = Frequencies(bytes(saved.counts) if saved else None)
-            counted_to, self._logged_bytes, self._counts_spoilt = self._checkpoint, 0, False
+            counted_to, self._logged_bytes, self._counts_invalid = self._checkpoint, 0, False
         else:
             counted_to = self.generation
         changed: set[int] = set()
@@ -91,7 +91,7 @@ class Memory:
 
     def forget_batch(self, clusters: Collection[int]) -> None:
         """Go back to what is stored, after a batch that touched these clusters was refused."""
-        self._counts_spoilt = True
+        self._counts_invalid = True
         self._reload(clusters)
 
     def _reload(self, clusters: Collection[int]) -> None:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from clustering.database.ids import among
 from clustering.engine.batches import BATCH_SIZE, batch_length
 from clustering.models import StaleCluster
-from clustering.writer.lease import OvertakenError
+from clustering.writer.lease import ConcurrentChangeError
 from scraper.models import Arrival
 
 SECONDS_IN_DAY = 86400
@@ -68,7 +68,7 @@ def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
     if finished < len(arrivals):
         changed = Arrival.objects.filter(pk__in=[arrival.story_id for arrival in arrivals]).count()
         if finished + changed < len(arrivals):
-            raise OvertakenError
+            raise ConcurrentChangeError
 
 
 def set_aside(arrival: Waiting, error: Exception) -> None:

@@ -12,7 +12,7 @@ from clustering.engine.preparation import Prepared, prepare, start_helper
 from clustering.engine.text.analysis import Article
 from clustering.engine.text.words import LONGEST_TEXT
 from clustering.models import Cluster
-from clustering.writer.lease import OvertakenError
+from clustering.writer.lease import ConcurrentChangeError
 from clustering.writer.queue import Batch, day_of
 from scraper.models import Story
 
@@ -33,11 +33,11 @@ def read_stories(story_ids: Sequence[int]) -> Stories:
         for pk, title, text, outlet, language, published in rows.iterator(chunk_size=50)
     }
     if len(found) < len(story_ids):
-        raise OvertakenError
+        raise ConcurrentChangeError
     return Stories([found[pk][0] for pk in story_ids], [found[pk][1] for pk in story_ids])
 
 
-class Reader:
+class BatchReader:
     def __init__(self, use_helper: bool) -> None:
         # A forked child would share the database connection.
         self._helper = (

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from clustering.writer.steps import Writer
 
 # Then the lease is given up, so that an import, which has a second process to help it, can take over.
-SHIFT_SECONDS = 2.0
+RUN_SECONDS = 2.0
 # A worker that has had nothing to do for this long gives back the language identifier's memory.
 IDLE_SECONDS = 10.0
 _SECONDS_BETWEEN_TRIES = 0.05
@@ -25,26 +25,26 @@ STORIES_WORTH_A_HELPER = 2000
 
 # The text caches are shared by a process's writers, and are not safe for two threads.
 _one_at_a_time = threading.Lock()
-_last_shift = 0.0
+_last_run = 0.0
 
 
-def work_one_shift() -> None:
+def cluster_briefly() -> None:
     """Cluster what is waiting, unless another thread or process is doing so."""
-    global _last_shift
+    global _last_run
     if not has_work():
-        if time.monotonic() - _last_shift > IDLE_SECONDS:
+        if time.monotonic() - _last_run > IDLE_SECONDS:
             unload_identifier()
         return
     if not _one_at_a_time.acquire(blocking=False):
         return
     try:
-        writer, began, ends = _resident_writer(), timezone.now(), time.monotonic() + SHIFT_SECONDS
+        writer, began, ends = _process_writer(), timezone.now(), time.monotonic() + RUN_SECONDS
         # What comes meanwhile waits for the next shift. A run of tiny batches would leave fetching no time.
         while writer.step() and has_work(ready_by=began) and time.monotonic() < ends:
             pass
-        writer.rest()
+        writer.release_lease()
     finally:
-        _last_shift = time.monotonic()
+        _last_run = time.monotonic()
         _one_at_a_time.release()
 
 
@@ -62,11 +62,11 @@ def cluster_waiting(on_step: Callable[[], object] = lambda: None) -> None:
                     time.sleep(_SECONDS_BETWEEN_TRIES)
                 on_step()
         finally:
-            writer.rest()
+            writer.release_lease()
 
 
 @cache
-def _resident_writer() -> "Writer":
+def _process_writer() -> "Writer":
     # NumPy, SciPy and the word lists are loaded only when there is something to cluster.
     from clustering.writer.steps import Writer
 

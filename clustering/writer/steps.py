@@ -20,11 +20,17 @@ from clustering.search.index import Document, index_stories
 from clustering.summaries import refresh_summaries
 from clustering.writer.clusters import save_clusters
 from clustering.writer.headlines import ClusterHeadline
-from clustering.writer.lease import OvertakenError, advance_generation, hold_generation, release_lease, take_lease
+from clustering.writer.lease import (
+    ConcurrentChangeError,
+    advance_generation,
+    hold_generation,
+    release_lease,
+    take_lease,
+)
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
 from clustering.writer.queue import Batch, finish_arrivals, next_batches, set_aside
-from clustering.writer.reading import Reader, Stories
+from clustering.writer.reading import BatchReader, Stories
 from clustering.writer.revisions import plan_revisions, rebuild_centroids
 from clustering.writer.upkeep import adopt_format, rebuild_stale
 from scraper.models import Story
@@ -36,7 +42,7 @@ class Writer:
     def __init__(self, use_helper: bool = False) -> None:
         self._name = uuid4().hex
         self._memory = Memory()
-        self._reader = Reader(use_helper)
+        self._reader = BatchReader(use_helper)
         self._engine_thread = ThreadPoolExecutor(1) if use_helper else None
 
     def step(self) -> bool:
@@ -53,14 +59,14 @@ class Writer:
             if batches:
                 self._cluster_or_set_aside(*batches)
             return bool(batches)
-        except OvertakenError:
+        except ConcurrentChangeError:
             self._memory = Memory()
             return True
         except BaseException:
             self._memory = Memory()
             raise
 
-    def rest(self) -> None:
+    def release_lease(self) -> None:
         release_lease(self._name)
 
     def close(self) -> None:
@@ -78,11 +84,11 @@ class Writer:
         """Halve a batch that fails until the story at fault is alone, so that it holds up no other."""
         try:
             self._cluster(batch, following)
-        except (OvertakenError, OperationalError, InterfaceError, MemoryError, OSError):
+        except (ConcurrentChangeError, OperationalError, InterfaceError, MemoryError, OSError):
             raise
         except Exception as error:
             if self._memory.generation < writer_state().generation:
-                raise OvertakenError from error
+                raise ConcurrentChangeError from error
             self._memory = Memory()
             _check_engine()
             if len(batch.arrivals) == 1:
@@ -120,7 +126,7 @@ class Writer:
                 save_clusters(memory, outcome, _headlines_by_story(stories, prepared), joined)
                 refresh_summaries(set(revisions.cluster_of.values()).difference(touched))
                 memory.log_change(touched, outcome.counted)
-        except OvertakenError:
+        except ConcurrentChangeError:
             memory.forget_batch(touched)
 
     def _start(self, place: Callable[[], Outcome]) -> Callable[[], Outcome]:

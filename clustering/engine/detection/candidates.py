@@ -13,7 +13,7 @@ from clustering.engine.text.analysis import BODY
 from clustering.engine.text.frequencies import Frequencies
 
 CANDIDATES = 3
-WEAKEST = 0.04
+LEAST_CANDIDATE_COSINE = 0.04
 _REASON_TERMS = 5
 
 
@@ -74,7 +74,7 @@ def shared_words(overlap: Overlap, own_words: Sequence[bytes], pairs: Sequence[i
 
 def _worth_scoring(pool: Pool, neighbours: Neighbours, cap: int) -> Flags:
     """The nearest few. Clusters past the cap take no place from others, or they would hide their own overflow."""
-    near = neighbours.cosines > WEAKEST
+    near = neighbours.cosines > LEAST_CANDIDATE_COSINE
     full = np.zeros_like(near)
     for depth in (CANDIDATES, NEIGHBOURS):
         looked_at = near & (np.arange(NEIGHBOURS) < depth)

@@ -52,7 +52,7 @@ def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
     for field in ("language", "outlet", "titled"):
         centroids[field] = stories[field]
     spelt = _keep_weightiest(centroids, story, analysis.entry_term, weights)
-    _spell(centroids, np.array(analysis.words, dtype=object)[np.append(analysis.entry_word, 0)[spelt]])
+    _store_spellings(centroids, np.array(analysis.words, dtype=object)[np.append(analysis.entry_word, 0)[spelt]])
 
     in_title = np.flatnonzero((weights[TITLE] > 0) & (analysis.entry_word > 0))
     rows, ranks, terms, _ = best_in_rows(
@@ -82,7 +82,7 @@ def combine(parts: Records, groups: Integers) -> Records:
     sums = [np.bincount(entry, scaled[:, view].ravel()[cells], len(distinct)) for view in range(VIEWS + 1)]
     weights = np.array(sums, dtype=np.float32)
     spelt = _keep_weightiest(centroids, distinct >> TERM_BITS, distinct & (1 << TERM_BITS) - 1, weights)
-    _spell(centroids, _spellings(parts, cells, entry, len(distinct))[spelt])
+    _store_spellings(centroids, _spellings(parts, cells, entry, len(distinct))[spelt])
     _choose_headlines(centroids, parts, groups)
     return centroids
 
@@ -123,7 +123,7 @@ def _keep_weightiest(centroids: Records, owners: Integers, terms: Integers, weig
     return chosen[:, :SPELT_TERMS]
 
 
-def _spell(centroids: Records, words: Records) -> None:
+def _store_spellings(centroids: Records, words: Records) -> None:
     packed = [" ".join(row).encode() for row in words.tolist()]
     centroids["words"] = [row if len(row) <= _WORD_BYTES else row[:_WORD_BYTES].rpartition(b" ")[0] for row in packed]
 

@@ -15,12 +15,12 @@ from clustering.engine.detection.candidates import Candidates, find_candidates
 from clustering.engine.detection.outcome import Merge, Outcome, Placement
 from clustering.engine.detection.pool import Neighbours, Pool
 from clustering.engine.detection.rounds import Rounds
-from clustering.engine.detection.secondary_memberships import find_second_homes
+from clustering.engine.detection.secondary_memberships import find_secondary_memberships
 from clustering.engine.scorer import Score
 from clustering.engine.text.analysis import BODY, Analysis
 from clustering.engine.text.frequencies import Frequencies
 
-BAR = 0.5
+THRESHOLD = 0.5
 # Labelled sets have few events, so in them one rare word in common is often enough. In a day's feeds it is not.
 LEAST_COSINE = 0.11
 MORE_FOR_LONE_STORIES = 0.1
@@ -28,11 +28,11 @@ MORE_FOR_ONE_OUTLET = 0.1
 FEW_AND_MANY_TERMS = (8, 24)  # in common; the extra fades out between them
 DEFAULT_CAP = 150
 MOST_ROUNDS = 24
-_SECOND_HOME_HINT = 0.18
+_SECONDARY_COSINE = 0.18
 
 
 class Detector:
-    def __init__(self, score: Score, cap: int = DEFAULT_CAP, least_score: float = BAR) -> None:
+    def __init__(self, score: Score, cap: int = DEFAULT_CAP, least_score: float = THRESHOLD) -> None:
         self.score, self.cap, self.least_score = score, cap, least_score
         self.frequencies = Frequencies()
         self.pool = Pool()
@@ -49,11 +49,11 @@ class Detector:
         self.pool.put(list(newcomers), stories)
         self.pool.fingerprints.update(zip(newcomers, map(bytes, analysis.fingerprints), strict=True))
 
-        rounds = Rounds(self.pool, self.bar, self.apart)
+        rounds = Rounds(self.pool, self.threshold, self.apart)
         neighbours = self._settle(rounds, newcomers, revised)
         self.apart = rounds.apart
-        seconds = find_second_homes(self.pool, stories, _second_home_options(rounds, neighbours, newcomers))
-        outcome = _conclude(rounds, newcomers, first_id, revised, seconds)
+        secondary = find_secondary_memberships(self.pool, stories, _secondary_options(rounds, neighbours, newcomers))
+        outcome = _build_outcome(rounds, newcomers, first_id, revised, secondary)
         outcome.counted = counted
         return outcome
 
@@ -63,7 +63,7 @@ class Detector:
         self.pool.put([cluster], centroids.combine(parts, np.zeros(len(parts), dtype=np.int64)))
         self.pool.fingerprints[cluster] = members.fingerprints.tobytes()
 
-    def bar(self, size: int) -> float:
+    def threshold(self, size: int) -> float:
         """The score needed to make a cluster of this size. It rises steadily from the cap to three times the cap."""
         if size > 3 * self.cap:
             return np.inf
@@ -80,7 +80,7 @@ class Detector:
                 self.watch(candidates)
             if first_neighbours is None:
                 first_neighbours = candidates.neighbours
-                rounds.fold_reprints(candidates, newcomers)
+                rounds.join_reprints(candidates, newcomers)
             scores = np.where(_share_enough(candidates), self.score(candidates.features), 0)
             unsettled = rounds.join_surest(candidates, scores)
         return first_neighbours
@@ -94,25 +94,25 @@ def _share_enough(candidates: Candidates) -> Flags:
     return candidates.overlap.cosine(BODY) >= least
 
 
-def _second_home_options(
+def _secondary_options(
     rounds: Rounds, neighbours: Neighbours | None, newcomers: dict[int, int]
 ) -> dict[int, list[int]]:
     if neighbours is None:
         return {}
-    options, home = {}, cache(rounds.home)
-    counts = np.count_nonzero(neighbours.cosines > _SECOND_HOME_HINT, axis=1).tolist()
+    options, survivor_of = {}, cache(rounds.survivor_of)
+    counts = np.count_nonzero(neighbours.cosines > _SECONDARY_COSINE, axis=1).tolist()
     for place, ((cluster, story), count, ids) in enumerate(
         zip(newcomers.items(), counts, neighbours.ids.tolist(), strict=False)
     ):
         if count > 1 and story not in rounds.originals:
-            homes = list(dict.fromkeys(map(home, [cluster, *ids[:count]])))
-            if len(homes) > 1:
-                options[place] = homes[:4]
+            clusters = list(dict.fromkeys(map(survivor_of, [cluster, *ids[:count]])))
+            if len(clusters) > 1:
+                options[place] = clusters[:4]
     return options
 
 
-def _conclude(
-    rounds: Rounds, newcomers: dict[int, int], first_id: int, revised: Sequence[int], seconds: list[Placement]
+def _build_outcome(
+    rounds: Rounds, newcomers: dict[int, int], first_id: int, revised: Sequence[int], secondary: list[Placement]
 ) -> Outcome:
     """Number the new clusters that are left without gaps, and say where everything ended up."""
     opened = [cluster for cluster in newcomers if cluster not in rounds.joined]
@@ -120,20 +120,20 @@ def _conclude(
     rounds.pool.renumber(new_ids)
 
     def final(cluster: int) -> int:
-        home = rounds.home(cluster)
-        return new_ids.get(home, home)
+        survivor = rounds.survivor_of(cluster)
+        return new_ids.get(survivor, survivor)
 
     outcome = Outcome(opened=list(new_ids.values()))
     for cluster, story in newcomers.items():
         outcome.placements.append(
             Placement(story, final(cluster), rounds.reasons.get(cluster), rounds.originals.get(story))
         )
-    outcome.second_placements = [each._replace(cluster=final(each.cluster)) for each in seconds]
+    outcome.secondary_placements = [each._replace(cluster=final(each.cluster)) for each in secondary]
     outcome.merges = [Merge(old, final(old), rounds.reasons[old]) for old in rounds.joined if old < first_id]
     outcome.changed = sorted(
-        set(map(final, [*newcomers, *rounds.joined, *revised, *(each.cluster for each in seconds)]))
+        set(map(final, [*newcomers, *rounds.joined, *revised, *(each.cluster for each in secondary)]))
     )
-    for cluster, full in rounds.turned_away.items():
+    for cluster, full in rounds.blocked_by_cap.items():
         earlier, later = sorted((final(cluster), final(full)))
         if later >= first_id and later != earlier:
             outcome.continues.setdefault(later, earlier)

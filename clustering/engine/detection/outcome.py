@@ -26,7 +26,7 @@ class Merge(NamedTuple):
 @dataclass
 class Outcome:
     placements: list[Placement] = field(default_factory=list)
-    second_placements: list[Placement] = field(default_factory=list)
+    secondary_placements: list[Placement] = field(default_factory=list)
     opened: list[int] = field(default_factory=list)
     # Every live cluster that is new, gained a story or absorbed another.
     changed: list[int] = field(default_factory=list)

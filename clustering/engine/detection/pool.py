@@ -13,7 +13,7 @@ from clustering.engine.text.frequencies import Frequencies
 WINDOW_DAYS = 21
 INDEXED_TERMS = 32
 NEIGHBOURS = 16
-FAINTEST = 0.02
+LEAST_INDEX_COSINE = 0.02
 COMMON_STORIES = 500
 MOST_SKIPPED = 0.5
 _UNINDEXED, _FREE = -1, -2
@@ -120,7 +120,7 @@ class Pool:
             csr_array((queries.data, places.astype(np.int32)[queries.indices], queries.indptr.astype(np.int32)), shape)
             @ segment.postings
         )
-        strong = np.flatnonzero(product.data > FAINTEST)
+        strong = np.flatnonzero(product.data > LEAST_INDEX_COSINE)
         current = (self._segment_of[segment.slots] == segment.number) & self._in_scope[segment.slots]
         strong = strong[current[product.indices[strong]]]
         rows = np.repeat(np.arange(shape[0]), np.diff(np.searchsorted(strong, product.indptr)))

@@ -19,18 +19,18 @@ _WORTH_ANOTHER_LOOK = 0.15
 @dataclass
 class Rounds:
     pool: Pool
-    bar: Callable[[int], float]  # by the size that joining would give
+    threshold: Callable[[int], float]  # by the size that joining would give
     apart: set[frozenset[int]]
 
     joined: dict[int, int] = field(default_factory=dict)
     reasons: dict[int, Reason] = field(default_factory=dict)
     originals: dict[int, int] = field(default_factory=dict)  # by story
-    turned_away: dict[int, int] = field(default_factory=dict)
+    blocked_by_cap: dict[int, int] = field(default_factory=dict)
 
-    def home(self, cluster: int) -> int:
+    def survivor_of(self, cluster: int) -> int:
         return follow_merges(self.joined, cluster)
 
-    def fold_reprints(self, candidates: Candidates, newcomers: dict[int, int]) -> None:
+    def join_reprints(self, candidates: Candidates, newcomers: dict[int, int]) -> None:
         """A reprint joins its original's cluster whatever the size, and leaves the centroid as it is."""
         reprints = find_reprints(candidates, self.pool.fingerprints, newcomers)
         for reprint, words in zip(reprints, candidates.shared_words([each.pair for each in reprints]), strict=True):
@@ -47,7 +47,7 @@ class Rounds:
             self.reasons[cluster] = Reason(round(float(scores[pair]), 3), words)
         self._merge([sorted(group) for group in groups.values()])
 
-        changed = {self.home(anchor) for anchor in groups}
+        changed = {self.survivor_of(anchor) for anchor in groups}
         for pair in np.flatnonzero(scores > _WORTH_ANOTHER_LOOK).tolist():
             if candidates.other[pair] in changed or candidates.other[pair] in self.joined:
                 waiting.add(candidates.own[pair])
@@ -63,7 +63,7 @@ class Rounds:
         groups: dict[int, list[int]] = {}
         reasons: dict[int, int] = {}
         moved, waiting = set(self.joined), set[int]()
-        for pair in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > self.bar(1))].tolist():
+        for pair in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > self.threshold(1))].tolist():
             anchor, joiner = own[pair], other[pair]
             if (sizes[joiner], anchor) > (sizes[anchor], joiner):  # The larger leads, or else the older.
                 anchor, joiner = joiner, anchor
@@ -72,8 +72,8 @@ class Rounds:
             group = groups.get(anchor, [anchor])
             if anchor in moved or joiner in groups or (anchor in groups and sizes[joiner] > 1):
                 waiting.add(joiner)
-            elif scores[pair] < self.bar(sizes[anchor] + sizes[joiner]):
-                self.turned_away.setdefault(joiner, anchor)
+            elif scores[pair] < self.threshold(sizes[anchor] + sizes[joiner]):
+                self.blocked_by_cap.setdefault(joiner, anchor)
             elif not self._kept_apart(group, joiner):
                 # The oldest id survives, so the pair explains whichever side loses its own.
                 reasons[max(min(group), joiner)] = pair
@@ -96,4 +96,4 @@ class Rounds:
             self.joined.update(dict.fromkeys(absorbed, survivor))
             pool.remove(absorbed)
         pool.put([group[0] for group in groups], centroids.combine(parts, numbers))
-        self.apart = {frozenset(map(self.home, pair)) for pair in self.apart}
+        self.apart = {frozenset(map(self.survivor_of, pair)) for pair in self.apart}

@@ -20,7 +20,7 @@ MOST_DAYS_APART = 2
 MOST_ALIKE = 0.7
 
 
-def find_second_homes(pool: Pool, stories: Records, options: Mapping[int, list[int]]) -> list[Placement]:
+def find_secondary_memberships(pool: Pool, stories: Records, options: Mapping[int, list[int]]) -> list[Placement]:
     """`options` has, by place in `stories`, the story's own cluster and then others that it resembles.
 
     A story covers two events when it tells the gist of two clusters that have little else in common.

@@ -25,7 +25,7 @@ _DATELINE = re.compile(
     r"|[^a-z]{0,30}[A-Z]{3}[^-–—]{0,20}\s?(?:[–—]|--|\s-)\s*)"
     r"(?=['\"“]?[A-Z])"
 )
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"https?://|©|\b(?:sign up|subscribe|newsletter|cookies|javascript|click here|your (?:browser|inbox)|getty images"
     r"|all rights reserved|(?:ap|file) photo|photo(?:graph)?(?::| by))|^(?:updated|published|posted|by)\b.*\d:\d\d"
 )
@@ -56,13 +56,13 @@ def _opening_sentences(text: str, title: str) -> Iterator[str]:
     begun = False
     for paragraph in filter(None, text.splitlines()):
         for sentence in _split_sentences(paragraph if begun else _DATELINE.sub("", paragraph.strip(" \t-•*"))):
-            if _FURNITURE.search(sentence.lower()) or sentence.rstrip(".") == title.rstrip("."):
+            if _BOILERPLATE.search(sentence.lower()) or sentence.rstrip(".") == title.rstrip("."):
                 continue
             if not begun and len(sentence.encode()) >= _SHORTEST_SENTENCE:
                 begun = not echoes or any(map(sentence.lower().__contains__, echoes))
             if begun:
                 yield sentence
-    if not begun and "\n" not in text and text != title and not _FURNITURE.search(lowered):
+    if not begun and "\n" not in text and text != title and not _BOILERPLATE.search(lowered):
         # A short or cut-off summary, or a script without full stops.
         yield text
 

@@ -26,10 +26,10 @@ LEAD_WORDS = 60
 STOP_WORD_RARITY = 290
 NAME_RARITY = 480
 EARLY_WORDS = 100
-STRAY_WEIGHT = 0.03
-STRAY_WORDS = 60
+UNRELATED_TEXT_WEIGHT = 0.03
+UNRELATED_TEXT_WORDS = 60
 # With fewer telling words than this, a title is a label such as "Morning update", and cannot stand for its story.
-TELLING_TITLE_WORDS = 3
+INFORMATIVE_TITLE_WORDS = 3
 
 
 class Article(NamedTuple):
@@ -120,8 +120,8 @@ def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
     is_name = (shape == NUMBER) | (shape == CAPITALISED) & (~doubtful | (rarity >= NAME_RARITY))
     counts = _weigh_places(place, in_title, is_name, stories["titled"][story])
 
-    doubted = _in_stray_texts(story, term, in_title, lengths)
-    counts = [np.where(doubted, STRAY_WEIGHT * each, each) for each in counts]
+    doubted = _in_unrelated_texts(story, term, in_title, lengths)
+    counts = [np.where(doubted, UNRELATED_TEXT_WEIGHT * each, each) for each in counts]
 
     adjacent = (np.diff(kept) == 1) & (place[1:] > 0) & (tokens["pause"][kept[:-1]] == NO_PAUSE)
     pairs = np.flatnonzero(adjacent & ((place[1:] < LEAD_WORDS) | is_name[1:] & is_name[:-1]))
@@ -175,15 +175,15 @@ def _weigh_places(place: Integers, in_title: Flags, is_name: Flags, titled: Flag
     return [body, (place < LEAD_WORDS) + title, body * is_name, title]
 
 
-def _in_stray_texts(story: Integers, term: Integers, in_title: Flags, lengths: Integers) -> Flags:
+def _in_unrelated_texts(story: Integers, term: Integers, in_title: Flags, lengths: Integers) -> Flags:
     """A short text that shares no word with its title is often a notice that many stories carry."""
     title_words = np.bincount(story[in_title], minlength=len(lengths) // 2)
-    is_stray = (title_words >= TELLING_TITLE_WORDS) & (lengths[1::2] <= STRAY_WORDS)
-    looked_at = is_stray[story]
+    is_unrelated = (title_words >= INFORMATIVE_TITLE_WORDS) & (lengths[1::2] <= UNRELATED_TEXT_WORDS)
+    looked_at = is_unrelated[story]
     keys, titular = (story << TERM_BITS | term)[looked_at], in_title[looked_at]
-    is_stray[np.intersect1d(keys[titular], keys[~titular]) >> TERM_BITS] = False
-    stray: Flags = is_stray[story] & ~in_title
-    return stray
+    is_unrelated[np.intersect1d(keys[titular], keys[~titular]) >> TERM_BITS] = False
+    unrelated: Flags = is_unrelated[story] & ~in_title
+    return unrelated
 
 
 def _renumber_words(lexicon_places: Integers, lexicon: Lexicon) -> tuple[Integers, list[str]]:

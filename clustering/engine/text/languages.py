@@ -13,9 +13,9 @@ _SAMPLE_LENGTH = 400
 _STORED_CODES = {"nn": "no"}
 _WORD_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
 # A headline alone is often mistaken, so a language that is usual here wins unless another is this much likelier.
-_BENEFIT_OF_DOUBT = 20.0
+_USUAL_LANGUAGE_MARGIN = 20.0
 # Languages without a two-letter code are mostly creoles and dialects, which short texts of their neighbours resemble.
-_DIALECT_HANDICAP = 30.0
+_DIALECT_PENALTY = 30.0
 
 
 def identify_languages(texts: Sequence[str], known: Sequence[str]) -> list[str]:
@@ -29,10 +29,12 @@ def _plausible_languages(sample: str) -> list[str]:
     if not any(map(str.isalpha, sample)):
         return []
     scores = {
-        code: score - _DIALECT_HANDICAP * (len(code) > 2) for code, score in _identifier().rank(sample) if code != "zxx"
+        code: score - _DIALECT_PENALTY * (len(code) > 2) for code, score in _identifier().rank(sample) if code != "zxx"
     }
     ranking = sorted(scores, key=scores.__getitem__, reverse=True)
-    return [_STORED_CODES.get(code, code) for code in ranking if scores[code] >= scores[ranking[0]] - _BENEFIT_OF_DOUBT]
+    return [
+        _STORED_CODES.get(code, code) for code in ranking if scores[code] >= scores[ranking[0]] - _USUAL_LANGUAGE_MARGIN
+    ]
 
 
 @cache

@@ -12,9 +12,9 @@ def strip_outlet(title: str, outlet: str) -> str:
     suffix = _SUFFIX.search(title) if len(title) < _LONGEST_TITLE else None
     if not suffix:
         return title
-    named, publisher = _squeeze(suffix[1]), _squeeze(outlet)
+    named, publisher = _comparable(suffix[1]), _comparable(outlet)
     is_outlet = min(len(named), len(publisher)) >= 2 and (
-        named in publisher or publisher in named or named.startswith(_squeeze(outlet.partition(".")[0]) or " ")
+        named in publisher or publisher in named or named.startswith(_comparable(outlet.partition(".")[0]) or " ")
     )
     # After a bar comes a site or a section; after a dash, as often the rest of the headline.
     if is_outlet or ("|" in suffix[0] and len(suffix[1]) < suffix.start()):
@@ -22,5 +22,5 @@ def strip_outlet(title: str, outlet: str) -> str:
     return title
 
 
-def _squeeze(name: str) -> str:
+def _comparable(name: str) -> str:
     return _NOT_LETTERS.sub("", name.lower()).removeprefix("www").removeprefix("the")

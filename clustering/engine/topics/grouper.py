@@ -19,11 +19,11 @@ from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics import records
 from clustering.engine.topics.features import describe_pairs
 
-BAR = 0.46
-# Past this many clusters the bar rises, and it is out of reach at three times as many.
+THRESHOLD = 0.46
+# Past this many clusters the threshold rises, and it is out of reach at three times as many.
 SOFT_CAP = 300
 CANDIDATES = 5
-WEAKEST = 0.08
+LEAST_CANDIDATE_COSINE = 0.08
 ROUNDS = 8
 WINDOW_DAYS = 180
 
@@ -46,14 +46,14 @@ class Grouping:
     survivors: dict[int, int] = field(default_factory=dict)  # of each topic that was absorbed
     changed: set[int] = field(default_factory=set)  # the topics whose records changed
 
-    def home(self, topic: int) -> int:
+    def survivor_of(self, topic: int) -> int:
         return follow_merges(self.survivors, topic)
 
 
 class Grouper:
-    def __init__(self, score: Score, bar: float = BAR) -> None:
+    def __init__(self, score: Score, threshold: float = THRESHOLD) -> None:
         self.score = score
-        self._bar = bar
+        self._threshold = threshold
         self.pool = Pool(records.TOPIC, WINDOW_DAYS)
         # Topics that are never absorbed.
         self.curated: set[int] = set()
@@ -90,7 +90,7 @@ class Grouper:
 
     def leave(self, grouping: Grouping, topic: int, other: int) -> None:
         """A cluster of `topic` has merged into one of `other`. If either was alone, their topics become one."""
-        topic, other = grouping.home(topic), grouping.home(other)
+        topic, other = grouping.survivor_of(topic), grouping.survivor_of(other)
         if topic != other and self._size(topic) == 1 and topic not in self.curated:
             # All that it held is now part of the merged cluster.
             self.pool.remove([topic])
@@ -99,14 +99,14 @@ class Grouper:
             return
         if topic != other and self._size(other) == 1:
             self.join(grouping, topic, other)
-        topic = grouping.home(topic)
+        topic = grouping.survivor_of(topic)
         record = self.pool.get([topic])
         record["size"] = np.maximum(record["size"] - 1, 1)
         self.pool.put([topic], record)
         grouping.changed.add(topic)
 
     def join(self, grouping: Grouping, topic: int, other: int) -> None:
-        pair = {grouping.home(topic), grouping.home(other)}
+        pair = {grouping.survivor_of(topic), grouping.survivor_of(other)}
         if len(pair) == 2 and not pair <= self.curated:
             self._merge(grouping, [sorted(pair)])
 
@@ -120,7 +120,7 @@ class Grouper:
             groups, waiting = self._choose_groups(self._likely_pairs(grouping, unsettled, frequencies))
             if groups:
                 self._merge(grouping, groups)
-            unsettled = sorted({grouping.home(topic) for topic in (*(group[0] for group in groups), *waiting)})
+            unsettled = sorted({grouping.survivor_of(topic) for topic in (*(group[0] for group in groups), *waiting)})
 
     def _size(self, topic: int) -> int:
         return int(self.pool.centroids["size"][self.pool.slots([topic])[0]])
@@ -128,16 +128,18 @@ class Grouper:
     def _likely_pairs(self, grouping: Grouping, topics: list[int], frequencies: Frequencies) -> list[tuple[int, int]]:
         """Each as the larger topic and then the smaller; surest first."""
         neighbours = self.pool.neighbours(topics, frequencies)
-        asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > WEAKEST)
+        asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > LEAST_CANDIDATE_COSINE)
         own, other = np.array(topics)[asker], neighbours.ids[asker, rank]
         ours, theirs = self.pool.get(own.tolist()), self.pool.get(other.tolist())
         features = describe_pairs(ours, theirs, asker, neighbours.cosines, frequencies)
         if self.watch:
             self.watch(grouping, own.tolist(), other.tolist(), features)
         scores = self.score(features) * (ours["language"] == theirs["language"])
-        bars = self._bar + (1 - self._bar) * (ours["size"] + theirs["size"] - SOFT_CAP).clip(0) / (2 * SOFT_CAP)
+        thresholds = self._threshold + (1 - self._threshold) * (ours["size"] + theirs["size"] - SOFT_CAP).clip(0) / (
+            2 * SOFT_CAP
+        )
         order = np.argsort(-scores, kind="stable")
-        order = order[(scores > bars)[order]]
+        order = order[(scores > thresholds)[order]]
         leads = (ours["size"] > theirs["size"]) | (ours["size"] == theirs["size"]) & (own < other)
         anchors, joiners = np.where(leads, own, other), np.where(leads, other, own)
         return list(zip(anchors[order].tolist(), joiners[order].tolist(), strict=True))
@@ -167,7 +169,10 @@ class Grouper:
             min(group, key=lambda topic: (topic not in self.curated, topic >= grouping.first_new)) for group in groups
         ]
         joined = {
-            topic: home for group, home in zip(groups, survivors, strict=True) for topic in group if topic != home
+            topic: survivor
+            for group, survivor in zip(groups, survivors, strict=True)
+            for topic in group
+            if topic != survivor
         }
         self.pool.remove(joined)
         self.pool.put(survivors, records.combine(parts, numbers))

@@ -12,13 +12,13 @@ _WORDS_TRIED = 8
 _LONGEST_PHRASE = 4
 
 
-class Described(NamedTuple):
+class ClusterText(NamedTuple):
     headline: str
     extract: str
     terms: list[str]
 
 
-def name_topic(clusters: Sequence[Described]) -> str:
+def name_topic(clusters: Sequence[ClusterText]) -> str:
     """`clusters` come best covered first. Where they share too little to name, the first one's headline serves."""
     words = _shared_words(clusters) if len(clusters) > 1 else []
     text = "".join(f" {cluster.headline} . {cluster.extract} ." for cluster in clusters)
@@ -38,7 +38,7 @@ def _root(word: str) -> str:
     return word.lower().removesuffix("ies").removesuffix("s").removesuffix("y")[:5] or word
 
 
-def _shared_words(clusters: Sequence[Described]) -> list[str]:
+def _shared_words(clusters: Sequence[ClusterText]) -> list[str]:
     """The words among several clusters' terms, weightiest first, each as it is first spelt."""
     weights: dict[str, list[float]] = {}
     spellings: dict[str, str] = {}

@@ -26,7 +26,7 @@ class Tracker(Protocol):
 
 
 @dataclass
-class Reader:
+class SimulatedReader:
     """Simulated feedback: a reader who judges the first few stories that are reported."""
 
     relevant: Container[int]
@@ -34,7 +34,7 @@ class Reader:
     verdicts_left: int
 
 
-def follow(tracker: Tracker, places: Integers, merge_threshold: float, reader: Reader | None = None) -> Floats:
+def follow(tracker: Tracker, places: Integers, merge_threshold: float, reader: SimulatedReader | None = None) -> Floats:
     """Score the stories in this order, each against the topic as the ones before it left it."""
     scores = np.zeros(len(places))
     start, step = 0, _FIRST_STEP

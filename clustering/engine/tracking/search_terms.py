@@ -16,7 +16,7 @@ _NAMES_A_PLACE = 3
 _MAIN_PLACE_SHARE = 0.45
 
 
-def telling_words(items: Records, shares: Floats) -> list[str]:
+def top_words(items: Records, shares: Floats) -> list[str]:
     """The weightiest words of these items, each of which counts by its share. Numbers and letters tell little."""
     weights = prominence(np.moveaxis(items["weights"][:, :SPELT_TERMS].astype(np.float32), 2, 0)) * shares[:, None]
     totals: dict[int, float] = defaultdict(float)

@@ -7,11 +7,11 @@ from django.conf import settings
 from clustering.engine.detection import detector
 from clustering.engine.scorer import shipped_scorer
 from clustering.evaluation import metrics
-from clustering.evaluation.detection import nearest_baseline as nearest
+from clustering.evaluation.detection import nearest_baseline
 from clustering.evaluation.labelled import LabelledSet
 from clustering.evaluation.replay import final_clusters, replay
 
-DEFAULT_THRESHOLDS = {"centroid": detector.BAR, "nearest": nearest.THRESHOLD}
+DEFAULT_THRESHOLDS = {"centroid": detector.THRESHOLD, "nearest": nearest_baseline.THRESHOLD}
 CURVE_THRESHOLDS = {
     "centroid": (0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97),
     "nearest": (0.1, 0.15, 0.21, 0.27, 0.35, 0.45, 0.55, 0.7),
@@ -21,7 +21,7 @@ CURVE_THRESHOLDS = {
 def detect(labelled: LabelledSet, method: str, threshold: float) -> dict[int, int]:
     """Each story's cluster."""
     if method == "nearest":
-        return nearest.cluster_by_nearest_story(labelled.batches, threshold)
+        return nearest_baseline.cluster_by_nearest_story(labelled.batches, threshold)
     engine = detector.Detector(shipped_scorer(), settings.ORGANIZER_CLUSTER_CAP, least_score=threshold)
     return final_clusters(replay(engine, labelled.batches))
 

@@ -12,14 +12,14 @@ from clustering.engine.detection.detector import Detector
 from clustering.engine.detection.outcome import Outcome
 from clustering.engine.scorer import Score, Scorer, shipped_scorer
 from clustering.engine.text.frequencies import Frequencies
-from clustering.engine.topics.grouper import BAR, Grouper, Grouping
+from clustering.engine.topics.grouper import THRESHOLD, Grouper, Grouping
 from clustering.evaluation.detection.training import FOLDS, Examples, fit, fold_of
 from clustering.evaluation.labelled import LabelledSet
 from clustering.evaluation.metrics import BCubed, b_cubed, b_cubed_by_story, mean_b_cubed
 from clustering.evaluation.replay import final_clusters, replay
 
-# The bar of each pass. A scorer that learns from one kind of run overcorrects it: after a bold run it is too shy.
-PASS_BARS = (BAR, BAR - 0.1, BAR + 0.1, BAR)
+# The threshold of each pass. A scorer that learns from one kind of run overcorrects it: after a bold run it is too shy.
+PASS_THRESHOLDS = (THRESHOLD, THRESHOLD - 0.1, THRESHOLD + 0.1, THRESHOLD)
 # Fewer leave the scorer too bold or too shy by chance.
 NETWORKS, EPOCHS = 6, 15
 # How much a loss of precision counts against a gain in recall.
@@ -75,7 +75,7 @@ def group(detected: Detected, grouper: Grouper, labels: defaultdict[int, Counter
     for outcome, centroids in detected.steps:
         frequencies.replay(outcome.counted)
         clusters = [
-            _Changed(history.home(topic_of[pk]) if pk in topic_of else None, sizes.get(pk, 0), languages[head])
+            _Changed(history.survivor_of(topic_of[pk]) if pk in topic_of else None, sizes.get(pk, 0), languages[head])
             for pk, head in zip(outcome.changed, centroids["headline_story"].tolist(), strict=True)
         ]
         grouping = grouper.take_in(clusters, centroids, history.first_new)
@@ -85,23 +85,23 @@ def group(detected: Detected, grouper: Grouper, labels: defaultdict[int, Counter
             if storyline := detected.labelled.events.get(placement.story):
                 labels[topic_of[placement.cluster]][storyline] += 1
         for merge in outcome.merges:
-            grouper.leave(grouping, history.home(topic_of[merge.absorbed]), topic_of[merge.survivor])
+            grouper.leave(grouping, history.survivor_of(topic_of[merge.absorbed]), topic_of[merge.survivor])
         grouper.settle(grouping, frequencies)
         _follow(labels, grouping)
         history.survivors |= grouping.survivors
         history.first_new += len(clusters)
     cluster_of = final_clusters(outcome for outcome, _ in detected.steps)
-    return {story: history.home(topic_of[cluster]) for story, cluster in cluster_of.items()}
+    return {story: history.survivor_of(topic_of[cluster]) for story, cluster in cluster_of.items()}
 
 
 def gather_examples(sets: Sequence[Detected]) -> list[Examples]:
     """Run, fit and run again, since a better scorer builds other topics and so meets other pairs."""
     score: Score = _plain_cosine
     examples: list[Examples] = []
-    for number, bar in enumerate(PASS_BARS):
-        met = [found for detected in sets if (found := _watch_run(detected, Grouper(score, bar)))]
+    for number, threshold in enumerate(PASS_THRESHOLDS):
+        met = [found for detected in sets if (found := _watch_run(detected, Grouper(score, threshold)))]
         examples = met if number <= 1 else examples + met
-        if number < len(PASS_BARS) - 1:
+        if number < len(PASS_THRESHOLDS) - 1:
             score = fit(examples, networks=2)
     return examples
 
@@ -135,12 +135,12 @@ def cross_validate(sets: Sequence[Detected], examples: Sequence[Examples]) -> li
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
-    return BAR - 0.26 + features["body cosine"] ** 2 - 0.04 * features["days between"]
+    return THRESHOLD - 0.26 + features["body cosine"] ** 2 - 0.04 * features["days between"]
 
 
 def _follow(labels: defaultdict[int, Counter[str]], grouping: Grouping) -> None:
     for topic in grouping.survivors:
-        labels[grouping.home(topic)].update(labels.pop(topic, {}))
+        labels[grouping.survivor_of(topic)].update(labels.pop(topic, {}))
 
 
 def _watch_run(detected: Detected, grouper: Grouper) -> Examples | None:

@@ -8,9 +8,9 @@ from django.core.management.base import CommandError
 
 from clustering.engine.arrays import Floats
 from clustering.engine.tracking import thresholds
-from clustering.engine.tracking.following import Reader, Tracker
+from clustering.engine.tracking.following import SimulatedReader, Tracker
 from clustering.evaluation.files import read_labelled
-from clustering.evaluation.tracking import okapi_baseline as okapi
+from clustering.evaluation.tracking import okapi_baseline
 from clustering.evaluation.tracking.protocol import SMALLEST_TOPIC, LabelledStream, Run, errors_at, mean_errors
 from scraper.stories.story_files import StoryFile
 
@@ -35,11 +35,11 @@ def read_stream(file: StoryFile) -> LabelledStream:
 
 def choose_method(name: str, stream: LabelledStream) -> Method:
     if name == "okapi":
-        words = okapi.OkapiStream(stream.articles)
+        words = okapi_baseline.OkapiStream(stream.articles)
         return Method(
-            start=lambda seed, _: okapi.OkapiTracker(words, seed),
-            threshold=okapi.REPORT,
-            merge_threshold=okapi.MERGE,
+            start=lambda seed, _: okapi_baseline.OkapiTracker(words, seed),
+            threshold=okapi_baseline.REPORT,
+            merge_threshold=okapi_baseline.MERGE,
             thresholds_tried=np.geomspace(0.0001, 0.3, 141),
             merge_thresholds_tried=(0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.3),
         )
@@ -59,7 +59,7 @@ def track_all(stream: LabelledStream, method: Method, merge_threshold: float, ve
             task,
             method.start(task.seed, merge_threshold),
             merge_threshold,
-            Reader(set(task.later), method.threshold, verdicts),
+            SimulatedReader(set(task.later), method.threshold, verdicts),
         )
         for task in stream.tasks
     ]

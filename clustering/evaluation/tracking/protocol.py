@@ -12,7 +12,7 @@ from clustering.engine.detection.centroids import from_stories
 from clustering.engine.scorer import Score
 from clustering.engine.text.analysis import Analyser
 from clustering.engine.text.frequencies import Frequencies
-from clustering.engine.tracking.following import Reader, Tracker, follow
+from clustering.engine.tracking.following import SimulatedReader, Tracker, follow
 from clustering.engine.tracking.items import make_items
 from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
 from clustering.evaluation.labelled import LabelledSet
@@ -68,7 +68,7 @@ class LabelledStream:
         follow(tracker, archive, merge_threshold)
         return tracker
 
-    def run(self, task: Task, tracker: Tracker, merge_threshold: float, reader: Reader | None = None) -> Run:
+    def run(self, task: Task, tracker: Tracker, merge_threshold: float, reader: SimulatedReader | None = None) -> Run:
         later = np.arange(task.seed + 1, len(self.articles))
         return Run(follow(tracker, later, merge_threshold, reader), np.isin(later, task.later))
 

@@ -42,18 +42,18 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps(options["evaluate"](options)))
 
     def evaluate_detection(self, options: dict[str, Any]) -> dict[str, float]:
-        from clustering.evaluation.detection import measuring as detection
+        from clustering.evaluation.detection import measuring
         from clustering.evaluation.files import read_labelled
 
         method, threshold = options["method"], options["threshold"]
         if threshold is not None and not 0 < threshold < 1:
             raise CommandError("--threshold must be between 0 and 1")
         labelled = read_labelled(open_story_file(options["file"], options))
-        clusters = detection.detect(labelled, method, threshold or detection.DEFAULT_THRESHOLDS[method])
-        figures = detection.measure(labelled, clusters)
+        clusters = measuring.detect(labelled, method, threshold or measuring.DEFAULT_THRESHOLDS[method])
+        figures = measuring.measure(labelled, clusters)
         self.stdout.write(DETECTION_REPORT.format(**figures))
         if options["plot"]:
             from clustering.evaluation.plots import save_det_curve
 
-            save_det_curve(options["plot"], f"{labelled.name}, {method}", detection.trade_off(labelled, method))
+            save_det_curve(options["plot"], f"{labelled.name}, {method}", measuring.trade_off(labelled, method))
         return figures

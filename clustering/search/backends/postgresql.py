@@ -8,7 +8,7 @@ from django.db import connection
 
 from clustering.search.backends.tsquery import exact_check, pair_check, pair_filter, tsquery, without_word_order
 from clustering.search.query import Node, Phrase, all_of
-from clustering.search.terms import ERA_MARK
+from clustering.search.terms import ERA_PREFIX
 
 # A tsvector forgets positions past these limits. Such a story keeps its terms in order too, for phrases.
 MAX_POSITION = 16_383
@@ -23,7 +23,7 @@ def add(terms_by_key: Mapping[int, str]) -> None:
     statement = "COPY search_terms (key, pairs, terms, overflow) FROM STDIN"
     with connection.cursor() as cursor, cursor.copy(statement) as copy:
         for key, joined in terms_by_key.items():
-            terms = [*joined.split(), *(_era_mark(key, bits) for bits in ERA_BITS)]
+            terms = [*joined.split(), *(_era_term(key, bits) for bits in ERA_BITS)]
             counts = Counter(terms)
             if len(terms) < MAX_POSITION and max(counts.values()) <= MAX_POSITIONS_OF_A_TERM:
                 vector, overflow = " ".join(map(operator.add, terms, POSITIONS)), None
@@ -51,7 +51,7 @@ def newest_keys(condition: Node, keys: range, limit: int) -> list[int]:
     for bits in ERA_BITS:
         if newest is None or newest < keys.start or len(found) == limit:
             return found
-        in_era = all_of([Phrase((_era_mark(newest, bits),)), condition])
+        in_era = all_of([Phrase((_era_term(newest, bits),)), condition])
         found += _sorted_matches(in_era, range(keys.start, newest + 1), limit - len(found))
         newest = (newest >> bits << bits) - 1
     return found + _sorted_matches(condition, range(keys.start, newest + 1), limit - len(found))
@@ -87,5 +87,5 @@ def matching_groups(condition: Node, groups: Mapping[int, Sequence[int]]) -> set
         return {group for (group,) in cursor.fetchall()}
 
 
-def _era_mark(key: int, bits: int) -> str:
-    return f"{ERA_MARK}{bits}.{key >> bits}"
+def _era_term(key: int, bits: int) -> str:
+    return f"{ERA_PREFIX}{bits}.{key >> bits}"

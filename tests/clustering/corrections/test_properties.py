@@ -7,7 +7,7 @@ import pytest
 
 from clustering.corrections.clusters import merge_clusters, rename_cluster
 from clustering.corrections.errors import ConflictError, CorrectionError
-from clustering.corrections.history import standing
+from clustering.corrections.history import active_corrections
 from clustering.corrections.links import add_link, remove_link
 from clustering.corrections.models import Correction
 from clustering.corrections.stories import add_stories, create_cluster, move_stories, remove_stories, split_cluster
@@ -15,7 +15,7 @@ from clustering.corrections.topics import create_topic, move_cluster, rename_top
 from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, KeepApart, Membership, survivor_id_of
 from clustering.writer.queue import has_work
-from clustering.writer.run import cluster_waiting, work_one_shift
+from clustering.writer.run import cluster_briefly, cluster_waiting
 from scraper.stories.store import store_imported
 from tests.clustering.corrections.editors import arrangement, reprint
 from tests.clustering.news import check_invariants, cluster, stories, story
@@ -54,7 +54,7 @@ def correct_at_random(chance, editor):
 
 def undo_at_random(chance, editor):
     """A refusal changes nothing. Where it names a later correction, that one is undone instead."""
-    correction, before = chance.choice(standing()), arrangement()
+    correction, before = chance.choice(active_corrections()), arrangement()
     while correction:
         try:
             return undo_correction(editor, correction.pk)
@@ -65,7 +65,7 @@ def undo_at_random(chance, editor):
     return None
 
 
-def homes():
+def main_clusters():
     return dict(Membership.objects.filter(main=True).values_list("story", "cluster"))
 
 
@@ -77,11 +77,11 @@ def pairs_kept_apart():
 def check_memberships():
     places = list(Membership.objects.values_list("story", "cluster"))
     assert len(places) == len(set(places))
-    home_of = homes()
-    assert set(home_of.values()) == set(Cluster.objects.live().values_list("pk", flat=True))
+    cluster_of = main_clusters()
+    assert set(cluster_of.values()) == set(Cluster.objects.live().values_list("pk", flat=True))
     assert not Cluster.objects.filter(merged_into__merged_into__isnull=False).exists()
     for copy, original in Membership.objects.filter(main=True).values_list("story", "reprint_of"):
-        assert home_of[copy] == home_of[original or copy]
+        assert cluster_of[copy] == cluster_of[original or copy]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -90,8 +90,8 @@ def test_undoing_everything_in_any_order_restores_the_start(editor, seed):
     for _ in range(14):
         correct_at_random(chance, editor)
         check_memberships()
-    assert standing().count() > 3
-    while standing().exists():
+    assert active_corrections().count() > 3
+    while active_corrections().exists():
         assert undo_at_random(chance, editor)
         check_memberships()
     assert arrangement() == start
@@ -101,24 +101,24 @@ def test_undoing_everything_in_any_order_restores_the_start(editor, seed):
 def test_batches_respect_corrections_and_no_id_is_lost(editor, seed):
     chance = random.Random(seed)
     for number in range(3, 8):
-        marks = set(Membership.objects.filter(main=True).values_list("pk", "story"))
+        membership_ids = set(Membership.objects.filter(main=True).values_list("pk", "story"))
         addresses = set(Cluster.objects.values_list("pk", flat=True))
         for _ in range(5):
-            undoing = standing().exists() and chance.random() < 0.3
+            undoing = active_corrections().exists() and chance.random() < 0.3
             (undo_at_random if undoing else correct_at_random)(chance, editor)
             check_memberships()
-        before, apart = homes(), pairs_kept_apart()
+        before, apart = main_clusters(), pairs_kept_apart()
 
         copy = reprint(chance.choice(EVENTS), number - 1, number)
         store_imported([*(story(event, number) for event in EVENTS), copy], live=True)
         while has_work():
             # The worker's writer catches up with what it remembers. The other starts afresh, as after a restart.
-            chance.choice([work_one_shift, work_one_shift, cluster_waiting])()
+            chance.choice([cluster_briefly, cluster_briefly, cluster_waiting])()
 
         survivor = dict(Cluster.objects.survivor_pairs())
-        assert {pk: survivor[home] for pk, home in before.items()}.items() <= homes().items()
+        assert {pk: survivor[before_id] for pk, before_id in before.items()}.items() <= main_clusters().items()
         assert pairs_kept_apart() == apart
-        assert marks <= set(Membership.objects.values_list("pk", "story"))
+        assert membership_ids <= set(Membership.objects.values_list("pk", "story"))
         assert addresses <= survivor.keys()
         check_memberships()
         check_invariants()

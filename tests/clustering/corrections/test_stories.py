@@ -18,12 +18,12 @@ from tests.clustering.news import cluster, groups, membership, stories, story
 
 def test_a_removed_story_gets_a_cluster_of_its_own_with_its_reprints(editor, news):
     fire, _, _ = news
-    marks = set(Membership.objects.values_list("pk", "story"))
+    membership_ids = set(Membership.objects.values_list("pk", "story"))
     correction = remove_stories(editor, fire, ids("fire-3"))
     assert ["fire-3", "fire-3-copy-0"] in groups()
     assert (home("fire-0"), membership("fire-0").cluster.story_count) == (fire, 3)
     assert membership("fire-3").cluster.headline == membership("fire-3").cluster.topic.name == story("fire", 3).title
-    assert set(Membership.objects.values_list("pk", "story")) == marks
+    assert set(Membership.objects.values_list("pk", "story")) == membership_ids
     assert (correction.author, correction.summary.count("and 1 reprint from")) == (editor, 1)
 
 

@@ -14,9 +14,11 @@ from tests.clustering.news import cluster, groups, membership, stories, story
 
 CORRECTIONS = {
     "remove": lambda editor, fire, vote, fair: remove_stories(editor, fire, ids("fire-0", "fire-3")),
-    "remove a second": lambda editor, fire, vote, fair: remove_stories(editor, vote, ids("fire-1")),
+    "remove a secondary membership": lambda editor, fire, vote, fair: remove_stories(editor, vote, ids("fire-1")),
     "move a reprint": lambda editor, fire, vote, fair: move_stories(editor, fire, ids("fire-3-copy-0"), vote),
-    "move onto a second": lambda editor, fire, vote, fair: move_stories(editor, fire, ids("fire-1"), vote),
+    "move onto a secondary membership": lambda editor, fire, vote, fair: move_stories(
+        editor, fire, ids("fire-1"), vote
+    ),
     "move the last": lambda editor, fire, vote, fair: move_stories(editor, fair, ids("fair-0"), vote),
     "add": lambda editor, fire, vote, fair: add_stories(editor, ids("fire-3"), fair),
     "create": lambda editor, fire, vote, fair: create_cluster(editor, ids("fire-3", "fair-0"), "Both"),

@@ -69,8 +69,8 @@ def test_a_huge_event_fills_a_few_clusters_and_none_passes_three_times_the_cap(b
 
 
 def test_the_bar_rises_steadily_past_the_cap():
-    bar = Detector(shipped_scorer(), cap=10).bar
-    assert bar(2) == bar(10) < bar(15) < bar(20) < bar(30) < 1 < bar(31)
+    threshold = Detector(shipped_scorer(), cap=10).threshold
+    assert threshold(2) == threshold(10) < threshold(15) < threshold(20) < threshold(30) < 1 < threshold(31)
 
 
 def test_reprints_do_not_count_towards_the_cap():
@@ -130,7 +130,7 @@ def test_a_round_up_belongs_to_both_events_and_merges_neither():
     )
     detector = Detector(shipped_scorer())
     *_, last = outcomes([*stories(["fire", "vote"], 5), both], 10, detector)
-    [main], [second] = last.placements, last.second_placements
+    [main], [second] = last.placements, last.secondary_placements
     assert {main.cluster, second.cluster} == {1, 2} and not last.merges
     assert detector.pool.get([main.cluster, second.cluster])["size"].tolist() == [6, 5]
 

@@ -3,7 +3,7 @@ import pytest
 from clustering.engine.detection.centroids import from_stories
 from clustering.engine.text.analysis import Analyser, Article
 from clustering.engine.text.frequencies import Frequencies
-from clustering.engine.topics.naming import Described, name_topic
+from clustering.engine.topics.naming import ClusterText, name_topic
 from clustering.engine.topics.place_and_subject_terms import place_term
 from clustering.engine.topics.records import from_clusters, subjects_of
 
@@ -42,12 +42,14 @@ def test_words_suggest_a_subject(text, subject):
 
 def test_a_name_is_made_of_whole_phrases_that_clusters_share():
     clusters = [
-        Described("Inquiry questions Mayor Ada Quill", "The ferry was late.", ["Quill", "inquiry", "ferry"]),
-        Described("Ferries stop as Ada Quill resigns", "An inquiry goes on.", ["Quill", "resigns", "inquiry"]),
+        ClusterText("Inquiry questions Mayor Ada Quill", "The ferry was late.", ["Quill", "inquiry", "ferry"]),
+        ClusterText("Ferries stop as Ada Quill resigns", "An inquiry goes on.", ["Quill", "resigns", "inquiry"]),
     ]
     assert name_topic(clusters) == "Ada Quill, inquiry"
 
 
 def test_clusters_that_share_no_phrase_are_named_by_the_first_headline():
-    assert name_topic([Described("Dam opens", "", ["dam"]), Described("River rises", "", ["river"])]) == "Dam opens"
-    assert name_topic([Described(each, "", ["地震", "東京"]) for each in ("東京で地震", "地震の被害")]) == "東京で地震"
+    assert name_topic([ClusterText("Dam opens", "", ["dam"]), ClusterText("River rises", "", ["river"])]) == "Dam opens"
+    assert (
+        name_topic([ClusterText(each, "", ["地震", "東京"]) for each in ("東京で地震", "地震の被害")]) == "東京で地震"
+    )

@@ -153,7 +153,7 @@ def test_a_restart_between_batches_changes_no_topic(seed, monkeypatch):
             for batch in batches:
                 store_imported(batch, live=False)
                 while writer.step():
-                    writer.rest()
+                    writer.release_lease()
                     writer = Writer() if restart else writer
             assert_summaries_are_current()
             result = set(Story.objects.values_list("imported_id", "memberships__cluster__topic"))

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from clustering.engine.text.analysis import Article
 from clustering.engine.tracking import thresholds
-from clustering.engine.tracking.following import Reader, follow
+from clustering.engine.tracking.following import SimulatedReader, follow
 from clustering.engine.tracking.learned import LearnedTracker
 from clustering.engine.tracking.search_terms import main_place_names
 from clustering.evaluation.labelled import LabelledSet
-from clustering.evaluation.tracking import okapi_baseline as okapi
+from clustering.evaluation.tracking import okapi_baseline
 from clustering.evaluation.tracking.protocol import LabelledStream
 from demo.stories import load_stories
 
@@ -53,7 +53,7 @@ def test_a_story_above_the_merge_threshold_changes_the_scores_of_later_stories_o
 def test_a_simulated_reader_judges_only_the_first_reports():
     tracker = Scripted([9, 0, 2, 2, 9])
 
-    follow(tracker, np.arange(5), 5, Reader(relevant={2}, threshold=1, verdicts_left=2))
+    follow(tracker, np.arange(5), 5, SimulatedReader(relevant={2}, threshold=1, verdicts_left=2))
 
     assert (tracker.verdicts, tracker.merged) == ({0: False, 2: True}, [4])
 
@@ -134,9 +134,9 @@ def test_okapi_is_the_formula_of_the_study():
 
     def importance(word):
         overall, in_topic = (sum(word in stories[place] for place in places) for places in (range(6), (0, 4)))
-        return math.log((6 - overall + 0.5) / (overall + 0.5)) + 2 * okapi.LAMBDA * in_topic / (overall + 2)
+        return math.log((6 - overall + 0.5) / (overall + 0.5)) + 2 * okapi_baseline.LAMBDA * in_topic / (overall + 2)
 
-    tracker = okapi.OkapiTracker(okapi.OkapiStream(articles(*texts)), seed=0)
+    tracker = okapi_baseline.OkapiTracker(okapi_baseline.OkapiStream(articles(*texts)), seed=0)
     tracker.merge([4])
 
     sums = [sum(t * weights(member).get(w, 0) * importance(w) for w, t in weights(5).items()) for member in (0, 4)]

@@ -62,7 +62,7 @@ def test_restarts_and_a_second_writer_do_not_change_the_result(monkeypatch, seed
                 while queue.has_work():
                     writer = choose_writer()
                     assert writer.step()
-                    writer.rest()
+                    writer.release_lease()
             results.append(result())
     assert results[0] == results[1] == results[2]
 
@@ -82,14 +82,14 @@ def test_a_second_writer_waits_for_the_lease():
     first.step()
     store_imported([story("fire")])
     assert not second.step()
-    first.rest()
+    first.release_lease()
     assert second.step() and groups() == [["fire-0"]]
 
 
 def test_a_writer_that_outlasts_its_lease_stores_nothing_twice(monkeypatch):
     slow = Writer()
     store_imported(stories(["fire", "vote"], 2))
-    interrupt_next_batch(monkeypatch, lambda: (slow.rest(), cluster_waiting()))
+    interrupt_next_batch(monkeypatch, lambda: (slow.release_lease(), cluster_waiting()))
     slow.step()
     store_imported([story("fire", 2)])
     slow.step()
@@ -124,10 +124,10 @@ def test_a_story_deleted_in_mid_batch_holds_up_no_other(monkeypatch):
 
 def test_an_idle_worker_unloads_the_language_identifier(monkeypatch):
     store_imported([story("fire", language="")])
-    run.work_one_shift()
+    run.cluster_briefly()
     assert languages._identifier.cache_info().currsize == 1
     monkeypatch.setattr(run, "IDLE_SECONDS", 0)
-    run.work_one_shift()
+    run.cluster_briefly()
     assert languages._identifier.cache_info().currsize == 0
 
 
