@@ -55,7 +55,7 @@ def token_runs(text: str) -> Counter[tuple[str, ...]]:
 
 
 def score(pairs: list[tuple[str, str]]) -> str:
-    """Of (found, expected) texts. A page with nothing found has a precision and a recall of 0."""
+    """Score pairs of found and expected texts. A page with nothing found has a precision and a recall of 0."""
     precisions, recalls = [], []
     for found, expected in pairs:
         found_runs, expected_runs = token_runs(found), token_runs(expected)

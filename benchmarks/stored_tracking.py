@@ -17,7 +17,7 @@ from clustering.evaluation.tracking.protocol import Run, errors_at
 
 
 def run_stored(path: Path) -> list[Run]:
-    """A story takes its cluster's score."""
+    """Track each topic of the file. Trackers score clusters, so each story is given the score of its cluster."""
     from clustering.evaluation.files import read_records
     from clustering.evaluation.tracking.measuring import read_stream
     from clustering.models import Membership

@@ -27,7 +27,7 @@ from demo.stories import load_stories
 
 # Model-labelled: the events of `politics` that make up each storyline. Every other event is a storyline of its own.
 POLITICS_STORYLINES = Path(__file__).with_name("politics_storylines.json")
-# Their events are unrelated, however alike, so each is a storyline.
+# In these sets the events are unrelated, however alike, so each is its own storyline. The numbers are training weights.
 LOOK_ALIKES = {"shootings": 1.0, "confusable": 0.3}
 STORYLINES_WEIGHT = 2
 LIVE_BATCH = 10

@@ -20,12 +20,14 @@ _CACHE_SECONDS = 60
 
 
 class Breaking(NamedTuple):
+    """A breaking cluster, with the number of outlets that first reported it during the last `WINDOW`."""
+
     cluster_id: int
-    outlets_gained: int  # within the window
+    outlets_gained: int
 
 
 def breaking_now() -> list[Breaking]:
-    """Fastest first. It is worked out once for each batch of stories, and at least once a minute."""
+    """The breaking clusters, fastest first. The list is cached until the clusters change, or for a minute at most."""
     key = f"breaking:{current_generation()}"
     found: list[Breaking] | None = cache.get(key)
     if found is None:
@@ -35,8 +37,9 @@ def breaking_now() -> list[Breaking]:
 
 
 def find_breaking(now: datetime) -> list[Breaking]:
-    """A cluster breaks when, within the window, it gains as many outlets as most shared news ever gets, and a third
-    of its own.
+    """The clusters that gained an unusual number of outlets during the last `WINDOW`.
+
+    The gain must also be a third of the cluster's outlets, so that a large and older event does not keep breaking.
     """
     start = now - WINDOW
     newest = Cluster.objects.live().order_by("-last_published")
@@ -54,6 +57,6 @@ def find_breaking(now: datetime) -> list[Breaking]:
 
 
 def _unusual_gain(outlet_counts: list[int]) -> int:
-    """The upper quartile of the clusters that have several outlets, so that it suits the number of sources."""
+    """The upper quartile of the outlet counts above one. It rises with the number of sources that are followed."""
     shared = sorted(count for count in outlet_counts if count > 1)
     return max(FEWEST_OUTLETS, shared[len(shared) * 3 // 4] if len(shared) >= _FEWEST_COMPARED else 0)

@@ -20,15 +20,17 @@ from clustering.topics.summaries import refresh_topics
 
 
 def writer_state() -> WriterState:
-    # Counting from the clock, a database made afresh never repeats a generation that some writer remembers.
+    # The first generation comes from the clock. If the database is replaced under a running writer, the new one then
+    # cannot repeat a generation that the writer takes to be current.
     return WriterState.objects.get_or_create(pk=1, defaults={"generation": time.time_ns() // 1000})[0]
 
 
 @contextmanager
 def changing_clusters() -> Iterator[set[int]]:
-    """A transaction that excludes the writer's commits and other changes. Add every cluster touched to the set.
+    """A transaction during which nobody else can change clusters. Add the id of each cluster that you change to the
+    set.
 
-    A cluster left with no stories must be merged into another, or it is deleted.
+    A cluster that is left with no stories is deleted, unless it has been merged into another.
     """
     with transaction.atomic():
         writer_state()
@@ -40,6 +42,7 @@ def changing_clusters() -> Iterator[set[int]]:
 
 
 def _mark_stale(cluster_ids: Collection[int]) -> None:
+    """Delete the emptied clusters, refresh the summaries of the rest, and queue those for the writer to rebuild."""
     live = Cluster.objects.live().filter(pk__in=cluster_ids)
     topic_ids = set(Cluster.objects.filter(pk__in=cluster_ids).values_list("topic_id", flat=True))
     empty = list(live.filter(memberships=None).values_list("pk", flat=True))

@@ -9,7 +9,7 @@ from clustering.search.index import remove_stories
 
 
 def remove_from_clusters(story_ids: Sequence[int], **signal: Any) -> None:
-    """Call this in the transaction that deletes the stories, before they go."""
+    """Receives `deleting_stories`, which is sent in the transaction that deletes the stories, before they go."""
     with changing_clusters() as changed:
         remove_stories(story_ids)
         memberships = Membership.objects.filter(story__in=story_ids)
@@ -19,7 +19,7 @@ def remove_from_clusters(story_ids: Sequence[int], **signal: Any) -> None:
 
 
 def _promote_reprints(originals: Sequence[int]) -> None:
-    """The earliest copy of each takes its place."""
+    """Make the earliest reprint of each deleted story the original of the other reprints."""
     replacements: dict[int | None, int] = {}
     for copy in Membership.objects.filter(reprint_of__in=originals).order_by("published", "pk"):
         replacement = replacements.setdefault(copy.reprint_of_id, copy.story_id)

@@ -11,7 +11,7 @@ _STORIES_AT_ONCE = 1000
 
 
 def exported_stories() -> Iterator[dict[str, Any]]:
-    """Every story in the order stored. `id` and `reprint_of` are the imported id where there is one."""
+    """Every story, in the order stored. `id` and `reprint_of` hold the imported id for a story that has one."""
     stories = Story.objects.order_by("pk").values_list(
         "pk", "imported_id", "url", "title", "text", "published", "outlet", "language"
     )

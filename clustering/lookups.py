@@ -10,7 +10,7 @@ from clustering.models import Cluster, Topic, WriterState
 
 
 def current_generation() -> int | None:
-    """It rises whenever stories join or leave a cluster. None until the first do."""
+    """A number that rises whenever clusters change, for use in cache keys. It is None until the first change."""
     return next((generation for (generation,) in _generations()), None)
 
 
@@ -19,7 +19,7 @@ def clusters_by_id(cluster_ids: Iterable[int]) -> dict[int, Cluster]:
 
 
 def load_topic(cluster: Cluster) -> None:
-    """Fills in `cluster.topic`."""
+    """Set `cluster.topic` from a prepared query, which is quicker than letting the ORM fetch it."""
     for topic in _topics(cluster.topic_id):
         cluster.topic = topic
 

@@ -1,3 +1,5 @@
+"""Clusters, topics and memberships, the rules that editors set, and the engine's stored state."""
+
 from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeVar
 
@@ -88,14 +90,17 @@ def _index_where_set(field: str) -> models.Index:
 
 
 def _summary_story(meaning: str) -> "models.ForeignKey[Story | None, Story | None]":
-    """Deleting a story refreshes its clusters' summaries, so these need neither an index nor a constraint."""
+    """A reference to a story.
+
+    It needs no index or constraint, as deleting a story refreshes its clusters' summaries.
+    """
     return models.ForeignKey(
         Story, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False, help_text=meaning
     )
 
 
 class Topic(Mergeable):
-    """Clusters that form one running storyline. Its row outlasts them, so that its id is never used again."""
+    """The clusters of one running storyline. An emptied topic keeps its row, so that its id is never used again."""
 
     name = models.CharField(max_length=200)
     renamed = models.BooleanField(default=False, db_default=False, help_text="An editor chose the name, so it stays.")
@@ -176,7 +181,11 @@ class Cluster(Mergeable):
 
 
 class Membership(models.Model):
-    """A story's place in a cluster. Ids only grow and outlast merges, so an id marks what a reader has seen."""
+    """A story's place in a cluster.
+
+    A story has one main membership, and may have secondary ones in other clusters that it also covers. Ids only grow
+    and outlast merges, so the highest id that a reader has seen serves as their watermark.
+    """
 
     cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="memberships")
     story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="memberships")
@@ -216,7 +225,7 @@ class KeepApart(models.Model):
 
 
 class Link(models.Model):
-    """An editor's word on two clusters: a link that they added, or that no automatic link is to be shown."""
+    """An editor's decision on two clusters: either a link that they added, or that no automatic link is to be shown."""
 
     class Kind(models.TextChoices):
         """What the target is to the origin."""
@@ -241,7 +250,7 @@ class Link(models.Model):
 
 
 class Centroid(models.Model):
-    """A live cluster as the engine knows it. Its stories can always give this again."""
+    """The engine's record of a live cluster. It can always be rebuilt from the cluster's stories."""
 
     cluster = models.OneToOneField(Cluster, primary_key=True, on_delete=models.CASCADE, related_name="centroid")
     last_day = models.FloatField(db_index=True, help_text="Of its newest story, in days since 1970.")
@@ -253,7 +262,7 @@ class Centroid(models.Model):
 
 
 class TopicCentroid(models.Model):
-    """A topic as the engine knows it. Its clusters' centroids can always give this again."""
+    """The engine's record of a topic. It can always be rebuilt from the centroids of the topic's clusters."""
 
     topic = models.OneToOneField(Topic, primary_key=True, on_delete=models.CASCADE, related_name="+")
     running = models.BooleanField(help_text="It has more than one cluster.")
@@ -277,7 +286,7 @@ class StaleCluster(models.Model):
 
 
 class WriterState(models.Model):
-    """One row: who may write clusters now, and how far the clusters have come."""
+    """A single row, which holds the writer's lease and the generation that every change to clusters raises."""
 
     generation = models.BigIntegerField(default=0, help_text="Rises with every batch and every correction.")
     last_cluster_id = models.BigIntegerField(default=0, help_text="Ids are never used twice.")

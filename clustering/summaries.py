@@ -12,7 +12,7 @@ from clustering.models import Cluster, Membership
 from scraper.models import Story
 
 LEADING_OUTLETS = 4
-# Being this much fresher is worth 2.7 times the outlets.
+# A cluster that is this much newer ranks as high as one with 2.7 (e) times the outlets.
 RANK_SECONDS = 12 * 3600
 
 
@@ -25,7 +25,7 @@ class Member(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Named as the fields of `Cluster`."""
+    """A cluster's counts, dates and rank. The fields have the same names as those of `Cluster`."""
 
     first_report_id: int
     leading_outlets: list[str]
@@ -48,13 +48,14 @@ def read_members(cluster_ids: Collection[int]) -> dict[int, list[Member]]:
 
 
 def tally(members: Sequence[Member]) -> Tally:
-    """A story that belongs mainly elsewhere is counted as a story, but adds no outlet and moves no date."""
+    """A secondary membership counts as a story, but adds no outlet and changes no date."""
     own = sorted(
         [member for member in members if member.main] or members, key=lambda member: (member.published, member.story_id)
     )
     originals = [member for member in own if member.reprint_of is None] or own
     outlets = Counter(member.outlet for member in originals if member.outlet)
-    # One straggler should not bring an old event back to the top.
+    # The rank uses a recent story but not the newest, so that one late report cannot bring an old event back to the
+    # top.
     recent = originals[len(originals) * 2 // 3 if len(originals) > 3 else len(originals) // 2].published
     return Tally(
         first_report_id=own[0].story_id,
@@ -69,7 +70,10 @@ def tally(members: Sequence[Member]) -> Tally:
 
 
 def refresh_summaries(cluster_ids: Collection[int]) -> None:
-    """A cluster that has lost its central story is headed by its first report until the writer chooses again."""
+    """Recount these clusters.
+
+    One that has lost its central story is headed by its first until the writer rebuilds it.
+    """
     members_of = read_members(cluster_ids)
     for cluster in Cluster.objects.filter(pk__in=members_of):
         members = members_of[cluster.pk]

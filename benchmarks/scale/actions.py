@@ -1,4 +1,4 @@
-"""What changes something: profile updates, trackers and corrections, on the clusters that lead the news."""
+"""Times profile updates, trackers and corrections, on the top-ranked clusters."""
 
 import time
 from collections import defaultdict

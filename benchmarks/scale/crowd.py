@@ -46,7 +46,7 @@ def _publish(publisher: Visitor, outlets: Outlets, end: float) -> None:
 
 
 def _browse(end: float, visitor: Visitor, paths: dict[str, list[str]]) -> list[float | None]:
-    """Each page's seconds, or None for an error. Someone whose page is late opens the next as soon as it comes."""
+    """The seconds that each page took, or None for an error. After a late page, the next is opened at once."""
     choices = random.Random(visitor.number)
     results: list[float | None] = []
     due = time.monotonic() + choices.random()

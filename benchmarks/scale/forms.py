@@ -1,4 +1,7 @@
-"""Other kinds of news, made from English articles. The respelt ones name languages that have no word list."""
+"""Makes other kinds of news from English articles: shorter, longer, or in other scripts.
+
+Those in other scripts claim a language that has no word list, since their words are made up.
+"""
 
 import string
 import zlib

@@ -1,4 +1,4 @@
-"""The whole import beside the centroid peer, which stores nothing."""
+"""Times a whole import, and compares it with the reference centroid clusterer, which stores nothing."""
 
 import json
 import subprocess

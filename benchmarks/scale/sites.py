@@ -12,7 +12,10 @@ BROKEN_EVERY = 20
 
 
 def start_sites(count: int, articles: Sequence[bytes] = ()) -> list[str]:
-    """Their feeds. With `articles`, which are gzipped pages, the items lead to those and no feed is broken."""
+    """Start the sites, and return the addresses of their feeds.
+
+    If gzipped pages are given as `articles`, the feeds' items lead to those, and no feed is broken.
+    """
 
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(ConnectionError, asyncio.IncompleteReadError):

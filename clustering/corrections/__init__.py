@@ -1,1 +1,1 @@
-"""What editors do to clusters, topics and links. docs/corrections.md lists the operations and how each is undone."""
+"""What editors do to clusters, topics and links, and how it is undone. See docs/internals/corrections.md."""

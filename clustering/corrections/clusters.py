@@ -63,7 +63,7 @@ def _renames(cluster: Cluster) -> QuerySet[Correction]:
 
 def _set_name(edit: Edit, cluster: Cluster, name: str) -> None:
     cluster.renamed = bool(name)
-    # The story that headed a merged cluster may be gone. If the cluster comes back, it is headed afresh.
+    # A merged cluster's central story may have been deleted. Its headline is then chosen if the merge is undone.
     central = Story.objects.filter(pk=cluster.headline_story_id or 0).first()
     automatic = present(central.title, central.text, central.outlet).headline if central else cluster.headline
     cluster.headline = name or automatic

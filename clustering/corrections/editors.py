@@ -1,4 +1,4 @@
-"""Who may correct."""
+"""The permission that corrections need, and the group of users who have it."""
 
 from django.contrib.auth.models import Group, Permission, User
 from django.core.exceptions import PermissionDenied
@@ -13,7 +13,7 @@ def require_editor(user: User) -> None:
 
 
 def create_editors_group(using: str, **_: object) -> None:
-    """Runs after each migration: Django makes permissions only then."""
+    """This runs after migrating instead of in a migration, because Django creates the permissions only then."""
     app_label, codename = PERMISSION.split(".")
     group, _created = Group.objects.using(using).get_or_create(name=EDITORS)
     group.permissions.add(*Permission.objects.using(using).filter(content_type__app_label=app_label, codename=codename))

@@ -18,7 +18,7 @@ from clustering.models import Cluster, Membership
 
 @dataclass
 class Edit:
-    """A correction being made or undone, and the clusters whose summaries and centroids must follow."""
+    """A correction that is being made or undone, with the ids of the clusters that it has changed so far."""
 
     correction: Correction
     changed: set[int]
@@ -26,7 +26,10 @@ class Edit:
 
 @contextmanager
 def correcting(author: User, kind: Correction.Kind) -> Iterator[Edit]:
-    """Corrections and batches take turns, so what is read inside the block holds until it ends."""
+    """Make and record one correction.
+
+    No batch or other correction can run meanwhile, so whatever is read inside the block stays true until it ends.
+    """
     require_editor(author)
     with changing_clusters() as changed:
         correction = Correction.objects.create(author=author, kind=kind)
@@ -36,18 +39,21 @@ def correcting(author: User, kind: Correction.Kind) -> Iterator[Edit]:
 
 
 def active_corrections() -> QuerySet[Correction]:
-    """Those that have not been undone, newest first."""
+    """The corrections that have not been undone, newest first."""
     return Correction.objects.filter(undone_at=None)
 
 
 def require_latest(correction: Correction, related: QuerySet[Correction]) -> None:
-    """Undo never overrides a later decision."""
+    """Refuse to undo a correction if a related one came after it, since that later decision would be lost."""
     if later := related.filter(pk__gt=correction.pk).first():
         raise ConflictError("A later correction builds on this one. Undo that first:", later)
 
 
 def require_unchanged(seen: int | None, related: QuerySet[Correction], message: str) -> None:
-    """`seen` is `latest_correction()` as it was when the editor looked. None means that they do not mind."""
+    """Refuse if a related correction was made after the editor opened the form.
+
+    `seen` is what `latest_correction()` gave at that time. None skips the check.
+    """
     if seen is not None and (later := related.filter(pk__gt=seen).first()):
         raise ConflictError(message, later)
 
@@ -57,7 +63,7 @@ def latest_correction() -> int:
 
 
 def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
-    """Newest first. A cluster's history includes that of the clusters merged into it."""
+    """All corrections or one cluster's, newest first. A cluster's include those of the clusters merged into it."""
     corrections = Correction.objects.select_related("author", "undone_by")
     if cluster_id is None:
         return corrections
@@ -66,7 +72,10 @@ def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
 
 
 def editors_placements(cluster_ids: Collection[int]) -> dict[int, str]:
-    """By membership id, the kind of correction that put it in its cluster. Its score and terms are from before."""
+    """For each membership that an editor put in these clusters, the kind of correction that did it.
+
+    Pages show this instead of the membership's score and terms, which explain the engine's earlier choice.
+    """
     return dict(_active_moves(cluster_ids))
 
 

@@ -85,6 +85,7 @@ def _links_between(cluster: Cluster, other: Cluster) -> list[TypedLink]:
 
 
 def _about(link_id: int) -> QuerySet[Correction]:
+    """The active corrections that added or removed this link."""
     return active_corrections().filter(details__link=link_id)
 
 

@@ -1,4 +1,4 @@
-"""Finds what an editor named, and refuses if it is no longer as they saw it."""
+"""Looks up the clusters, topics and stories that an editor chose, and refuses if they have changed meanwhile."""
 
 from collections.abc import Collection
 
@@ -46,7 +46,7 @@ def _checked_stories(story_ids: Collection[int]) -> set[int]:
 
 
 def members_with_reprints(cluster: Cluster | None, story_ids: Collection[int]) -> list[Membership]:
-    """The memberships of these stories and their reprints: in the cluster, or without one their main ones."""
+    """The memberships that these stories and their reprints have in the cluster. Given no cluster, their main ones."""
     chosen = _checked_stories(story_ids)
     reprints = Membership.objects.filter(reprint_of__in=chosen).values_list("story", flat=True)
     everywhere = sorted(Membership.objects.filter(story__in=chosen.union(reprints)), key=lambda member: member.pk)

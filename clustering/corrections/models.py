@@ -9,7 +9,7 @@ _FORMER_EDITOR = "a former editor"
 
 
 class Correction(models.Model):
-    """One act of an editor, with what is needed to take it back."""
+    """One change made by an editor, with what is needed to undo it."""
 
     class Kind(models.TextChoices):
         REMOVE_STORIES = "remove_stories"
@@ -76,7 +76,10 @@ class Move(models.Model):
 
 
 class Redirect(models.Model):
-    """A correction emptied this cluster, or the one that it had been merged into."""
+    """Records that a correction made `cluster` lead to another, so that undo can reverse that.
+
+    `emptied` is the cluster that lost its last story. `cluster` is that one, or one merged into it earlier.
+    """
 
     correction = models.ForeignKey(Correction, models.CASCADE, related_name="redirects")
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="+")

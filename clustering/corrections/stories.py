@@ -99,6 +99,7 @@ def create_cluster(author: User, story_ids: Collection[int], name: str = "", see
 
 
 def _require_remainder(source: Cluster, leaving: Sequence[Membership]) -> None:
+    """Refuse a correction that would leave the source without a story whose main cluster it is."""
     if not source.memberships.filter(main=True).exclude(pk__in=[member.pk for member in leaving]).exists():
         raise CorrectionError(
             f"That would leave {quoted(source)} with no story of its own. Move them to another cluster, or merge it."
@@ -114,7 +115,7 @@ def _move_to_new_cluster(edit: Edit, members: Sequence[Membership], source: Clus
 
 
 def _own_clusters(source: Cluster, members: Sequence[Membership]) -> dict[Membership, Cluster]:
-    """A new cluster in a new topic for each story, shared with its reprints."""
+    """Make a new cluster and topic for each story, which its reprints share. Returns each membership's cluster."""
     originals = originals_among(members)
     topics = Topic.objects.bulk_create(Topic() for _ in originals)
     clusters = Cluster.objects.bulk_create(_blank_cluster(source, topic.pk) for topic in topics)
@@ -123,7 +124,7 @@ def _own_clusters(source: Cluster, members: Sequence[Membership]) -> dict[Member
 
 
 def _blank_cluster(source: Cluster, topic_id: int, name: str = "") -> Cluster:
-    """Its summary is filled in when the correction ends."""
+    """An unsaved cluster. The source's dates and rank stand in until the correction ends and they are worked out."""
     return Cluster(
         topic_id=topic_id,
         headline=name,

@@ -20,7 +20,8 @@ _STORIES_SEARCHED = 300
 _STORIES_READ = 5
 _OPENING = 1200
 _TERMS_SHARED = 2
-# Search ranks the newest matches, so it is asked twice: for an event's own days, and for the weeks around them.
+# The margins of time that are searched, one after the other. Search ranks only the newest matches, so the wide one
+# alone could miss the closest days.
 _REACHES = (timedelta(days=1), timedelta(days=30))
 
 
@@ -30,8 +31,8 @@ class Suggestion(NamedTuple):
 
 
 def similar_clusters(cluster: Cluster) -> list[Suggestion]:
-    """The likeliest to be the same event, or a related one, first."""
-    if not cluster.terms:  # an editor has just made it
+    """The clusters that may be on the same event or a related one, likeliest first."""
+    if not cluster.terms:  # An editor has just made it, and the writer has yet to find its terms.
         return clusters_for_stories([cluster.headline_story_id or 0], cluster.pk)
     text = " ".join([cluster.headline, cluster.extract, *cluster.terms])
     period = (cluster.first_published, cluster.last_published)
@@ -39,6 +40,7 @@ def similar_clusters(cluster: Cluster) -> list[Suggestion]:
 
 
 def clusters_for_stories(story_ids: Collection[int], leaving: int) -> list[Suggestion]:
+    """Clusters to which these stories might be moved from the cluster `leaving`."""
     stories = list(Story.objects.filter(pk__in=sorted(story_ids)[:_STORIES_READ]).order_by("published"))
     if not stories:
         return []
@@ -48,7 +50,7 @@ def clusters_for_stories(story_ids: Collection[int], leaving: int) -> list[Sugge
 
 
 def search_clusters(query: Query, other_than: int) -> list[Suggestion]:
-    """By their stories, and by the names that editors gave them."""
+    """The clusters that match the query in their stories, or in a name that an editor gave them."""
     naming = active_corrections().filter(kind__in=[Kind.RENAME_CLUSTER, Kind.CREATE_CLUSTER, Kind.SPLIT_CLUSTER])
     named = Cluster.objects.filter(pk__in=naming.values("cluster"), renamed=True, headline__icontains=query.text)
     ids = [*named.values_list("pk", flat=True)[:SHOWN], *_matching(query)[: 2 * SHOWN]]
@@ -56,7 +58,10 @@ def search_clusters(query: Query, other_than: int) -> list[Suggestion]:
 
 
 def topics_of(suggestions: Sequence[Suggestion], other_than: int, name: str = "") -> list[Topic]:
-    """The topics that editors have named so, or without a name their latest ones, and those of the clusters."""
+    """Topics to offer: those of the suggested clusters, and those that editors have named.
+
+    Given a `name`, the editors' topics that contain it come first. Otherwise their latest few come last.
+    """
     named = Topic.objects.filter(curated=True, renamed=True, name__icontains=name).order_by("-pk")
     found = [suggestion.cluster.topic for suggestion in suggestions]
     topics = [*named[:SHOWN], *found] if name else [*found, *named[: SHOWN // 2]]
@@ -64,7 +69,7 @@ def topics_of(suggestions: Sequence[Suggestion], other_than: int, name: str = ""
 
 
 def _keywords(title: str, text: str) -> list[str]:
-    """The title's longer words that the stories repeat most. Names come first."""
+    """The title's longer words, ordered by how often the text repeats them, with a bonus for capitalised ones."""
     words = dict.fromkeys(word for word in split_words(title) if len(word.encode()) > 3)
     return sorted(words, key=lambda word: (-min(text.count(word), 3) - word[0].isupper(), -len(word)))
 

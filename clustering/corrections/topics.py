@@ -1,4 +1,4 @@
-"""Corrections of topics. Each marks its topics as curated, so that the engine never merges them away."""
+"""Corrections of topics. Each flags the topics involved as curated, so that the engine never merges them away."""
 
 from collections.abc import Collection, Sequence
 
@@ -69,9 +69,10 @@ def undo_move_cluster(edit: Edit) -> None:
     for cluster_id, topic_id, fixed in former:
         cluster = Cluster.objects.filter(pk=cluster_id).first()
         if cluster is None:
-            continue  # deleted with its stories
+            continue  # It has been deleted with its stories.
         survivor = cluster.survivor
-        # When the engine merges such a cluster, the survivor takes the choice over, and its own former topic is lost.
+        # If the engine has merged the cluster since, the survivor took over the editor's choice of topic. The
+        # survivor's earlier topic was not recorded, so it cannot be put back.
         inherited = not cluster.is_live and survivor.topic_fixed and survivor.topic_id == correction.topic_id
         if inherited and not _topic_moves([survivor.pk]):
             raise ConflictError(
@@ -84,7 +85,7 @@ def undo_move_cluster(edit: Edit) -> None:
 
 
 def undo_create_topic(edit: Edit) -> None:
-    """Clusters that the engine has added keep the topic alive, under a name of its choosing."""
+    """Move the editor's clusters back. The topic stays, with an automatic name, as the engine may have added more."""
     require_latest(edit.correction, active_corrections().filter(topic=edit.correction.topic))
     undo_move_cluster(edit)
     _set_name(Topic.objects.get(pk=edit.correction.topic_id or 0), "")

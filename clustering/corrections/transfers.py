@@ -1,4 +1,7 @@
-"""The steps from which every correction of memberships is made. Each notes what undo will need."""
+"""The steps that corrections use to move stories between clusters.
+
+Each step saves a record of what it changed (a `Move`, a `Redirect` or a rule's id), which `undo_moves` reads.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,7 +12,11 @@ from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 
 
 def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
-    """Memberships keep their ids, which are readers' marks. A cluster left without a story of its own is merged."""
+    """Move each membership to its target cluster, and stop the engine from merging source and target again.
+
+    Memberships keep their ids, because readers' watermarks are such ids, and a moved story should not show as new. A
+    cluster that loses its last main story is merged into the one where its stories went.
+    """
     destinations = {member.cluster_id: target for member, target in targets.items()}
     edit.changed.update(destinations, [target.pk for target in targets.values()])
     _move_memberships(edit, targets)
@@ -24,7 +31,8 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     )
 
     rules = {(member.cluster_id, target.pk) for member, target in targets.items() if member.main}
-    # The rules of an emptied cluster follow it. A story that leaves a live one takes its own along.
+    # A story that was moved out of a cluster earlier must stay apart from it, wherever the story goes now. An emptied
+    # cluster needs no new rule for that, since the rules that name it also apply to its survivor.
     leaving = {each.story_id: to.pk for each, to in targets.items() if each.main and each.cluster_id not in emptied}
     moves = Move.objects.filter(story__in=leaving, main=True, correction__undone_at=None)
     earlier = list(moves.values_list("source_id", "story"))
@@ -34,12 +42,17 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
 
 
 def drop_secondary(edit: Edit, members: Sequence[Membership]) -> None:
+    """Delete these secondary memberships, and record them so that undo can create them again."""
     edit.changed.update(member.cluster_id for member in members)
     Move.objects.bulk_create(_move_of(edit, member) for member in members)
     Membership.objects.filter(pk__in=[member.pk for member in members]).delete()
 
 
 def keep_apart(edit: Edit, pairs: Iterable[tuple[int, int]]) -> None:
+    """Forbid the engine to merge each pair of clusters.
+
+    The correction keeps the rules' ids, for undo to delete them.
+    """
     rules = KeepApart.objects.bulk_create(
         KeepApart(cluster_id=one, other_id=other) for one, other in sorted(pairs) if one != other
     )
@@ -47,18 +60,22 @@ def keep_apart(edit: Edit, pairs: Iterable[tuple[int, int]]) -> None:
 
 
 def pin_stories(cluster_ids: Collection[int]) -> None:
-    """The engine places a story again when its text changes. That must not blur the line that an editor drew."""
+    """Keep these clusters' stories where they are. The engine would place one again if its text changed."""
     loose = Membership.objects.filter(cluster__in=cluster_ids, main=True, story__keep_together=None)
     KeepTogether.objects.bulk_create(KeepTogether(story_id=story) for story in loose.values_list("story", flat=True))
 
 
 def with_main_stories(cluster_ids: Collection[int]) -> set[int]:
-    """Those that are some story's main cluster."""
+    """Those of the clusters that are the main cluster of at least one story."""
     return set(Membership.objects.filter(cluster__in=cluster_ids, main=True).values_list("cluster", flat=True))
 
 
 def _move_memberships(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
-    """A story is in a cluster once at most, so where two of its memberships would meet, a second one ends."""
+    """Move the memberships, and record each move.
+
+    A story can be in a cluster only once, so where two of its memberships would meet, a secondary one is deleted. A
+    reprint that moves without its original stops counting as a reprint.
+    """
     everywhere = Membership.objects.filter(story__in=[member.story_id for member in targets])
     present = {(each.story_id, each.cluster_id): each for each in everywhere}
     with_them = {(member.story_id, target) for member, target in targets.items() if member.main}

@@ -1,3 +1,5 @@
+"""Undoes a correction of any kind."""
+
 from collections.abc import Callable
 
 from django.contrib.auth.models import User

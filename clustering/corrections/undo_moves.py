@@ -43,13 +43,13 @@ def undo_moves(edit: Edit) -> None:
     edit.changed.update(left, origins.values())
     _drop_duplicates(edit.changed)
 
-    # An editor has now said that a restored cluster is an event of its own, so its rule stays.
+    # By undoing a merge, the editor says that the restored cluster is a separate event, so its rule is kept.
     KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=restored).delete()
     _update_pins(edit.changed)
 
 
 def _restore_emptied(correction: Correction, refilled: Collection[int]) -> set[int]:
-    """Bring back the clusters that the correction emptied, and the addresses that led to them."""
+    """Make the clusters that the correction emptied live again, with those merged into them. Returns their ids."""
     redirected = defaultdict(list)
     for emptied, cluster in correction.redirects.filter(emptied__in=refilled).values_list("emptied", "cluster"):
         redirected[emptied].append(cluster)
@@ -59,7 +59,10 @@ def _restore_emptied(correction: Correction, refilled: Collection[int]) -> set[i
 
 
 def _move_back(moves: Sequence[Move], origins: Mapping[int, int]) -> dict[int, int]:
-    """Returns each cluster that was left, with one to which its stories went."""
+    """Move the memberships back, with any reprints that their stories have gained.
+
+    Returns a map from each cluster that lost stories to the cluster that received them.
+    """
     by_origin = defaultdict(list)
     for move in moves:
         by_origin[origins[move.source_id or 0]].append(move)
@@ -74,6 +77,7 @@ def _move_back(moves: Sequence[Move], origins: Mapping[int, int]) -> dict[int, i
 
 
 def _rejoin_originals(moves: Sequence[Move]) -> None:
+    """Make each reprint that was parted from its original count as a reprint again, if they now share a cluster."""
     for move in moves:
         member = Membership.objects.get(pk=move.membership_id)
         original = Membership.objects.filter(story=move.parted_from_id, main=True, reprint_of=None).first()
@@ -83,7 +87,7 @@ def _rejoin_originals(moves: Sequence[Move]) -> None:
 
 
 def _restore_secondary(moves: Sequence[Move], origins: Mapping[int, int]) -> None:
-    """Those that the correction deleted, or that a merge has made double since."""
+    """Create the secondary memberships again that the correction deleted, or that a later merge did as duplicates."""
     present = Membership.objects.in_bulk([move.membership_id for move in moves])
     published = dict(Story.objects.filter(pk__in=[move.story_id for move in moves]).values_list("pk", "published"))
     Membership.objects.bulk_create(
@@ -101,6 +105,7 @@ def _restore_secondary(moves: Sequence[Move], origins: Mapping[int, int]) -> Non
 
 
 def _move_secondary(emptied: Collection[int], destinations: Mapping[int, int]) -> None:
+    """Move the secondary memberships out of the emptied clusters, which are about to be merged."""
     for member in Membership.objects.filter(cluster__in=emptied):
         member.cluster_id = destinations[member.cluster_id]
         if Membership.objects.filter(story=member.story_id, cluster=member.cluster_id).exists():
@@ -110,7 +115,7 @@ def _move_secondary(emptied: Collection[int], destinations: Mapping[int, int]) -
 
 
 def _drop_duplicates(cluster_ids: Collection[int]) -> None:
-    """Merges since may have brought two memberships of one story together. The main one stays, or else the older."""
+    """Later merges may have put a story in one cluster twice. Keep its main membership, or else the older one."""
     members = Membership.objects.filter(cluster__in=cluster_ids).order_by("-main", "pk")
     seen, duplicates = set(), []
     for pk, cluster, story in members.values_list("pk", "cluster", "story"):
@@ -121,7 +126,7 @@ def _drop_duplicates(cluster_ids: Collection[int]) -> None:
 
 
 def _update_pins(cluster_ids: Collection[int]) -> None:
-    """A cluster's stories stay pinned for as long as some rule mentions it."""
+    """Pin the stories of the clusters that a `KeepApart` rule still names, and unpin those of the others."""
     survivor_of = dict(Cluster.objects.with_absorbed(cluster_ids).survivor_pairs())
     rules = KeepApart.objects.filter(Q(cluster__in=survivor_of) | Q(other__in=survivor_of)).values_list(
         "cluster", "other"

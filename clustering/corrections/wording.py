@@ -1,4 +1,4 @@
-"""How the history names things."""
+"""How stories, clusters and topics are named in the history of corrections and in refusals."""
 
 from collections.abc import Sequence
 

@@ -10,6 +10,7 @@ Period = tuple[float, float]
 
 
 def uncovered(period: Period, covered: Iterable[Period]) -> list[Period]:
+    """The parts of `period` that lie outside all the `covered` ones."""
     gaps = [period]
     for first, last in covered:
         below, above = float(np.nextafter(first, -np.inf)), float(np.nextafter(last, np.inf))
@@ -19,7 +20,10 @@ def uncovered(period: Period, covered: Iterable[Period]) -> list[Period]:
 
 
 def candidate_period(stored: QuerySet[Any], batch: Period, window_days: float, most: int) -> Period:
-    """The window on each side of the batch, shortened where the news is too dense to hold."""
+    """The batch's period with `window_days` added on each side.
+
+    It is shortened to hold no more than `most` of the stored rows up to the batch's end, and half as many after it.
+    """
     start, last_day, end = batch[0] - window_days, batch[1], batch[1] + window_days
     days = stored.values_list("last_day", flat=True)
     before = days.filter(last_day__range=(start, last_day)).order_by("-last_day")[most:]

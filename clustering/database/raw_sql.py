@@ -1,4 +1,4 @@
-"""What writing rows under ids of our own choosing needs."""
+"""Helpers for the rows that the writer inserts without the ORM."""
 
 from collections.abc import Container, Iterable
 
@@ -8,7 +8,7 @@ from django.db import connection, models
 
 
 def skip_used_ids(model: type[models.Model]) -> None:
-    """The engine numbers clusters and topics itself, which PostgreSQL's sequence has to be told."""
+    """Advance PostgreSQL's sequence past the ids that the engine chose, or the ORM's next insert would reuse one."""
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
             cursor.execute(statement)

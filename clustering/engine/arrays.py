@@ -1,4 +1,4 @@
-"""Array types, and the few tricks that let a whole batch be handled at once."""
+"""Array types, and the operations that let a whole batch be handled at once instead of in Python loops."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def run_lengths(starts: Integers, total: int) -> Integers:
 
 
 def places_in_runs(lengths: Integers) -> Integers:
-    """0, 1, 2, 0, 1 for runs of 3 and 2."""
+    """Each element's position within its run: 0, 1, 2, 0, 1 for runs of lengths 3 and 2."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 

@@ -16,7 +16,7 @@ analyser = Analyser()
 
 
 class Prepared(NamedTuple):
-    """Each list has one item a story."""
+    """The analysis of a batch, and lists with one item for each story."""
 
     analysis: Analysis
     languages: list[str]
@@ -44,9 +44,10 @@ def with_languages(articles: Sequence[Article], usual_languages: Sequence[str] =
 
 
 def start_helper() -> None:
-    """Run first in a helper process: it leaves Ctrl-C to its parent, and never outlives it."""
+    """Set up a helper process, so that it leaves Ctrl-C to its parent and never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Once it has freed so large a block, glibc keeps a batch's arrays for the next instead of faulting them in again.
+    # Freeing one large block raises glibc's threshold for returning memory to the system. Each batch then reuses the
+    # memory of the one before, which saves many page faults.
     bytes(30 << 20)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -47,4 +47,5 @@ class Scorer:
 
 @cache
 def shipped_scorer(package: str = "clustering.engine.detection") -> Scorer:
+    """The scorer whose weights are shipped in this package of the engine."""
     return Scorer.from_json(files(package).joinpath(WEIGHTS_FILE).read_text(encoding="utf-8"))

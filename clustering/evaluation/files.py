@@ -1,3 +1,5 @@
+"""Reads labelled story files. Their records come with the same language codes as stored stories have."""
+
 from django.core.management.base import CommandError
 from django.utils import timezone
 
@@ -27,7 +29,7 @@ def read_records(file: StoryFile) -> list[StoryRecord]:
 
 
 def read_labelled(file: StoryFile) -> LabelledSet:
-    """The stories as an import would date them. Each one's id is its place in `read_records`."""
+    """The file's stories, dated as an import would date them. Each one's id is its index in `read_records`."""
     records, now = read_records(file), timezone.now()
     articles = [
         Article(

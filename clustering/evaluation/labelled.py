@@ -13,7 +13,7 @@ from clustering.evaluation.replay import analyse_in_batches
 _SAMPLE_STORIES = 1200
 _YOUNG_STORIES = 100
 _FIRST_FETCH_STORIES = 16
-# Words of text that are kept.
+# How many words of a story's text are kept to imitate a full article, a feed's summary and a bare headline.
 _WHOLE, _SUMMARY, _HEADLINE = None, 35, 0
 
 
@@ -63,7 +63,7 @@ def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[tuple[LabelledSet,
 
 
 def _one_day(whole: LabelledSet, chance: random.Random, one_outlet: bool) -> LabelledSet:
-    """The first fetch of a new installation: each event has its hour, and there may be a single source."""
+    """Imitate a new installation's first fetch: all events fall within hours, and there may be a single source."""
     starts: dict[str, float] = {}
     articles = [
         article._replace(
@@ -88,7 +88,7 @@ def _within_a_few_days(whole: LabelledSet, chance: random.Random) -> LabelledSet
 
 
 def _with_dates(whole: LabelledSet, chance: random.Random) -> LabelledSet:
-    """Give an undated set likely dates, so that having dates says nothing about the kind of news."""
+    """Give an undated set plausible dates, so that the scorer cannot tell the training sets apart by their dates."""
     if whole.articles[-1].day - whole.articles[0].day > 1:
         return whole
     starts = {event: chance.uniform(0, 4) for event in sorted(set(whole.events.values()))}

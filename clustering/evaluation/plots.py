@@ -1,3 +1,5 @@
+"""Draws detection error trade-off (DET) curves."""
+
 import math
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Typed links between clusters, each with its evidence. docs/topics.md describes the kinds."""
+"""Typed links between clusters, each with its evidence. docs/internals/topics.md describes how they are found."""
 
 from clustering.links.shown import TypedLink, links_of
 

@@ -40,7 +40,7 @@ def links_across_topics(cluster: Cluster) -> Iterator[FoundLink]:
 
 
 def _also_about(cluster: Cluster, name: str) -> list[ComparedCluster]:
-    """A name that is all over the news links nothing by itself, so then another term must be shared too."""
+    """The other clusters that feature this name. If many do, the name means little, so they must share another term."""
     in_name = shared_terms(name.split(), cluster.terms)
     others = [other for other in _search(cluster, _phrase(name)) if in_name[-1] in other.terms]
     if len(others) < _COMMON_NAME_CLUSTERS:
@@ -63,7 +63,7 @@ def _search(cluster: Cluster, condition: Node) -> list[ComparedCluster]:
     """Clusters of other topics, from around the same time, in which a story meets the condition."""
     after, before = Not(Before(cluster.first_published - _DAYS_BEFORE)), Before(cluster.last_published + _DAYS_AFTER)
     query = Query("", all_of([condition, Language(cluster.language), after, before]))
-    # Its own stories match too, and must not use up the limit.
+    # The cluster's own stories match too, so the limit is raised to leave room for others.
     matching = newest_cluster_ids(query, _STORIES_SEARCHED + min(cluster.story_count, 2 * _STORIES_SEARCHED))
     others = _compared_clusters(matching)
     return [other for other in others if other.topic_id != cluster.topic_id]

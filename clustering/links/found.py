@@ -16,11 +16,11 @@ class FoundLink(NamedTuple):
     kind: Link.Kind
     cluster_id: int
     evidence: str
-    detail: str = ""  # the name that is shared, for the label
+    detail: str = ""  # the shared name, which the label shows
 
 
 class ComparedCluster(NamedTuple):
-    """Enough of a cluster to compare it, and much quicker to load."""
+    """The fields of a cluster that links are found from. They load much more quickly than the whole model."""
 
     pk: int
     topic_id: int
@@ -32,12 +32,13 @@ class ComparedCluster(NamedTuple):
 def comparison_query(
     build: Callable[[Id], QuerySet[Cluster]],
 ) -> Callable[[int | Iterable[int]], list[ComparedCluster]]:
-    """A prepared query of clusters that gives their sketches."""
+    """Like `prepared`, for a query of clusters, but each row is a `ComparedCluster`."""
     rows = prepared(lambda ids: build(ids).values_list(*ComparedCluster._fields))
     return lambda ids: list(map(ComparedCluster._make, rows(ids)))
 
 
 def shared_terms(own: Sequence[str], other: Sequence[str]) -> list[str]:
+    """Those of `own` that are also in `other`, ignoring case and a plural s."""
     theirs = {term.lower().removesuffix("s") for term in other}
     return [term for term in own if term.lower().removesuffix("s") in theirs]
 

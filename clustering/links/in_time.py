@@ -41,6 +41,7 @@ def _after(cluster_id: Id) -> QuerySet[Cluster]:
 
 @prepared
 def _overflow(cluster_id: Id, continued_id: Id) -> QuerySet[Any]:
+    """The cluster that this one continues because it was full, and those that continue this one."""
     return Cluster.objects.filter(Q(pk=continued_id) | Q(continues=cluster_id)).values_list("pk")[:_NEIGHBOURS]
 
 
@@ -49,17 +50,18 @@ def _others_in_topic(cluster_id: Id) -> QuerySet[Cluster]:
 
 
 def _own(cluster_id: Id, field: str) -> Subquery:
+    """A field of the cluster, as a subquery, because a prepared query can be given only ids."""
     return Subquery(Cluster.objects.filter(pk=cluster_id).values(field))
 
 
 def _same_day(cluster: Cluster, other: ComparedCluster) -> bool:
-    """Both began on one day, and neither was over before the other began."""
+    """Whether both began on the same day, and neither was over before the other began."""
     overlap = max(cluster.first_published, other.first_published) <= min(cluster.last_published, other.last_published)
     return overlap and cluster.first_published.date() == other.first_published.date()
 
 
 def _closest(cluster: Cluster, kind: Link.Kind, nearest_first: list[ComparedCluster]) -> Iterator[FoundLink]:
-    """The most alike, unless a nearer one is almost as alike."""
+    """A link to the cluster that shares the most terms, or to one nearer in time that shares only one fewer."""
     options = [(shared_terms(cluster.terms, other.terms), other) for other in nearest_first]
     most = max((len(shared) for shared, _ in options), default=0)
     for shared, other in options:

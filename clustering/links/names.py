@@ -16,19 +16,19 @@ _LANDMARK = regex.compile(
     r"|Ridge|River|Road|Sea|Square|Street|Valley)$"
 )
 _SHORTEST_ACRONYM = 3
-# Every noun has a capital there, so a capital shows no name.
+# These languages capitalise every noun, so a capital letter is no sign of a name.
 _CAPITALISING_LANGUAGES = ("de", "lb")
 
 
 class Names(NamedTuple):
-    """Weightiest first."""
+    """Each list has its most important name first."""
 
     people: list[str]
     places: list[str]
 
 
 def find_names(headline: str, extract: str, terms: list[str], language: str) -> Names:
-    """Only names that hold one of the cluster's terms count: the rest are mentioned in passing."""
+    """Only names that contain one of the cluster's terms count, since the rest are mentioned in passing."""
     words = headline.split()
     in_title_case = sum(word[0].isupper() for word in words) > len(words) / 2
     ranks = {term: rank for rank, term in enumerate(terms)}
@@ -53,7 +53,7 @@ def find_names(headline: str, extract: str, terms: list[str], language: str) -> 
 
 
 def _without_titles(run: list[str], ranks: dict[str, int]) -> str:
-    """A name of two words or an acronym, without the titles before it. One word alone is too often another's."""
+    """The acronym or the last two words of a name, or an empty string. A single word too often names someone else."""
     if run[-1].isupper() and len(run[-1]) >= _SHORTEST_ACRONYM and run[-1] in ranks:
         return run[-1]
     name = " ".join(run[-2:])
@@ -62,5 +62,5 @@ def _without_titles(run: list[str], ranks: dict[str, int]) -> str:
 
 @cache
 def _is_region() -> dict[str, bool]:
-    """Every known place. Countries and states are too large for sharing one to mean much."""
+    """For each known place, whether it is a country or a state. Sharing a place that large means little."""
     return {place.name: place.region for place in reversed(known_places())}

@@ -27,12 +27,12 @@ class TypedLink:
     label: str
     cluster: Cluster
     evidence: str
-    # The row, when an editor added the link.
+    # The id of the `Link` row, if an editor added the link.
     link_id: int | None = None
 
 
 def links_of(cluster: Cluster) -> list[TypedLink]:
-    """Each other cluster has at most one automatic link."""
+    """The cluster's links. There is at most one automatic link to any other cluster."""
     links, settled = _editors_links(cluster)
     found = _automatic_links(cluster)
     others = clusters_by_id(each.cluster_id for each in found)
@@ -55,7 +55,10 @@ def _automatic_links(cluster: Cluster) -> list[FoundLink]:
 
 
 def _editors_links(cluster: Cluster) -> tuple[list[TypedLink], set[int]]:
-    """The links that were added, and every cluster that an editor has had a word on. Both follow merges."""
+    """The links that editors added, and the ids of the clusters that must get no automatic link.
+
+    Those are the cluster itself and any that an editor has linked to it or unlinked. Both results follow merges.
+    """
     rows: list[Link] = _stored_links(cluster.pk)
     if not rows:
         return [], {cluster.pk}

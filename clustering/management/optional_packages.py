@@ -1,4 +1,4 @@
-"""Packages that only some commands need. Each is looked for first, so that no long run fails at its end."""
+"""Checks for the packages that only some commands need. They run first, so that a long run cannot fail at its end."""
 
 from importlib.util import find_spec
 

@@ -9,9 +9,9 @@ from scraper.models import Arrival
 
 
 def cluster_with_progress(errors: OutputWrapper) -> int:
-    """Returns how many stories had to be set aside, each of which is reported."""
+    """Cluster the waiting stories. Those that fail are reported to `errors`, and their number is returned."""
     failed = Arrival.objects.exclude(error="")
-    # The fault may have been mended since.
+    # Stories that failed before are tried again, since the fault may have been fixed.
     failed.update(error="")
     total = ready_arrivals().count()
     with tqdm(desc="Clustering", total=total, unit=" stories", disable=None) as bar:

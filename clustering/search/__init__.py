@@ -1,4 +1,4 @@
-"""Full-text search over stories, grouped by cluster. docs/search.md describes the queries and the index."""
+"""Full-text search over stories, grouped by cluster. docs/internals/search.md describes the index."""
 
 from clustering.search.find import Matches, find_clusters, matching_clusters
 from clustering.search.parser import older_query_text, parse_query

@@ -19,7 +19,8 @@ RANKED_STORIES = 2000
 # Some keys belong to stories that have since changed or gone. Asking for a few more usually saves a second round.
 SPARE_KEYS = 50
 
-# NULL for a merged cluster. Given a join instead, both databases have chosen to start from every cluster.
+# The size of a membership's cluster, or NULL if it has been merged. This is a subquery because, given a join, both
+# databases have chosen to scan every cluster.
 LIVE_SIZE = f"""(
     SELECT CASE WHEN {IS_LIVE_SQL} THEN story_count END
     FROM clustering_cluster WHERE id = membership.cluster_id
@@ -30,7 +31,7 @@ LIVE_SIZE = f"""(
 class Matches:
     clusters: list[ClusterMatch]
     keys: list[int]
-    """Of the ranked stories, newest first."""
+    """The index keys of the ranked stories, newest first."""
     truncated: bool
     """Whether there are older matches, which were not ranked."""
 
@@ -45,7 +46,10 @@ class Matches:
 
     @property
     def oldest(self) -> datetime | None:
-        """Set when truncated. `before:` with this exact time finds the rest, none twice and none missed."""
+        """The time of the oldest ranked story, if there are older matches.
+
+        `before:` this time finds exactly the rest.
+        """
         return moment_of(self.keys[-1]) if self.truncated else None
 
 
@@ -56,7 +60,7 @@ def find_clusters(query: Query, limit: int = RANKED_STORIES) -> Matches:
 
 
 def newest_cluster_ids(query: Query, limit: int) -> set[int]:
-    """The same clusters, unranked."""
+    """The clusters that `find_clusters` would give, without the cost of ranking them."""
     return {hit.cluster_id for hit in _newest_hits(query, limit)[0]}
 
 
@@ -86,7 +90,10 @@ def _plan(query: Query) -> list[Period]:
 
 
 def _newest_hits(query: Query, limit: int) -> tuple[list[Hit], list[int]]:
-    """The hits of the newest `limit` stories, and the stories' keys. Keys beyond the limit show that there are more."""
+    """The hits of the newest `limit` stories, and the matching keys.
+
+    More keys than `limit` mean older matches exist.
+    """
     hits: list[Hit] = []
     keys: list[int] = []
     for batch in _batches(query, limit + SPARE_KEYS):
@@ -100,7 +107,7 @@ def _newest_hits(query: Query, limit: int) -> tuple[list[Hit], list[int]]:
 
 
 def _batches(query: Query, page_size: int) -> Iterator[list[Hit]]:
-    """Newest first. A matching story is one hit for every cluster that it is in."""
+    """The hits, a page at a time and newest first. A matching story gives one hit for each cluster that it is in."""
     for period in _plan(query):
         remaining = period.keys
         while keys := current_backend().newest_keys(period.condition, remaining, page_size):

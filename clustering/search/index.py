@@ -1,4 +1,4 @@
-"""Keeps the index in step with the stories. Only the one clustering writer adds to it."""
+"""Keeps the index in step with the stories. Only the clustering writer adds to it, so additions never compete."""
 
 import zlib
 from collections.abc import Collection, Mapping, Sequence
@@ -89,7 +89,7 @@ def rebuild_index() -> None:
 
 
 def _lay_out(document: Document) -> _Layout:
-    """All that is indexed, then the title and the opening. The language's mark keeps a phrase from spanning both."""
+    """The language's term goes between the title and the text, so that no phrase can match across the two."""
     title = index_form(document.title_terms[:LONGEST_TITLE])
     text = index_form(document.text_terms)
     language = LANGUAGE_PREFIX + document.language
@@ -98,7 +98,7 @@ def _lay_out(document: Document) -> _Layout:
 
 
 def _opening(terms: str) -> str:
-    """Whole terms only, with a space on each side of every one."""
+    """The first few terms, each whole and with a space on both sides, so that ranking can look for substrings."""
     return f" {terms[: terms.rfind(' ', 0, OPENING_LENGTH)] if len(terms) > OPENING_LENGTH else terms} "
 
 
@@ -143,7 +143,8 @@ def _drop_entries(story_ids: Sequence[int], current_terms: Mapping[int, str]) ->
             return
         freed = current_backend().remove(indexed_terms)
         cursor.execute(f"DELETE FROM search_entry WHERE key IN ({id_list(freed)})")
-        # Where terms are left behind, an entry without a story holds their key, so that no later story inherits them.
+        # SQLite cannot remove terms that are no longer known. Their key stays taken, by an entry without a story, so
+        # that no later story is found by them.
         cursor.execute(
             f"UPDATE search_entry SET story_id = NULL, title = '', opening = '' WHERE key IN ({id_list(indexed_terms)})"
         )

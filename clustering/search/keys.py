@@ -24,6 +24,7 @@ def moment_of(key: int) -> datetime:
 
 
 def allot_keys(moments: Sequence[datetime]) -> list[int]:
+    """An unused key for each moment: its own microsecond if possible, and otherwise the next free one."""
     wanted = [key_at(moment) for moment in moments]
     next_free = _next_free_keys({key // SECOND for key in wanted})
     keys = []

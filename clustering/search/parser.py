@@ -12,7 +12,7 @@ MAX_CHARACTERS = 2000
 MAX_WORDS = 200
 MAX_NESTING = 10
 
-# Neither a page nor PostgreSQL can hold these.
+# Null characters and lone surrogates, which neither a page nor PostgreSQL can hold.
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 Tokens = deque[str | Node]
@@ -30,7 +30,10 @@ def parse_query(text: str, zone: tzinfo = UTC) -> Query:
 
 
 def older_query_text(query: Query, oldest: datetime) -> str:
-    """The query that continues a truncated search from `Matches.oldest`. It does not grow from page to page."""
+    """The query that continues a truncated search from `Matches.oldest`.
+
+    A `before:` left by the previous page is replaced, so that the query does not grow with each page.
+    """
     text = query.text
     tokens = list(read_tokens(text, UTC))
     if _has_outer_or(tokens):

@@ -1,4 +1,4 @@
-"""Shows where a query matches a title or a text, as plain pieces that a template escapes and marks."""
+"""Shows where a query matches a title or a text, as plain pieces that a template escapes and highlights."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -46,7 +46,7 @@ def snippet(query: Query, text: str, language: str) -> Pieces:
 
 
 def _best_passage(query: Query, text: str, language: str) -> tuple[int, list[Mention]]:
-    """Where it starts, and the mentions from there on."""
+    """Where the best passage starts, and the mentions in and around it."""
     for block in _promising_blocks(query, text, language):
         offset = _word_start(text, max(block.start() - LEAD_IN, 0), block.start())
         nearby = _find_mentions(query, text[offset : block.end() + 2 * SNIPPET_LENGTH], language)
@@ -89,7 +89,7 @@ def _find_mentions(query: Query, text: str, language: str) -> list[Mention]:
 
 @lru_cache(maxsize=64)
 def _sought(phrases: tuple[Phrase, ...], language: str) -> tuple[list[tuple[tuple[str, ...], ...]], frozenset[str]]:
-    """The forms of each phrase, and every term in them."""
+    """The forms that each phrase may take in this language, and the set of all their terms."""
     forms = [phrase_forms(phrase.words, language) for phrase in phrases]
     return forms, frozenset(term for of_phrase in forms for form in of_phrase for term in form)
 

@@ -31,7 +31,10 @@ class Period:
 
 
 def plan_periods(query: Query, languages: list[str]) -> list[Period]:
-    """Newest first. Time is cut at each date in the query, so within a period every date filter is true or false."""
+    """The periods to search, newest first.
+
+    Time is cut at each date in the query, so that each date filter is either true or false for a whole period.
+    """
     cuts = {key_at(leaf.moment) for leaf, _ in leaves(query.root) if isinstance(leaf, Before)}
     edges = sorted({ALL_KEYS.start, *cuts, ALL_KEYS.stop}, reverse=True)
     periods = [
@@ -42,7 +45,10 @@ def plan_periods(query: Query, languages: list[str]) -> list[Period]:
 
 
 def _across_languages(root: Node, languages: list[str], key: int) -> Node:
-    """Each language stems the words its own way, and one's stem must not be looked for in another's stories."""
+    """One condition for all languages.
+
+    Each stems words its own way, so its stems are sought only in its own stories.
+    """
     languages_by_condition = defaultdict(list)
     for language in languages:
         languages_by_condition[_simplify(root, language, key)].append(Phrase((LANGUAGE_PREFIX + language,)))
@@ -55,7 +61,7 @@ def _across_languages(root: Node, languages: list[str], key: int) -> Node:
 
 
 def _simplify(node: Node, language: str, key: int) -> Node:
-    """What is left of a condition for a story of this language and time."""
+    """The condition for a story of this language and key, with words turned into terms and filters decided."""
     match node:
         case Phrase(words):
             return any_of(map(Phrase, phrase_forms(words, language)))

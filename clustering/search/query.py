@@ -95,6 +95,7 @@ def any_of(nodes: Iterable[Node]) -> Node:
 
 
 def _combine(kind: type[And] | type[Or], nodes: Iterable[Node], deciding: Node) -> Node:
+    """Join nodes, flattened and without repeats. `deciding` is the node that fixes the result whatever the rest are."""
     parts: list[Node] = []
     for node in nodes:
         if node == deciding:

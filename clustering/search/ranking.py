@@ -9,7 +9,7 @@ from typing import NamedTuple
 from clustering.search.query import And, Before, Node, Or, Outlet, Phrase, Query, leaves
 from clustering.search.terms import phrase_forms
 
-# News puts its subject first, so where a word stands says how much the story is about it.
+# News puts its subject first, so the earlier a word appears, the more the story is about it.
 IN_TITLE = 1.0
 OPENING_START = 0.7
 OPENING_DECLINE_PER_CHARACTER = 0.001
@@ -45,7 +45,8 @@ def rank_clusters(query: Query, hits: Sequence[Hit]) -> list[ClusterMatch]:
     members = defaultdict(list)
     for hit, score in zip(hits, _score_stories(query.root, hits) or [1.0] * len(hits), strict=True):
         members[hit.cluster_id].append((score, hit))
-    # A story that a filter kept out says nothing about its cluster's subject.
+    # With a source or date filter, a story may have failed to match for that reason alone. It then says nothing against
+    # its cluster, so only the matching stories are counted.
     filtered = any(isinstance(leaf, Outlet | Before) for leaf, _ in leaves(query.root))
     matches = []
     for cluster_id, scored in members.items():
@@ -59,7 +60,7 @@ def rank_clusters(query: Query, hits: Sequence[Hit]) -> list[ClusterMatch]:
 
 
 def _score_stories(node: Node, hits: Sequence[Hit]) -> list[float] | None:
-    """A score for each hit, or None for filters and exclusions, which have no degrees."""
+    """A score for each hit, or None for filters and exclusions, which all hits meet equally."""
     if isinstance(node, Phrase):
         needles = {
             language: [f" {' '.join(form)} " for form in phrase_forms(node.words, language)]

@@ -14,14 +14,14 @@ from clustering.search.terms import GAP, UNSPACED_CHARACTER, unpair
 # Thai and Lao "am", half-width voicing and Korean jamo change the character before them when text is normalised.
 _CHARACTER = rf"{UNSPACED_CHARACTER.pattern}[\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff\p{{M}}\p{{Cf}}]*|\uff70"
 _LETTERS = rf"(?:(?!{UNSPACED_CHARACTER.pattern})[\w\p{{N}}\p{{Cf}}])+"
-# Cuts only where the engine would cut too, so the terms of the pieces are the terms of the whole.
+# This splits only where the engine would split too, so the pieces give the same terms as the whole text.
 WORD = regex.compile(rf"(?P<unspaced>{_CHARACTER})|{_LETTERS}(?:\.?[.,'’．，]{_LETTERS})*(?:(?<=\.\w)\.)?", regex.V1)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 PART_OF_WORD = regex.compile(r"[^_.,'’]+")
 
 
 def terms_present(text: str, language: str, wanted: frozenset[str]) -> frozenset[str]:
-    """Several times quicker than locating them."""
+    """Those of the wanted terms that the text contains. This is several times quicker than locating them."""
     if _is_unspaced(text):
         return wanted.intersection(unpair(split_terms(text, language)))
     return wanted.intersection(itertools.chain.from_iterable(_terms_of_words(text.split(), language)))
@@ -62,7 +62,7 @@ def locate_terms(text: str, language: str) -> tuple[list[str], list[tuple[int, i
 
 
 def _is_unspaced(text: str) -> bool:
-    # The test of scripts is slow, and most text has only a few quotes and dashes to put to it.
+    # Testing for scripts is slow, so only the non-ASCII characters are tested. Most texts have just a few of those.
     return not text.isascii() and UNSPACED_CHARACTER.search("".join(_NOT_ASCII.findall(text))) is not None
 
 

@@ -1,4 +1,4 @@
-"""What the index holds for a story, and what a typed word may be held as. The words come from the engine."""
+"""The terms that the index holds for a story, and the terms that a typed word may match."""
 
 import itertools
 import unicodedata
@@ -9,7 +9,7 @@ import regex
 
 from clustering.engine.text.words import UNSPACED_LETTER, split_terms, term_of
 
-# No word holds these signs, so marks share the index with words and cannot be typed.
+# No word contains these signs, so terms made with them can share the index with words, and no query can forge one.
 EVERY_STORY = "¶"
 LANGUAGE_PREFIX = "¤"
 OUTLET_PREFIX = "§"
@@ -68,14 +68,14 @@ def index_form(joined_terms: str) -> str:
 
 @lru_cache(maxsize=4096)
 def outlet_terms(outlet: str) -> tuple[str, ...]:
-    """Each word of the name and each pair of neighbours, so that a part of a name is found without a slow phrase."""
+    """A term for each word of an outlet's name and each pair of neighbours, which avoids slow phrase searches."""
     words = [OUTLET_PREFIX + term for term in unpair(split_terms(outlet, ""))]
     return (*words, *(first + second for first, second in itertools.pairwise(words)))
 
 
 @lru_cache(maxsize=4096)
 def phrase_forms(words: tuple[str, ...], language: str) -> tuple[tuple[str, ...], ...]:
-    """Each run of terms that these typed words may be in a story of this language."""
+    """Every sequence of terms that these typed words may appear as in a story of this language."""
     forms = itertools.product(*(_word_forms(word, language) for word in words))
     return tuple(tuple(unpair(form)) for form in itertools.islice(forms, MAX_PHRASE_FORMS))
 

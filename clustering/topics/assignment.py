@@ -37,10 +37,12 @@ class _TopicChoice(NamedTuple):
 
 
 class ClusterUpdate(NamedTuple):
+    """What topic assignment needs to know about a cluster that a batch opened or changed."""
+
     id: int
     topic_id: int | None  # None for a new cluster
     former_size: int  # in stories, without reprints
-    continues: int | None  # the full cluster, older than this one, whose topic it must share
+    continues: int | None  # the older, full cluster that this one continues, and whose topic it must share
     headline: str
     language: str
     first_published: datetime
@@ -48,7 +50,7 @@ class ClusterUpdate(NamedTuple):
 
 
 class TopicAssigner:
-    """Each writer keeps one, and replaces it whenever its memory may no longer match the database."""
+    """Assigns topics, with recent ones held in memory. A writer replaces it when the database may have changed."""
 
     def __init__(self) -> None:
         self._grouper = Grouper(shipped_scorer("clustering.engine.topics"))
@@ -59,7 +61,10 @@ class TopicAssigner:
     def assign(
         self, clusters: Sequence[ClusterUpdate], centroids: Records, merges: Sequence[Merge], frequencies: Frequencies
     ) -> list[int]:
-        """The topic of each new or changed cluster. This runs in the commit, before they are saved."""
+        """The topic of each new or changed cluster.
+
+        Call this in the batch's transaction, before saving the clusters.
+        """
         if not clusters:
             return []
         grouper = self._grouper
@@ -82,14 +87,14 @@ class TopicAssigner:
                 grouper.join(grouping, topic_of[cluster.continues], topic_of[cluster.id])
         grouper.settle(grouping, frequencies)
 
-        # A new topic of one cluster is complete as it is inserted.
+        # A new topic with one cluster is inserted with its summary, so only the other topics need summarising.
         self._unsummarised = {grouping.survivor_of(topic) for topic in (*known, *grouping.survivors)}
         self._touched = self._unsummarised | grouping.changed
         self._save(grouping, clusters)
         return [grouping.survivor_of(topic) for topic in grouping.topics]
 
     def finish(self, rebuilding: bool) -> None:
-        """Call this once the clusters and their centroids are saved."""
+        """Summarise and store the topics that changed. Call this once the clusters and their centroids are saved."""
         summarise_topics(self._unsummarised)
         if rebuilding:
             self._memory.rebuild(self._touched)
@@ -134,7 +139,10 @@ class TopicAssigner:
 def _follow_merges(
     clusters: Sequence[ClusterUpdate], merges: Sequence[Merge]
 ) -> tuple[Sequence[ClusterUpdate], list[tuple[int, int]]]:
-    """For each merge, the topic that loses a cluster and the one that holds the result. An editor's choice wins."""
+    """Decide the topic of each pair of merged clusters: the survivor's, unless an editor chose only the other's.
+
+    Returns the clusters with those topics, and for each merge the topic that loses a cluster and the one that keeps it.
+    """
     if not merges:
         return clusters, []
     involved = Cluster.objects.filter(pk__in={pk for merge in merges for pk in (merge.absorbed, merge.survivor)})
@@ -154,6 +162,7 @@ def _follow_merges(
 
 
 def _redirect(survivors: dict[int, int]) -> None:
+    """Move the clusters of each absorbed topic to its survivor, and record the merge."""
     if not survivors:
         return
     moves = [(survivor, topic) for topic, survivor in survivors.items()]

@@ -16,8 +16,8 @@ from clustering.engine.topics.grouper import WINDOW_DAYS
 from clustering.models import Centroid, TopicCentroid
 from scraper.database.raw_sql import insert_rows
 
-# The most topics of each kind, lone and running, before a batch's time. Half as many may come after it.
-# With a limit of their own, running topics last for months even where lone ones are too many to keep for long.
+# The most topics held from before a batch's time. Half as many may be held from after it. The limit applies separately
+# to topics of one cluster and to running ones, so that the many of the first kind cannot crowd out the second.
 MOST_CANDIDATES = 8000
 _CLUSTERS_REBUILT_FROM = 24
 
@@ -30,13 +30,14 @@ class _CentroidRow(NamedTuple):
 
 
 class TopicMemory:
-    """Between batches it holds exactly the stored topics in its periods, so a restart changes nothing."""
+    """Between batches this holds exactly the stored topics of its periods, so a restart cannot change the results."""
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._periods: dict[bool, list[Period]] = {False: [], True: []}
 
     def focus(self, first_day: float, last_day: float) -> None:
+        """Load the topics that a batch of these days may join, and drop the others."""
         for running, held in self._periods.items():
             # A plain boolean filter compiles to "NOT running", for which SQLite would not use the index.
             stored = TopicCentroid.objects.filter(running__in=[running])
@@ -48,7 +49,7 @@ class TopicMemory:
             self._periods[running] = [period]
 
     def recall(self, topic_ids: Collection[int]) -> None:
-        """Hold these too until they are released, however old they are."""
+        """Load these topics too, however old they are. They stay until `release` is called."""
         if missing := [topic for topic in topic_ids if topic not in self._pool]:
             self._load(TopicCentroid.objects.filter(pk__in=missing))
             self.rebuild([topic for topic in missing if topic not in self._pool])
@@ -79,6 +80,7 @@ class TopicMemory:
         insert_rows(TopicCentroid, _CentroidRow._fields, rows, or_update("topic_id", _CentroidRow._fields))
 
     def release(self, topic_ids: Collection[int]) -> None:
+        """Drop those of the topics that lie outside the periods being held."""
         held = [topic for topic in topic_ids if topic in self._pool]
         topics = self._pool.get(held)
         for topic, size, day in zip(held, topics["size"].tolist(), topics["last_day"].tolist(), strict=True):

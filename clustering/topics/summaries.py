@@ -10,7 +10,7 @@ from clustering.engine.topics.naming import ClusterText, name_topic
 from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid
 
 _CLUSTERS_NAMING = 24
-# One pass over the topic's part of an index. An emptied topic keeps its dates.
+# This reads only the topic's part of the `topic_thread` index. An emptied topic keeps its dates.
 _RECOUNT = f"""
     UPDATE clustering_topic AS topic SET (cluster_count, first_published, last_published, rank) = (
         SELECT count(*), coalesce(min(member.first_published), topic.first_published),
@@ -22,9 +22,10 @@ _RECOUNT = f"""
 
 
 def refresh_topics(topic_ids: Collection[int]) -> None:
-    """Call this inside `changing_clusters` for each topic that a cluster has left. It finds the others itself.
+    """Bring these topics' counts, dates and names up to date, and have the writer rebuild their centroids.
 
-    Counts, dates and names are right at once. The writer then rebuilds the centroids.
+    `changing_clusters` does this for the topics that changed clusters are in. Call it inside that block for any topic
+    that a cluster has left.
     """
     summarise_topics(topic_ids, rename_all=True)
     TopicCentroid.objects.filter(pk__in=topic_ids).delete()
@@ -34,7 +35,7 @@ def refresh_topics(topic_ids: Collection[int]) -> None:
 
 
 def summarise_topics(topic_ids: Collection[int], rename_all: bool = False) -> None:
-    """A growing topic is named again only each time that it doubles, so that readers can follow it."""
+    """Recount these topics. A growing one is renamed only when it doubles, so that readers can still recognise it."""
     if not topic_ids:
         return
     automatic = Topic.objects.filter(pk__in=topic_ids, renamed=False).values_list("pk", "cluster_count")

@@ -16,7 +16,7 @@ from clustering.models import Cluster
 from clustering.tracking import candidates
 from clustering.tracking.stored import Items, join, read_clusters, read_lone_stories
 
-# Story ids by the id of their main cluster, in the order that they were given.
+# The ids of example stories, grouped by the id of their main cluster, in the order that the reader gave them.
 Examples = Mapping[int, Sequence[int]]
 
 _ROUNDS = 2
@@ -26,8 +26,8 @@ _MOST_LONE_STORIES = 30
 
 @dataclass(frozen=True)
 class Tracked:
-    scores: dict[int, float]  # by cluster, for every candidate
-    words: list[str]  # weightiest first
+    scores: dict[int, float]  # by cluster id, for every candidate
+    words: list[str]  # the words that describe the topic, most important first
 
 
 def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] = ()) -> Tracked:
@@ -41,7 +41,7 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
 
     stream, wanted = join(examples, refused), {*background, *also_scored, *candidates.first_and_latest(first_day)}
     members, shares = list(range(example_count)), np.ones(example_count)
-    # What is merged in the first round may bring new names, which find what the examples' own could not.
+    # Clusters that join the topic in the first round may bring new names, so the search is repeated with those.
     for _ in range(_ROUNDS):
         words = top_words(stream.items[members], shares)
         wanted |= finder.search(words, main_place_names(stream.items[members], shares))
@@ -55,7 +55,10 @@ def track(relevant: Examples, rejected: Examples, also_scored: Collection[int] =
 
 
 def _read_examples(examples: Examples) -> Items:
-    """A cluster's centroid stands in for examples that make up most of it. Others are read from their text."""
+    """Where the examples make up most of a cluster, its centroid is used.
+
+    Other examples are analysed from their text.
+    """
     sizes = Cluster.objects.filter(pk__in=examples, centroid__isnull=False).values_list("pk", "story_count")
     whole = {pk for pk, size in sizes if 2 * len(examples[pk]) > size}
     lone = [story for pk in examples if pk not in whole for story in examples[pk][:_LONE_STORIES_A_CLUSTER]]
@@ -67,7 +70,10 @@ def _read_examples(examples: Examples) -> Items:
 def _follow_stream(
     stream: Items, example_count: int, rejected_count: int, background: Sequence[int]
 ) -> tuple[LearnedTracker, dict[int, float]]:
-    """The stream has the examples, then the rejected, then the candidates."""
+    """Score the candidates, going back in time from the first example and then forward.
+
+    The stream must hold the examples first, then the rejected items, then the candidates.
+    """
     cluster_ids, days = np.array(stream.cluster_ids), stream.items["day"]
     judged = example_count + rejected_count
     places = judged + np.lexsort((cluster_ids[judged:], days[judged:]))

@@ -19,14 +19,17 @@ _FIRST_DAYS = 7
 
 
 class Finder:
-    """Each search gives its newest matches. So loose ones find the latest news, and strict ones reach far back."""
+    """Searches for candidates.
+
+    A search gives only its newest matches, so strict ones are added to reach further back.
+    """
 
     def __init__(self, first_day: float) -> None:
         self._early = Before(EPOCH + timedelta(days=first_day + _FIRST_DAYS))
         self._searched: set[Node] = set()
 
     def search(self, words: Sequence[str], place_names: Sequence[str]) -> set[int]:
-        """Leaves out any search that it has made before."""
+        """The ids of the clusters found. Searches that this finder has made before are not repeated."""
         phrases = [Phrase((word,)) for word in words[:WORDS_SEARCHED]]
         place = any_of(Phrase(tuple(split_words(name))) for name in place_names)
         two_words = _some_of(2, phrases[:6])
@@ -43,7 +46,7 @@ class Finder:
 
 
 def in_same_topics(cluster_ids: Collection[int]) -> set[int]:
-    """These may share no word with the examples, only a place or a subject."""
+    """The newest clusters in the topics of these. They may share only a place or a subject, which search would miss."""
     topics = set(Cluster.objects.filter(pk__in=cluster_ids).values_list("topic", flat=True))
     newest = Cluster.objects.filter(topic__in=topics).order_by("-last_published", "pk").values_list("pk", flat=True)
     return set(newest[:CLUSTERS_OF_TOPICS])
@@ -56,7 +59,7 @@ def first_and_latest(first_day: float) -> set[int]:
 
 
 def background(day: float, count: int) -> list[int]:
-    """The clusters just before this day. Where the archive begins too late for that, the next ones fill it up."""
+    """The `count` clusters just before this day. If the archive has too few, later ones make up the number."""
     by_time = Centroid.objects.order_by("last_day").values_list("pk", flat=True)
     earlier = list(by_time.filter(last_day__lt=day).reverse()[:count])
     return [*earlier, *by_time.filter(last_day__gte=day)[: count - len(earlier)]]

@@ -19,7 +19,7 @@ _READ_AT_ONCE = 250
 
 
 class Items(NamedTuple):
-    """Each field has one entry an item. A story that stands alone has the cluster id 0."""
+    """Each field has one entry for each item. A story that was read on its own has the cluster id 0."""
 
     cluster_ids: list[int]
     languages: list[str]
@@ -27,7 +27,7 @@ class Items(NamedTuple):
 
 
 def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Items:
-    """Those that have a centroid, in order of id. One that an editor just merged away may still have it."""
+    """The live clusters among these that have a centroid, in order of id, and only in `languages` if given."""
     ids = sorted(cluster_ids)
     batches = (ids[start : start + _READ_AT_ONCE] for start in range(0, len(ids), _READ_AT_ONCE))
     return join(*(_read_batch(batch, languages) for batch in batches))

@@ -11,7 +11,7 @@ _STORIES_TRIED_FOR_AN_EXTRACT = 3
 
 
 class ClusterHeadline(NamedTuple):
-    """What a story gives to the cluster that it central_stories."""
+    """The headline, extract, outlet and language that a cluster takes from its central story."""
 
     headline: str
     extract: str
@@ -48,7 +48,7 @@ def _read_headlines(story_ids: list[int]) -> dict[int, ClusterHeadline]:
 
 
 def _stories_with_text(cluster_ids: list[int]) -> dict[int, list[int]]:
-    """The few that fit each cluster best."""
+    """For each cluster, the few stories that fit it best among those that have a text."""
     members = Membership.objects.filter(cluster__in=cluster_ids, main=True, reprint_of=None).exclude(story__text="")
     stories: dict[int, list[int]] = {}
     for cluster, story, _ in sorted(members.values_list("cluster_id", "story_id", "score"), key=_fit, reverse=True):
@@ -58,5 +58,6 @@ def _stories_with_text(cluster_ids: list[int]) -> dict[int, list[int]]:
 
 
 def _fit(member: tuple[int, int, float | None]) -> tuple[float, int]:
+    """The story that opened a cluster has no score, and counts as a perfect fit. Ties go to the older story."""
     _, story, score = member
     return score or 1, -story

@@ -1,5 +1,7 @@
-"""The lease spares two writers from doing the same work. It is the generation, checked in the commit, that keeps
-them from both storing it, so a lease that lapses in mid-batch does no harm.
+"""Keeps two writers from clustering the same stories.
+
+The lease only saves them from doing the same work twice. Correctness comes from the generation: a commit fails if that
+has changed since the batch began. So a lease that lapses during a batch does no harm.
 """
 
 from datetime import timedelta
@@ -30,12 +32,12 @@ def release_lease(holder: str) -> None:
 
 
 def hold_generation(generation: int) -> bool:
-    """Whether nobody has changed clusters since. If so, nobody can until this transaction ends."""
+    """Whether this is still the current generation. If so, it is locked until the transaction ends."""
     return WriterState.objects.select_for_update().filter(generation=generation).exists()
 
 
 def advance_generation(generation: int, last_cluster_id: int) -> None:
-    """The first statement of a commit. It locks the row, and fails if anyone else has changed clusters."""
+    """Call this first in a batch's transaction. It locks the row, and raises if anyone else has changed clusters."""
     current = WriterState.objects.filter(generation=generation)
     if not current.update(generation=F("generation") + 1, last_cluster_id=last_cluster_id):
         raise ConcurrentChangeError

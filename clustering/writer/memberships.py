@@ -27,7 +27,11 @@ class _MembershipRow(NamedTuple):
 
 
 def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mapping[int, int]) -> dict[int, list[Member]]:
-    """Returns who joined each cluster. Stories in `clusters_before` had one already, and keep their memberships."""
+    """Store the batch's merges and placements, and return the stories that joined each cluster.
+
+    `clusters_before` has the edited stories that were in a cluster already. Their memberships are updated, not
+    replaced.
+    """
     published = {article.id: moment for article, moment in zip(stories.articles, stories.published, strict=True)}
     if outcome.merges:
         save_merges(outcome.merges)
@@ -72,7 +76,10 @@ def _move(placement: Placement) -> None:
 
 
 def save_merges(merges: Sequence[Merge]) -> None:
-    """No survivor is absorbed itself, so each step can be done for all of them at once."""
+    """Move the stories and any editor's name of each absorbed cluster to its survivor.
+
+    The engine never lists a survivor as absorbed too, so each step can be done for all the merges at once.
+    """
     run_for_each(
         "UPDATE clustering_membership SET score = %s, terms = %s WHERE cluster_id = %s AND score IS NULL",
         [(merge.reason.score, json_words(merge.reason.terms), merge.absorbed) for merge in merges],
@@ -89,7 +96,7 @@ def save_merges(merges: Sequence[Merge]) -> None:
 
 
 def _drop_duplicates(cluster_ids: set[int]) -> None:
-    """A second membership ends when it comes to be in a cluster that holds the story already."""
+    """Delete each secondary membership that has ended up in its story's main cluster."""
     secondary = Membership.objects.filter(cluster__in=among(cluster_ids), main=False)
     duplicates = secondary.filter(story__memberships__main=True, story__memberships__cluster=F("cluster"))
     Membership.objects.filter(pk__in=list(duplicates.values_list("pk", flat=True))).delete()

@@ -21,13 +21,13 @@ MOST_CANDIDATES = 40_000
 # A restart replays the changes since the last checkpoint, so they are kept short.
 CHECKPOINT_BYTES = 24_000_000
 CHECKPOINT_CHANGES = 2000
-# An archive's clusters stay in memory through this many live batches.
+# Live batches interrupt an import. The clusters that the import needs stay in memory through this many of them.
 _LIVE_BATCHES_KEPT = 20
 _LOADED_AT_ONCE = 2000
 
 
 class Memory:
-    """It holds every cluster whose newest story is in one of its periods: one for live news, one for an archive."""
+    """Holds every cluster whose newest story falls in one of two periods: one for live news, and one for an import."""
 
     def __init__(self) -> None:
         self.detector = Detector(shipped_scorer(), settings.ORGANIZER_CLUSTER_CAP)
@@ -39,9 +39,10 @@ class Memory:
         self._checkpoint = self._logged_bytes = 0
 
     def catch_up(self, generation: int) -> None:
+        """Apply the changes that other writers and corrections have stored since this memory was last current."""
         if generation == self.generation and not self._counts_invalid:
             return
-        if generation < self.generation:  # a backup was restored
+        if generation < self.generation:  # A backup has been restored.
             self.generation = -1
         self._checkpoint = Checkpoint.objects.values_list("generation", flat=True).first() or 0
         if self.generation < self._checkpoint:
@@ -78,7 +79,7 @@ class Memory:
         self.detector.pool.focus(*period)
 
     def log_change(self, clusters: Iterable[int], counted: bytes) -> None:
-        """Call this in the commit."""
+        """Record a batch's changes for other writers to catch up on. Call this in the batch's transaction."""
         self.generation += 1
         self._logged_bytes += len(counted)
         if self._logged_bytes > CHECKPOINT_BYTES or self.generation - self._checkpoint > CHECKPOINT_CHANGES:
@@ -90,7 +91,7 @@ class Memory:
             Change.objects.create(generation=self.generation, clusters=sorted(clusters), counted=counted)
 
     def forget_batch(self, clusters: Collection[int]) -> None:
-        """Go back to what is stored, after a batch that touched these clusters was refused."""
+        """Go back to what is stored, after the commit of a batch that touched these clusters has failed."""
         self._counts_invalid = True
         self._reload(clusters)
 

@@ -57,7 +57,10 @@ def next_batches() -> list[Batch]:
 
 
 def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
-    """A story that changed meanwhile keeps its row and comes round again. One that was deleted spoils the batch."""
+    """Take a batch's stories off the queue. One that was edited meanwhile stays on it, to be clustered again.
+
+    Raises if a story was deleted meanwhile, since the batch's results then cannot be stored.
+    """
     by_revision = defaultdict(list)
     for arrival in arrivals:
         by_revision[arrival.revision].append(arrival.story_id)
@@ -72,5 +75,9 @@ def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
 
 
 def set_aside(arrival: Waiting, error: Exception) -> None:
+    """Record why a story failed, which keeps it out of later batches.
+
+    One that has been edited since is left waiting.
+    """
     unchanged = Arrival.objects.filter(pk=arrival.story_id, revision=arrival.revision)
     unchanged.update(error=f"{type(error).__name__}: {error}"[:500])

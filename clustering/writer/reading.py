@@ -44,7 +44,8 @@ class BatchReader:
             ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_helper) if use_helper else None
         )
         if self._helper:
-            self._helper.submit(int)  # It starts up while this process prepares the first batch.
+            # This trivial task makes the helper start up while this process prepares the first batch.
+            self._helper.submit(int)
         self._ahead: tuple[Batch, Stories, Future[Prepared]] | None = None
 
     def read(self, batch: Batch) -> tuple[Stories, Prepared]:
@@ -72,6 +73,7 @@ def _read_batch(batch: Batch) -> Stories:
 
 
 def _usual_languages(stories: Stories) -> list[str]:
+    """The languages of recent clusters, which help to identify that of a story that states none."""
     if all(article.language for article in stories.articles):
         return []
     return list(Cluster.objects.order_by("-pk").values_list("language", flat=True)[:_RECENT_CLUSTERS])

@@ -11,18 +11,22 @@ from clustering.engine.text.analysis import Analysis
 from clustering.models import KeepTogether, Membership
 from clustering.writer.reading import read_stories
 
-# A centroid hardly changes past this many stories, and only editors can make a cluster so large.
+# A centroid is rebuilt from this many stories at most. More would hardly change it, and only editors can make a cluster
+# so large.
 _MOST_REBUILT = 2000
 
 
 class Revisions(NamedTuple):
     cluster_of: dict[int, int]  # for each story of the batch that has a cluster already
-    staying: set[int]  # those of them that are not placed again
-    sources: dict[int, list[int]]  # for each of their clusters that needs it, the stories to rebuild it from
+    staying: set[int]  # those of these stories that keep their cluster
+    sources: dict[int, list[int]]  # for each cluster whose centroid is now out of date, the stories to rebuild it from
 
 
 def plan_revisions(story_ids: Sequence[int]) -> Revisions:
-    """A changed story is placed again, unless an editor placed it, reprints tie it, or its cluster would be empty."""
+    """Decide what happens to the stories of a batch that have a cluster already, because they were edited.
+
+    Each is placed again, unless an editor placed it, it has reprints, or its cluster would be left empty.
+    """
     known = Membership.objects.filter(story__in=among(story_ids), main=True)
     rows = list(known.values_list("story_id", "cluster_id", "reprint_of"))
     if not rows:

@@ -1,4 +1,4 @@
-"""The two ways to cluster: a worker's short shift, and a caller that waits until its stories are done."""
+"""The two ways to run the writer: briefly, from a periodic task, or until every waiting story is done."""
 
 import threading
 import time
@@ -15,7 +15,7 @@ from clustering.writer.queue import has_work, ready_arrivals
 if TYPE_CHECKING:
     from clustering.writer.steps import Writer
 
-# Then the lease is given up, so that an import, which has a second process to help it, can take over.
+# A worker gives up the lease after this long, so that an import, which is faster with its two processes, can take over.
 RUN_SECONDS = 2.0
 # A worker that has had nothing to do for this long gives back the language identifier's memory.
 IDLE_SECONDS = 10.0
@@ -29,7 +29,7 @@ _last_run = 0.0
 
 
 def cluster_briefly() -> None:
-    """Cluster what is waiting, unless another thread or process is doing so."""
+    """Cluster waiting stories for about `RUN_SECONDS` at most, unless another thread or process is doing so."""
     global _last_run
     if not has_work():
         if time.monotonic() - _last_run > IDLE_SECONDS:
@@ -39,7 +39,8 @@ def cluster_briefly() -> None:
         return
     try:
         writer, began, ends = _process_writer(), timezone.now(), time.monotonic() + RUN_SECONDS
-        # What comes meanwhile waits for the next shift. A run of tiny batches would leave fetching no time.
+        # Stories that arrive meanwhile wait for the next run. A stream of tiny batches would leave no time for
+        # fetching.
         while writer.step() and has_work(ready_by=began) and time.monotonic() < ends:
             pass
         writer.release_lease()

@@ -75,7 +75,7 @@ class Writer:
             self._engine_thread.shutdown()
 
     def _catch_up(self) -> int:
-        """Returns the highest cluster id that has ever been used."""
+        """Bring the memory up to date, and return the highest cluster id that has ever been used."""
         state = writer_state()
         self._memory.catch_up(state.generation)
         return max(state.last_cluster_id, Cluster.objects.aggregate(last=Max("pk"))["last"] or 0)
@@ -119,7 +119,7 @@ class Writer:
         try:
             with transaction.atomic():
                 advance_generation(memory.generation, last_cluster_id + len(outcome.opened))
-                # Stories before arrivals, the order in which the scraper locks them.
+                # The scraper locks stories before arrivals. Keeping to the same order avoids a deadlock.
                 _fill_languages(stories, prepared)
                 finish_arrivals(batch.arrivals)
                 joined = save_memberships(outcome, stories, revisions.cluster_of)
@@ -130,17 +130,24 @@ class Writer:
             memory.forget_batch(touched)
 
     def _start(self, place: Callable[[], Outcome]) -> Callable[[], Outcome]:
-        """NumPy and the database both work without Python's lock, so in a large import they do so side by side."""
+        """Begin placing a batch, and return a function that gives the outcome.
+
+        NumPy and the database both release Python's lock, so a large import places in a thread while it indexes.
+        """
         return self._engine_thread.submit(place).result if self._engine_thread else place
 
 
 def _check_engine() -> None:
-    """Raises if the engine fails on plain stories too. Then no story is to blame, and all should keep waiting."""
+    """Raise if the engine fails even on plain stories.
+
+    The fault is then not a story's, and none should be set aside.
+    """
     plain = [Article(number, "Ferry strike ends", f"Sailings resume at {number}.", "", "en", 0) for number in (1, 2)]
     Memory().detector.place(prepare(plain, []).analysis, 1)
 
 
 def _fill_languages(stories: Stories, prepared: Prepared) -> None:
+    """Store the language that was identified for each story that had none."""
     identified = defaultdict(list)
     for article, language in zip(stories.articles, prepared.languages, strict=True):
         if not article.language:
@@ -159,7 +166,10 @@ def _headlines_by_story(stories: Stories, prepared: Prepared) -> dict[int, Clust
 
 
 def _index(stories: Stories, prepared: Prepared, generation: int) -> None:
-    """This needs no clusters, so it goes first. Search passes over a story until it has one."""
+    """Add the stories to the search index, which can be done before they have clusters.
+
+    Search skips them until then.
+    """
     documents = [
         Document(
             story_id=article.id,
@@ -174,6 +184,6 @@ def _index(stories: Stories, prepared: Prepared, generation: int) -> None:
         )
     ]
     with transaction.atomic():
-        # Otherwise the batch's commit is bound to fail, and some of its stories may be gone.
+        # If the generation has moved on, some of the stories may be deleted, and the batch will be done again anyway.
         if hold_generation(generation):
             index_stories(documents)

@@ -48,13 +48,13 @@ def adopt_format() -> None:
 
 
 def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
-    """Rebuild some stale clusters, if there are any."""
+    """Rebuild the centroids, terms and headlines of some stale clusters. Returns False if there were none."""
     stale = list(StaleCluster.objects.order_by("pk").values_list("pk", flat=True)[:_STALE_AT_ONCE])
     if not stale:
         return False
     detector = memory.detector
     members = {cluster: analyse_stories(stories) for cluster, stories in read_originals(stale).items()}
-    # Without a centroid, a cluster's stories may never have been counted in this format.
+    # A cluster without a centroid may date from an older format, whose term counts were discarded. So it is counted.
     known = set(Centroid.objects.filter(pk__in=stale).values_list("pk", flat=True))
     uncounted = [analysis for cluster, analysis in members.items() if cluster not in known]
     counted = detector.frequencies.count(*uncounted) if uncounted else b""
@@ -65,7 +65,7 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
         advance_generation(memory.generation, last_cluster_id)
         StaleCluster.objects.filter(pk__in=stale).delete()
         Centroid.objects.filter(pk__in=set(stale).difference(members)).delete()
-        # Their extracts may come from stories that they have lost.
+        # An extract may come from a story that has left the cluster. Clearing this has it chosen again.
         Cluster.objects.filter(pk__in=members).update(headline_story=None)
         save_clusters(memory, Outcome(changed=sorted(members)), {}, {})
         memory.log_change(stale, counted)

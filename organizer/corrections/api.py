@@ -1,4 +1,4 @@
-"""Each correction's route is named after its function, and its body's fields after that function's arguments."""
+"""The API for corrections. Each route is named after its function, and its body's fields after the arguments."""
 
 from collections.abc import Callable
 from datetime import datetime

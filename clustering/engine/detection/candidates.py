@@ -19,7 +19,10 @@ _REASON_TERMS = 5
 
 @dataclass
 class Candidates:
-    """One entry a pair: a cluster that asked (`own`) and one of its nearest neighbours (`other`)."""
+    """Pairs of clusters to score, with one entry for each pair.
+
+    `own` is a cluster whose neighbours were looked up, and `other` is one of the nearest of them.
+    """
 
     own: list[int]
     other: list[int]
@@ -28,7 +31,7 @@ class Candidates:
     features: dict[str, Floats]
     overlap: Overlap
     own_words: list[bytes]
-    neighbours: Neighbours  # of all that asked
+    neighbours: Neighbours  # of every cluster that was looked up, even one that is in no pair
 
     def shared_words(self, pairs: Sequence[int]) -> list[list[str]]:
         return shared_words(self.overlap, [self.own_words[pair] for pair in pairs], pairs)
@@ -56,7 +59,7 @@ def find_candidates(pool: Pool, frequencies: Frequencies, clusters: Sequence[int
 
 
 def shared_words(overlap: Overlap, own_words: Sequence[bytes], pairs: Sequence[int]) -> list[list[str]]:
-    """For each of these pairs, the words that add most to its similarity, as its own side spells them."""
+    """For each of these pairs, the words that add most to its similarity, spelt as in its `own` cluster."""
     row_of = np.full(overlap.pair_count, -1)
     row_of[list(pairs)] = np.arange(len(pairs))
     entries = np.flatnonzero((row_of[overlap.pair] >= 0) & (overlap.own_place < SPELT_TERMS))
@@ -73,7 +76,10 @@ def shared_words(overlap: Overlap, own_words: Sequence[bytes], pairs: Sequence[i
 
 
 def _worth_scoring(pool: Pool, neighbours: Neighbours, cap: int) -> Flags:
-    """The nearest few. Clusters past the cap take no place from others, or they would hide their own overflow."""
+    """Which neighbours to score: each cluster's nearest few.
+
+    Clusters past the size cap do not count towards the few, or they could crowd out the cluster that continues them.
+    """
     near = neighbours.cosines > LEAST_CANDIDATE_COSINE
     full = np.zeros_like(near)
     for depth in (CANDIDATES, NEIGHBOURS):

@@ -11,7 +11,7 @@ from clustering.engine.text.lexicon import TERM_BITS
 
 WIDTH = 128
 SPELT_TERMS = 32
-# After the views comes the share of the cluster's stories that have the term.
+# The row of `weights` after the views holds the share of the cluster's stories that have each term.
 SHARE = VIEWS
 PAIR_WEIGHT = 0.6
 _HEADLINE_TERMS = 12
@@ -31,12 +31,13 @@ CENTROID = np.dtype(
         ("headline_terms", "<u4", _HEADLINE_TERMS),
         ("terms", "<u4", WIDTH),  # weightiest first, padded with zeros
         ("weights", "<f2", (VIEWS + 1, WIDTH)),  # means over the stories' unit vectors
-        ("words", f"S{_WORD_BYTES}"),  # how the first terms are spelt, between spaces; empty when not known
+        ("words", f"S{_WORD_BYTES}"),  # the spellings of the first terms, joined by spaces; an unknown one is empty
     ]
 )
 
 
 def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
+    """A centroid for each story, as a cluster of one."""
     stories, story = analysis.stories, analysis.entry_story
     weights = np.ones((VIEWS + 1, len(story)), dtype=np.float32)
     term_weights = (term_weights * np.where(analysis.entry_word, 1, PAIR_WEIGHT)).astype(np.float32)
@@ -63,7 +64,10 @@ def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
 
 
 def combine(parts: Records, groups: Integers) -> Records:
-    """One centroid for each group. `groups` numbers the parts from zero, in order, each group's oldest part first."""
+    """Merge centroids, giving one for each group.
+
+    `groups` has each part's group number, counted from zero and in order. A group's oldest part must come first.
+    """
     starts = run_starts(groups)
     centroids = np.zeros(len(starts), dtype=CENTROID)
     centroids["size"] = np.add.reduceat(parts["size"], starts)
@@ -104,13 +108,16 @@ def is_informative(word: str) -> bool:
 
 
 def prominence(weights: Floats) -> Floats:
-    """One weight a term, from weights whose first axis is the view."""
+    """Blend the views into one weight for each term. The first axis of `weights` is the view."""
     blend: Floats = weights[BODY] + 0.4 * weights[LEAD] + 0.2 * weights[NAMES]
     return blend
 
 
 def _keep_weightiest(centroids: Records, owners: Integers, terms: Integers, weights: Floats) -> Integers:
-    """Fill in the vectors, and return which entry became each of the first terms (-1 for none)."""
+    """Fill each centroid with its `WIDTH` most prominent terms and their weights.
+
+    Returns the index in `terms` of each centroid's first `SPELT_TERMS` terms, or -1 where it has fewer.
+    """
     rows, ranks, entries, _ = best_in_rows(owners, prominence(weights), np.arange(len(terms)), WIDTH)
     chosen = np.full((len(centroids), WIDTH), -1)
     chosen[rows, ranks] = entries
@@ -129,7 +136,7 @@ def _store_spellings(centroids: Records, words: Records) -> None:
 
 
 def _spellings(parts: Records, cells: Integers, entry: Integers, entry_count: int) -> Records:
-    """A spelling for each entry, from the oldest part that has one, and an empty one at the end."""
+    """A spelling for each entry, from the oldest part that has one. An empty one is added last, for the index -1."""
     padded = [words + b" " * (SPELT_TERMS - 1 - words.count(b" ")) for words in parts["words"].tolist()]
     known = np.array(words_of(b" ".join(padded)), dtype=object).reshape(-1, SPELT_TERMS)
     early = np.flatnonzero(cells % WIDTH < SPELT_TERMS)
@@ -143,12 +150,15 @@ def _spellings(parts: Records, cells: Integers, entry: Integers, entry_count: in
 
 
 def _choose_headlines(centroids: Records, parts: Records, groups: Integers) -> None:
-    """Keep the headline that says most of what the whole cluster's leads say. A real title beats an opening."""
+    """Give each merged cluster the headline, among its parts', that covers most of what its leads say.
+
+    A story with a real title is always preferred to one that has only its opening words.
+    """
     terms = parts["headline_terms"]
     found = (terms[:, :, None] == centroids["terms"][groups, None, :SPELT_TERMS]).any(axis=1)
     covered = (found * centroids["weights"][groups, LEAD, :SPELT_TERMS]).sum(axis=1, dtype=np.float32)
     merit = covered / np.sqrt(np.count_nonzero(terms, axis=1) + 6)
-    # A name that changes with every story would be hard to follow.
+    # The oldest part's headline gets a small bonus, since one that changed with every story would be hard to follow.
     merit[run_starts(groups)] *= 1.05
     _, _, best, _ = best_in_rows(groups, merit + 4 * parts["titled"], np.arange(len(parts)), 1)
     for field in ("headline_story", "headline_terms", "titled"):

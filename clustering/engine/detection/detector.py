@@ -21,11 +21,13 @@ from clustering.engine.text.analysis import BODY, Analysis
 from clustering.engine.text.frequencies import Frequencies
 
 THRESHOLD = 0.5
-# Labelled sets have few events, so in them one rare word in common is often enough. In a day's feeds it is not.
+# The least cosine needed to join, whatever the score. The scorer learned from labelled sets with few events, where one
+# shared rare word is often enough. In a day of real feeds it is not.
 LEAST_COSINE = 0.11
 MORE_FOR_LONE_STORIES = 0.1
 MORE_FOR_ONE_OUTLET = 0.1
-FEW_AND_MANY_TERMS = (8, 24)  # in common; the extra fades out between them
+# The two additions above apply in full to a pair that shares few terms, and not at all to one that shares many.
+FEW_AND_MANY_TERMS = (8, 24)
 DEFAULT_CAP = 150
 MOST_ROUNDS = 24
 _SECONDARY_COSINE = 0.18
@@ -38,11 +40,14 @@ class Detector:
         self.pool = Pool()
         # Pairs of clusters that must never merge.
         self.apart: set[frozenset[int]] = set()
-        # Training looks here at every pair that is scored.
+        # Training sets this callback to collect every pair that is scored.
         self.watch: Callable[[Candidates], None] | None = None
 
     def place(self, analysis: Analysis, first_id: int, revised: Sequence[int] = ()) -> Outcome:
-        """Cluster new stories. New clusters are numbered from `first_id`; `revised` ones get a chance to merge."""
+        """Cluster a batch of new stories, numbering new clusters from `first_id`.
+
+        The `revised` clusters, whose centroids have just been rebuilt, are also checked for merges.
+        """
         counted = self.frequencies.count(analysis)
         stories = centroids.from_stories(analysis, self.frequencies.weigh(analysis))
         newcomers = dict(enumerate(analysis.stories["id"].tolist(), first_id))
@@ -64,13 +69,13 @@ class Detector:
         self.pool.fingerprints[cluster] = members.fingerprints.tobytes()
 
     def threshold(self, size: int) -> float:
-        """The score needed to make a cluster of this size. It rises steadily from the cap to three times the cap."""
+        """The score needed to make a cluster of this size. It rises from the cap, to 1 at three times the cap."""
         if size > 3 * self.cap:
             return np.inf
         return self.least_score + (1 - self.least_score) * max(size - self.cap - 1, 0) / (2 * self.cap)
 
     def _settle(self, rounds: Rounds, newcomers: dict[int, int], revised: Sequence[int]) -> Neighbours | None:
-        """Returns the neighbours that the newcomers had at the start."""
+        """Join clusters, round after round, until none changes. Returns the neighbours found in the first round."""
         unsettled, first_neighbours = [*newcomers, *sorted(revised)], None
         for _ in range(MOST_ROUNDS):
             if not unsettled:
@@ -87,7 +92,7 @@ class Detector:
 
 
 def _share_enough(candidates: Candidates) -> Flags:
-    """Clusters with few words in common are never one event, whatever the scorer makes of the rest."""
+    """Which pairs share enough words to be one event. The others never join, whatever the scorer says."""
     lone = 1 / np.maximum(candidates.own_sizes, candidates.other_sizes)
     doubt = MORE_FOR_LONE_STORIES * lone + MORE_FOR_ONE_OUTLET * candidates.features["one outlet"]
     least = LEAST_COSINE + doubt * np.interp(np.expm1(candidates.features["shared terms"]), FEW_AND_MANY_TERMS, (1, 0))
@@ -97,6 +102,7 @@ def _share_enough(candidates: Candidates) -> Flags:
 def _secondary_options(
     rounds: Rounds, neighbours: Neighbours | None, newcomers: dict[int, int]
 ) -> dict[int, list[int]]:
+    """For each new story that resembles several clusters, by position in the batch: its own, then up to three more."""
     if neighbours is None:
         return {}
     options, survivor_of = {}, cache(rounds.survivor_of)
@@ -114,7 +120,7 @@ def _secondary_options(
 def _build_outcome(
     rounds: Rounds, newcomers: dict[int, int], first_id: int, revised: Sequence[int], secondary: list[Placement]
 ) -> Outcome:
-    """Number the new clusters that are left without gaps, and say where everything ended up."""
+    """Renumber the surviving new clusters without gaps, and report where each story and cluster ended up."""
     opened = [cluster for cluster in newcomers if cluster not in rounds.joined]
     new_ids = {cluster: first_id + place for place, cluster in enumerate(opened)}
     rounds.pool.renumber(new_ids)

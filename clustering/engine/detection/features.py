@@ -1,4 +1,4 @@
-"""What the scorer is told about a pair of clusters."""
+"""The features that the scorer is given for a pair of clusters."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +23,7 @@ class Overlap:
     pair: Integers
     term: Integers
     own_place: Integers
-    own: Floats  # by view; those of a unit vector
+    own: Floats  # the term's weight in each view, after the view is scaled to unit length
     other: Floats
 
     def __post_init__(self) -> None:
@@ -46,7 +46,11 @@ class Overlap:
 
 
 def match_terms(own: Integers, other: Integers) -> tuple[Integers, Integers, Integers, Integers]:
-    """Each term that two rows share, as its row, itself and its place on each side. Sorting them together finds it."""
+    """Find the terms that each row of `own` shares with the same row of `other`.
+
+    Returns their rows, the terms, and their columns on each side. Each term is tagged with its column and the two rows
+    are sorted together, which puts shared terms next to each other.
+    """
     width = own.shape[1]
     tagged = np.concatenate([own, other], axis=1) << 8
     tagged |= np.arange(2 * width, dtype=np.uint32)
@@ -89,7 +93,7 @@ def describe_pairs(
     neighbour_cosines: Floats,
     frequencies: Frequencies,
 ) -> dict[str, Floats]:
-    """`asker` is the row of `neighbour_cosines` that belongs to each pair's own cluster."""
+    """The features of each pair. `asker` has, for each pair, the row of `neighbour_cosines` for its own cluster."""
     features = _similarities(overlap)
     features |= _specificity(overlap, centroids["size"][own], centroids["size"][other], frequencies)
     features |= describe_rivalry(features["body cosine"] + features["lead cosine"], asker, neighbour_cosines)
@@ -114,7 +118,7 @@ def _similarities(overlap: Overlap) -> dict[str, Floats]:
     features = {}
     for view, name in _VIEW_NAMES.items():
         features[f"{name} cosine"] = np.sqrt(overlap.cosine(view))
-        # How much of what each side stresses the other mentions at all. A new name or place shows here.
+        # These measure how much of one side's weight is on terms that the other has at all. A new name lowers them.
         features[f"own {name} covered"] = np.sqrt(overlap.total(own[view] ** 2 * np.sqrt(other[SHARE])))
         features[f"other {name} covered"] = np.sqrt(overlap.total(other[view] ** 2 * np.sqrt(own[SHARE])))
     features["own lead in body"] = np.sqrt(overlap.total(own[LEAD] * other[BODY]))
@@ -141,7 +145,7 @@ def _specificity(
 
 
 def describe_rivalry(closeness: Floats, asker: Integers, neighbour_cosines: Floats) -> dict[str, Floats]:
-    """How the pair stands against the own cluster's other candidates, and against chance resemblance."""
+    """Features that compare each pair with its own cluster's other candidates, and with more distant neighbours."""
     best = np.zeros(len(neighbour_cosines), dtype=np.float32)
     np.maximum.at(best, asker, closeness)
     second = np.zeros_like(best)

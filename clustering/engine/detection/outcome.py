@@ -30,11 +30,11 @@ class Outcome:
     opened: list[int] = field(default_factory=list)
     # Every live cluster that is new, gained a story or absorbed another.
     changed: list[int] = field(default_factory=list)
-    # Only of clusters that existed before the batch.
+    # Only merges of clusters that existed before the batch. The others were never stored.
     merges: list[Merge] = field(default_factory=list)
-    # For a new cluster that only the size cap kept out of another: that other.
+    # Maps each new cluster that only the size cap kept from joining another to that other cluster.
     continues: dict[int, int] = field(default_factory=dict)
-    # For `Frequencies.replay`.
+    # The batch's additions to the term counts, as `Frequencies.replay` takes them.
     counted: bytes = b""
 
 

@@ -20,21 +20,27 @@ _UNINDEXED, _FREE = -1, -2
 
 
 class Neighbours(NamedTuple):
-    """For each cluster asked about, its nearest others and their rough cosines, best first. Gaps are zeros."""
+    """For each cluster looked up, the nearest others and their rough cosines, best first and padded with zeros."""
 
     ids: Integers
     cosines: Floats
 
 
 class _Segment(NamedTuple):
+    """A part of the inverted index. It is never updated: a cluster that changes is indexed again in a newer segment."""
+
     number: int
     slots: Integers
     terms: Integers
-    postings: csr_array  # terms by slots
+    postings: csr_array  # a row for each term, and a column for each slot
 
 
 class Pool:
-    """What it answers depends only on the clusters in scope, never on their slots or the shape of the index."""
+    """Holds centroids in numbered slots, and finds their neighbours.
+
+    Results depend only on which clusters are in scope, never on their slots or on how the index is split into segments.
+    So a restarted writer decides just as one that kept running.
+    """
 
     def __init__(self, dtype: np.dtype[np.void] = CENTROID, window_days: float = WINDOW_DAYS) -> None:
         self.centroids = np.zeros(0, dtype=dtype)
@@ -86,7 +92,7 @@ class Pool:
             self._slot_of[new], self._ids[slot], self.fingerprints[new] = slot, new, fingerprints
 
     def focus(self, first_day: float, last_day: float) -> None:
-        """Only clusters whose newest story is in this period can be neighbours."""
+        """Limit the scope, so that only clusters whose newest story is in this period can be neighbours."""
         self._in_scope = (self._days >= first_day) & (self._days <= last_day)
 
     def keep_only(self, periods: Iterable[tuple[float, float]]) -> None:
@@ -127,7 +133,10 @@ class Pool:
         return rows, segment.slots[product.indices[strong]], product.data[strong]
 
     def _index_changes(self) -> None:
-        """Index changed clusters in a new segment that swallows the smaller ones, so that each is indexed few times."""
+        """Index the changed clusters in a new segment.
+
+        It absorbs the latest segments unless they are much larger, which keeps both their number and reindexing low.
+        """
         slots = np.flatnonzero(self._segment_of == _UNINDEXED)
         if not len(slots):
             return
@@ -159,7 +168,7 @@ class Pool:
 
 
 def _worth_looking_up(keys: Integers, weights: Floats, frequencies: Frequencies) -> Flags:
-    """Common terms would be most of the work. They are skipped, unless they are much of what a cluster says."""
+    """Which terms to look up. Common ones are slow, so they are skipped unless they hold much of a cluster's weight."""
     common = frequencies.stories_with(keys) > COMMON_STORIES
     common &= (weights**2 * common).sum(axis=1, keepdims=True) < MOST_SKIPPED
     return (keys > 0) & ~common

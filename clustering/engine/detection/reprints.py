@@ -15,11 +15,14 @@ _AGREEING_TITLES = 0.25
 
 class Reprint(NamedTuple):
     pair: int
-    original: int  # a story
+    original: int  # the id of the story that was copied
 
 
 def find_reprints(candidates: Candidates, fingerprints: dict[int, bytes], newcomers: Container[int]) -> list[Reprint]:
-    """Compare each newcomer, still alone in its cluster, with the stories of the older clusters nearest to it."""
+    """Find the new stories that copy a story in one of their nearest older clusters.
+
+    Call this before any joins, while each new story is still alone in its cluster.
+    """
     close = np.flatnonzero(candidates.overlap.cosine(BODY) > _LEAST_COSINE).tolist()
     own, other = candidates.own, candidates.other
     pairs = [pair for pair in close if own[pair] in newcomers and other[pair] < own[pair]]

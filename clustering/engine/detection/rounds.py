@@ -1,4 +1,4 @@
-"""The rounds in which a batch settles."""
+"""Joins clusters, a round at a time, and keeps track of what has been joined during one batch."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -19,12 +19,14 @@ _WORTH_ANOTHER_LOOK = 0.15
 @dataclass
 class Rounds:
     pool: Pool
-    threshold: Callable[[int], float]  # by the size that joining would give
+    threshold: Callable[[int], float]  # gives the score needed to make a cluster of a given size
     apart: set[frozenset[int]]
 
+    # For each absorbed cluster: the cluster that absorbed it, and why.
     joined: dict[int, int] = field(default_factory=dict)
     reasons: dict[int, Reason] = field(default_factory=dict)
-    originals: dict[int, int] = field(default_factory=dict)  # by story
+    originals: dict[int, int] = field(default_factory=dict)  # for each reprint, the story that it copies
+    # For each cluster that only the size cap kept from joining another: that other cluster.
     blocked_by_cap: dict[int, int] = field(default_factory=dict)
 
     def survivor_of(self, cluster: int) -> int:
@@ -57,7 +59,11 @@ class Rounds:
     def _choose_groups(
         self, candidates: Candidates, scores: Floats
     ) -> tuple[dict[int, list[int]], dict[int, int], set[int]]:
-        """Each group is an anchor and those that chose it, so no two clusters are joined through a third's score."""
+        """Choose the clusters to merge in this round, taking the best pairs first.
+
+        A group is an anchor and clusters that each scored well with that anchor, so no two are chained through a third.
+        Returns the groups by anchor, the pair that explains each absorbed cluster, and the clusters to score again.
+        """
         own, other = candidates.own, candidates.other
         sizes = dict(zip(own + other, candidates.own_sizes.tolist() + candidates.other_sizes.tolist(), strict=True))
         groups: dict[int, list[int]] = {}
@@ -65,7 +71,7 @@ class Rounds:
         moved, waiting = set(self.joined), set[int]()
         for pair in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > self.threshold(1))].tolist():
             anchor, joiner = own[pair], other[pair]
-            if (sizes[joiner], anchor) > (sizes[anchor], joiner):  # The larger leads, or else the older.
+            if (sizes[joiner], anchor) > (sizes[anchor], joiner):  # The larger is the anchor, or else the older.
                 anchor, joiner = joiner, anchor
             if joiner in moved or joiner in waiting:
                 continue
@@ -75,7 +81,7 @@ class Rounds:
             elif scores[pair] < self.threshold(sizes[anchor] + sizes[joiner]):
                 self.blocked_by_cap.setdefault(joiner, anchor)
             elif not self._kept_apart(group, joiner):
-                # The oldest id survives, so the pair explains whichever side loses its own.
+                # The oldest id survives a merge, so the reason is stored for the newer one, which is absorbed.
                 reasons[max(min(group), joiner)] = pair
                 groups[anchor] = [*group, joiner]
                 sizes[anchor] += sizes[joiner]

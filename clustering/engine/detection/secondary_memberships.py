@@ -1,4 +1,4 @@
-"""Stories that cover two events. This runs after a batch has settled, so it can move no centroid."""
+"""Finds the stories that cover two events. This runs after a batch's merges, and changes no centroid."""
 
 from collections.abc import Mapping
 from itertools import combinations
@@ -13,17 +13,17 @@ from clustering.engine.detection.pool import Pool
 from clustering.engine.text.analysis import BODY, LEAD
 
 LEAST_COSINE = 0.23
-# The share of what a cluster's leads stress that the story must mention.
+# The story must mention terms that carry this share of the weight of the cluster's leads.
 LEAST_COVERED = 0.4
 MOST_DAYS_APART = 2
-# Two clusters that are nearer each other than this share of the story's nearness to them are one subject.
+# Two clusters count as one event if their cosine exceeds this share of the story's lower cosine with them.
 MOST_ALIKE = 0.7
 
 
 def find_secondary_memberships(pool: Pool, stories: Records, options: Mapping[int, list[int]]) -> list[Placement]:
-    """`options` has, by place in `stories`, the story's own cluster and then others that it resembles.
+    """Place stories in further clusters. A story must give the gist of two that have little else in common.
 
-    A story covers two events when it tells the gist of two clusters that have little else in common.
+    `options` maps a position in `stories` to the story's own cluster, followed by others that it resembles.
     """
     places = np.array([place for place, clusters in options.items() for _ in clusters], dtype=np.int64)
     clusters = [cluster for each in options.values() for cluster in each]

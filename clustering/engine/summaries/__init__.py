@@ -1,0 +1,1 @@
+"""Chooses the text that is shown for a cluster."""

@@ -37,7 +37,10 @@ class Presentation(NamedTuple):
 
 
 def present(title: str, text: str, outlet: str) -> Presentation:
-    """A story without a title is headed by its first real sentence, and the extract goes on from there."""
+    """A story's headline and extract.
+
+    Without a title, its first real sentence is the headline, and the extract follows.
+    """
     title = strip_outlet(title, outlet).strip()
     sentences = _opening_sentences(text[:_SEARCHED_CHARACTERS], title)
     headline = title or next(sentences, text)
@@ -50,7 +53,7 @@ def present(title: str, text: str, outlet: str) -> Presentation:
 
 
 def _opening_sentences(text: str, title: str) -> Iterator[str]:
-    """Whole sentences, from the first that echoes the title. Bylines, captions and notices rarely do."""
+    """The sentences from the first that shares a word with the title, which skips most bylines and captions."""
     lowered = text.lower()
     echoes = [start for start in _WORD_START.findall(title[:_LONGEST_HEADLINE].lower()) if start in lowered]
     begun = False
@@ -63,7 +66,7 @@ def _opening_sentences(text: str, title: str) -> Iterator[str]:
             if begun:
                 yield sentence
     if not begun and "\n" not in text and text != title and not _BOILERPLATE.search(lowered):
-        # A short or cut-off summary, or a script without full stops.
+        # No whole sentence was found. The text is a short or cut-off summary, or its script has no full stops.
         yield text
 
 

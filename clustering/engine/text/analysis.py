@@ -1,4 +1,4 @@
-"""Stories to counted terms. This needs no clustering state, so it can run in another process."""
+"""Turns stories into counted terms. This needs no clustering state, so it can run in another process."""
 
 import zlib
 from collections import defaultdict
@@ -15,7 +15,7 @@ from clustering.engine.text.lexicon import CAPITALISED, FULL_STOP, NO_PAUSE, NUM
 from clustering.engine.text.titles import strip_outlet
 from clustering.engine.text.words import LONGEST_TEXT
 
-# The views of a story. Each is a vector over the same terms.
+# A story has four views, each a vector over the same terms: of the whole text, the opening, the names and the title.
 BODY, LEAD, NAMES, TITLE = range(4)
 VIEWS = 4
 
@@ -28,7 +28,7 @@ NAME_RARITY = 480
 EARLY_WORDS = 100
 UNRELATED_TEXT_WEIGHT = 0.03
 UNRELATED_TEXT_WORDS = 60
-# With fewer telling words than this, a title is a label such as "Morning update", and cannot stand for its story.
+# With fewer informative words than this, a title is a label such as "Morning update", and says little about its story.
 INFORMATIVE_TITLE_WORDS = 3
 
 
@@ -42,7 +42,7 @@ class Article(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    """Each story's title, then its text."""
+    """The packed tokens of each story's title and of its text, with the lexicon that they refer to."""
 
     packed: list[tuple[bytes, bytes]]
     lexicon: Lexicon
@@ -58,7 +58,7 @@ class Analysis:
     entry_term: Integers
     entry_counts: Floats  # by view
     entry_rarity: Integers
-    entry_word: Integers  # a place in `words`; the first, which is empty, for a pair of words
+    entry_word: Integers  # an index into `words`; 0, the empty word, for a term made of two words
     words: list[str]
 
     def without(self, story_ids: Collection[int]) -> "Analysis":
@@ -169,14 +169,17 @@ def _describe(articles: Sequence[Article], lengths: Integers) -> Records:
 
 
 def _weigh_places(place: Integers, in_title: Flags, is_name: Flags, titled: Flags) -> list[Floats]:
-    """What each occurrence of a word adds to each view. News says first what matters most."""
+    """What each occurrence of a word adds to each view.
+
+    Early words weigh more, since news puts the main facts first.
+    """
     body = np.where(in_title, 3, 0.5 + 1.5 * EARLY_WORDS / (EARLY_WORDS + place)).astype(np.float32)
     title = np.where(titled, in_title, place < OPENING_WORDS).astype(np.float32)
     return [body, (place < LEAD_WORDS) + title, body * is_name, title]
 
 
 def _in_unrelated_texts(story: Integers, term: Integers, in_title: Flags, lengths: Integers) -> Flags:
-    """A short text that shares no word with its title is often a notice that many stories carry."""
+    """Which words are in a short text that shares none with its title. Such a text is often a stock notice."""
     title_words = np.bincount(story[in_title], minlength=len(lengths) // 2)
     is_unrelated = (title_words >= INFORMATIVE_TITLE_WORDS) & (lengths[1::2] <= UNRELATED_TEXT_WORDS)
     looked_at = is_unrelated[story]
@@ -187,6 +190,7 @@ def _in_unrelated_texts(story: Integers, term: Integers, in_title: Flags, length
 
 
 def _renumber_words(lexicon_places: Integers, lexicon: Lexicon) -> tuple[Integers, list[str]]:
+    """Keep only the words that the batch uses, so that the whole lexicon need not be sent between processes."""
     used = np.zeros(len(lexicon.words) + 1, dtype=bool)
     used[0] = used[lexicon_places + 1] = True
     words = ["", *map(lexicon.words.__getitem__, np.flatnonzero(used[1:]).tolist())]

@@ -17,14 +17,17 @@ _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 class ChunkTable:
-    """A cache of the short chunks that stand for one item. Each has one cell, and the latest comer keeps it."""
+    """A cache of the short chunks that give exactly one item. Each hashes to one cell, and replaces what was there."""
 
     def __init__(self, item_bytes: int) -> None:
         self._item = np.dtype(f"V{item_bytes}")
         self._cells = np.zeros(1 << _CELL_BITS, [("key", "<u8", 2), ("tag", "<u4"), ("item", self._item)])
 
     def translate(self, texts: Sequence[bytes], items_of: Callable[[bytes], bytes], kind: int) -> list[bytes]:
-        """For each text, `b"".join(map(items_of, text.split()))`. Each `items_of` has its own small number, `kind`."""
+        """For each text, `b"".join(map(items_of, text.split()))`.
+
+        `kind` is a small number that identifies `items_of`, so that several functions can share the cache.
+        """
         joined = b" ".join([b"", *texts, b" " * _KEY_BYTES])
         starts, lengths = _find_chunks(joined)
         windows = np.ndarray(len(joined) - _KEY_BYTES + 1, f"V{_KEY_BYTES}", joined, strides=(1,))
@@ -53,7 +56,7 @@ class ChunkTable:
 
 
 def _find_chunks(text: bytes) -> tuple[Integers, Integers]:
-    """Their starts and lengths, in a text that begins and ends with a space."""
+    """The starts and lengths of the chunks, in a text that begins and ends with a space."""
     codes = np.frombuffer(text, np.uint8)
     is_space = (codes == ord(" ")) | (codes - ord("\t") <= ord("\r") - ord("\t"))
     edges = np.flatnonzero(is_space[1:] != is_space[:-1])

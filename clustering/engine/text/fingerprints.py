@@ -50,8 +50,9 @@ def resemblance(first: Records, second: Records) -> Floats:
 
 
 def are_copies(first: Records, second: Records, titles_agree: Flags) -> Flags:
+    """Whether the stories of each pair are the same report."""
     short = np.minimum(first["words"], second["words"]) < 2 * _SHORT_TEXT
-    # One outlet fills the same template day after day, and puts the same notice under different headlines.
+    # An outlet reuses its templates and notices for different news, so two of its own stories need more evidence.
     same_outlet = first["outlet"] == second["outlet"]
     days_apart = np.abs(first["day"] - second["day"])
     plausible = np.where(same_outlet, titles_agree & (days_apart < 0.9), ~short | titles_agree & (days_apart < 3))

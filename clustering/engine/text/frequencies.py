@@ -51,13 +51,13 @@ class Frequencies:
         return self._counts[_LANGUAGES + languages % _TOTAL_CELLS].astype(np.float32)
 
     def weigh(self, analysis: Analysis) -> Floats:
-        """How much each entry says about its story: its rarity, less whatever is just its outlet's habit."""
+        """The weight of each entry: its term's rarity, reduced if the story's outlet uses it more than others do."""
         story, outlets = analysis.entry_story, analysis.stories["outlet"]
         total = self.stories_in(analysis.stories["language"])[story]
         found = np.minimum(self.stories_with(analysis.entry_term), total)
         expected = PRIOR_STORIES * _GENERAL_FREQUENCY[analysis.entry_rarity]
         idf = np.log((total + PRIOR_STORIES + 1) / (found + expected + 0.5))
-        # A big event makes its own words common in the archive, but not in the language.
+        # A big event makes its own words common in the archive, so their rarity in the language is blended in.
         # In a language without a word list, though, only the archive can tell which words are everyday ones.
         share = found / (total + _FEW_STORIES) * ~analysis.stories["has_word_list"][story]
         trust = GENERAL_SHARE * np.clip(2 - share / _EVERYDAY_SHARE, 0, 1)

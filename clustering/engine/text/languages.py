@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-# Rarity is the frequency of a word in hundredths of a power of ten: 300 is one word in a thousand.
+# A word's rarity is -100 * log10 of its frequency, so 300 means one word in a thousand.
 RAREST = 650
 _SAMPLE_LENGTH = 400
 # The identifier tells Nynorsk from other Norwegian, but stories store one code for both.

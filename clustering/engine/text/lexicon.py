@@ -1,4 +1,4 @@
-"""Text to arrays of tokens, quickly: each distinct run of non-space characters is worked out only once."""
+"""Turns text into arrays of tokens. For speed, each distinct run of non-space characters is worked out only once."""
 
 import struct
 import zlib
@@ -22,7 +22,7 @@ _NO_PAUSE = bytes([NO_PAUSE])
 # Word lists leave numbers out. Short ones are everywhere; long ones identify an event.
 _RARITY_BY_DIGITS = {1: 350, 2: 430, 3: 520}
 _MOST_CHUNKS = 300_000
-# So that the arrays stay in the processor's cache.
+# Texts are tokenised in groups that are small enough for their arrays to stay in the processor's cache.
 _TEXTS_AT_ONCE = 100
 
 
@@ -72,7 +72,7 @@ class _Chunks(dict[bytes, bytes]):
 
 
 class Lexicon:
-    """Only a cache: what it returns never depends on what it has seen, apart from the numbering of words."""
+    """Tokenises text, with a cache. Earlier texts affect only how words are numbered, never the terms."""
 
     def __init__(self) -> None:
         self.words: list[str] = []
@@ -81,11 +81,11 @@ class Lexicon:
         self._table = ChunkTable(TOKEN.itemsize)
 
     def tokenise(self, text: str, language: str) -> bytes:
-        """Packed `TOKEN`s, whose `word` is a place in `words` and `terms`."""
+        """The text as packed `TOKEN`s. The `word` of each is an index into `words` and `terms`."""
         return b"".join(map(self._chunks(language).__getitem__, text.encode(errors="replace").split()))
 
     def tokenise_all(self, texts: Sequence[str], language: str) -> list[bytes]:
-        """The same for each of many texts, more quickly."""
+        """Like `tokenise` for each of many texts, but quicker."""
         chunks, encoded = self._chunks(language), [text.encode(errors="replace") for text in texts]
         kind, tokens = list(self._languages).index(language), []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
@@ -93,7 +93,7 @@ class Lexicon:
         return tokens
 
     def join_terms(self, tokens: bytes) -> str:
-        """The same as joining `text.split_terms` with spaces."""
+        """The tokens' terms joined by spaces. They are the terms that `words.split_terms` gives for the same text."""
         return " ".join(map(self.terms.__getitem__, np.frombuffer(tokens, dtype=TOKEN)["word"].tolist()))
 
     def is_full(self) -> bool:

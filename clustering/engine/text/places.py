@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
 @cache
 def known_places() -> list[Place]:
-    """Where two have one name, the likelier comes first."""
+    """Every known place. Where two share a name, the one more likely to be meant comes first."""
     import countryinfo
 
     geonames = json.loads(files("clustering.engine.text").joinpath("geonames.json").read_bytes())

@@ -1,5 +1,12 @@
+"""Cuts text to a length, for wherever it is shown or stored in short."""
+
+
 def shorten(text: str, length: int) -> str:
-    """Cut at a near full stop, or at a word where the script has spaces. Django's own truncation cuts inside words."""
+    """At most `length` characters, ending in an ellipsis if cut.
+
+    The cut is made at the end of a sentence if one is near, or else between words where the script has spaces. Django's
+    own truncation cuts inside words.
+    """
     if len(text) <= length:
         return text
     near = length * 3 // 4

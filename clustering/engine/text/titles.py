@@ -16,7 +16,7 @@ def strip_outlet(title: str, outlet: str) -> str:
     is_outlet = min(len(named), len(publisher)) >= 2 and (
         named in publisher or publisher in named or named.startswith(_comparable(outlet.partition(".")[0]) or " ")
     )
-    # After a bar comes a site or a section; after a dash, as often the rest of the headline.
+    # What follows "|" is a site or a section. What follows a dash is just as often the rest of the headline.
     if is_outlet or ("|" in suffix[0] and len(suffix[1]) < suffix.start()):
         return strip_outlet(title[: suffix.start()], outlet)
     return title

@@ -11,7 +11,7 @@ import Stemmer
 
 # Longer runs are addresses or noise, and would make stemming slow.
 LONGEST_WORD = 40
-# Characters of a story that are clustered and searched: about 16,000 words.
+# Only this many characters of a story are clustered and searched, which is about 16,000 words.
 LONGEST_TEXT = 100_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -26,7 +26,8 @@ _RUN = regex.compile(
 )
 _CHARACTER = regex.compile(UNSPACED_LETTER, regex.V1)
 _INVISIBLE = regex.compile(r"[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\u0640]")
-# Marks that writers add or leave out at will. Those of Indic and South-East Asian scripts are letters, and stay.
+# These accents and vowel signs are optional in writing. Those of Indic and South-East Asian scripts are not, so they
+# stay.
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}]\p{M}*)\p{M}")
 _PLAIN_LETTERS = str.maketrans("ıłøđё", "ilodе")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
@@ -50,7 +51,7 @@ def split_words(text: str) -> list[str]:
 
 
 def term_of(word: str, language: str) -> str:
-    """The form in which a word is compared. It is never empty, and holds no space or ASCII mark but a number's."""
+    """The form in which a word is compared. It is never empty, and has no spaces or, outside numbers, punctuation."""
     if word[0].isdigit():
         return _THOUSANDS.sub("", word).lower()
     if language == "tr":

@@ -1,1 +1,1 @@
-"""Grouping clusters into running storylines. docs/topics.md describes the method."""
+"""Groups clusters into running storylines. docs/internals/topics.md describes the method."""

@@ -1,4 +1,4 @@
-"""What the scorer is told about a pair of topics."""
+"""The features that the scorer is given for a pair of topics."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _NEAR_DAYS = 20
 def describe_pairs(
     own: Records, other: Records, asker: Integers, neighbour_cosines: Floats, frequencies: Frequencies
 ) -> dict[str, Floats]:
-    """`asker` is the row of `neighbour_cosines` that belongs to each pair's own topic."""
+    """The features of each pair. `asker` has, for each pair, the row of `neighbour_cosines` for its own topic."""
     own_is_smaller = own["size"] <= other["size"]
     features = _wording(own, other, own_is_smaller, frequencies)
     features |= describe_rivalry(features["body cosine"] + features["lead cosine"], asker, neighbour_cosines)
@@ -56,7 +56,7 @@ def _wording(own: Records, other: Records, own_is_smaller: Flags, frequencies: F
     is_name = names > 0
     exclusive = is_word * np.minimum((own["stories"] + other["stories"])[pair] / np.maximum(stories, 1), 1)
     distinct = is_word / (1 + stories / (_COMMON_SHARE * frequencies.stories_in(own["language"]) + 2)[pair])
-    # How much of what each side stresses the other mentions at all.
+    # This measures how much of each side's weight is on terms that the other has at all.
     covered = {view: np.sqrt([overlap.total(side[view] ** 2) for side in (ours, theirs)]) for view in VIEWS}
     return {
         "body cosine": np.sqrt(overlap.total(products)),

@@ -39,11 +39,11 @@ class ChangedCluster(Protocol):
 
 @dataclass
 class Grouping:
-    """What became of a batch."""
+    """What happened to the topics during one batch. Topics from `first_new` on were made in it."""
 
     first_new: int
-    topics: list[int] = field(default_factory=list)  # of each cluster, before any were joined
-    survivors: dict[int, int] = field(default_factory=dict)  # of each topic that was absorbed
+    topics: list[int] = field(default_factory=list)  # each cluster's topic, before any were joined
+    survivors: dict[int, int] = field(default_factory=dict)  # for each absorbed topic, the one that absorbed it
     changed: set[int] = field(default_factory=set)  # the topics whose records changed
 
     def survivor_of(self, topic: int) -> int:
@@ -55,13 +55,13 @@ class Grouper:
         self.score = score
         self._threshold = threshold
         self.pool = Pool(records.TOPIC, WINDOW_DAYS)
-        # Topics that are never absorbed.
+        # The topics that editors have touched. They may absorb others, but are never absorbed.
         self.curated: set[int] = set()
-        # Training looks here at every pair that is scored.
+        # Training sets this callback to collect every pair that is scored.
         self.watch: Callable[[Grouping, list[int], list[int], dict[str, Floats]], None] | None = None
 
     def take_in(self, clusters: Sequence[ChangedCluster], centroids: Records, first_id: int) -> Grouping:
-        """Give each new cluster a topic of its own, numbered from `first_id`, and add others' growth to theirs."""
+        """Give each new cluster its own topic, numbered from `first_id`, and update the topics of grown clusters."""
         grouping = Grouping(first_id)
         fresh = records.from_clusters(centroids, [cluster.language for cluster in clusters])
         replaced: dict[int, int] = {}
@@ -69,7 +69,7 @@ class Grouper:
         for row, (cluster, size) in enumerate(zip(clusters, centroids["size"].tolist(), strict=True)):
             topic = cluster.topic_id or first_id + row
             grouping.topics.append(topic)
-            # One more story hardly moves a cluster, so its topic hears of it each time that it doubles.
+            # One more story hardly changes a cluster, so its topic is updated only each time that the cluster doubles.
             doubled = size.bit_length() > cluster.former_size.bit_length()
             revised = size <= cluster.former_size
             if topic not in self.pool or ((doubled or revised) and self._size(topic) == 1):
@@ -89,10 +89,13 @@ class Grouper:
         return grouping
 
     def leave(self, grouping: Grouping, topic: int, other: int) -> None:
-        """A cluster of `topic` has merged into one of `other`. If either was alone, their topics become one."""
+        """Record that a cluster of `topic` has merged into one of `other`.
+
+        If either had no other cluster, they join.
+        """
         topic, other = grouping.survivor_of(topic), grouping.survivor_of(other)
         if topic != other and self._size(topic) == 1 and topic not in self.curated:
-            # All that it held is now part of the merged cluster.
+            # The topic's only cluster is now part of the merged one, so its record has nothing to add.
             self.pool.remove([topic])
             grouping.survivors[topic] = other
             grouping.changed.discard(topic)
@@ -114,7 +117,7 @@ class Grouper:
         """Join the changed topics with those that they belong to."""
         unsettled = sorted(grouping.changed)
         for done in range(ROUNDS):
-            # A round for a few topics costs nearly as much as one for many. The last few wait for their next change.
+            # A round costs nearly as much for a few topics as for many, so the last few wait until they change again.
             if len(unsettled) < max(done, 1):
                 return
             groups, waiting = self._choose_groups(self._likely_pairs(grouping, unsettled, frequencies))
@@ -126,7 +129,7 @@ class Grouper:
         return int(self.pool.centroids["size"][self.pool.slots([topic])[0]])
 
     def _likely_pairs(self, grouping: Grouping, topics: list[int], frequencies: Frequencies) -> list[tuple[int, int]]:
-        """Each as the larger topic and then the smaller; surest first."""
+        """The pairs of topics that score enough to join, best first, each with its larger topic first."""
         neighbours = self.pool.neighbours(topics, frequencies)
         asker, rank = np.nonzero(neighbours.cosines[:, :CANDIDATES] > LEAST_CANDIDATE_COSINE)
         own, other = np.array(topics)[asker], neighbours.ids[asker, rank]
@@ -145,7 +148,7 @@ class Grouper:
         return list(zip(anchors[order].tolist(), joiners[order].tolist(), strict=True))
 
     def _choose_groups(self, pairs: list[tuple[int, int]]) -> tuple[list[list[int]], set[int]]:
-        """What can be joined without scoring again, and the topics that need another look."""
+        """The groups of topics that can be joined without scoring again, and the topics to score in the next round."""
         groups: dict[int, list[int]] = {}
         moved: set[int] = set()
         waiting: set[int] = set()
@@ -162,7 +165,10 @@ class Grouper:
         return list(groups.values()), waiting
 
     def _merge(self, grouping: Grouping, groups: list[list[int]]) -> None:
-        """The id that survives is one that an editor or a reader may know, and else the first."""
+        """Merge each group.
+
+        A curated topic's id survives if there is one, then a stored topic's, as readers may know it.
+        """
         parts = self.pool.get(topic for group in groups for topic in group)
         numbers = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         survivors = [

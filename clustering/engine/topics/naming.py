@@ -19,7 +19,10 @@ class ClusterText(NamedTuple):
 
 
 def name_topic(clusters: Sequence[ClusterText]) -> str:
-    """`clusters` come best covered first. Where they share too little to name, the first one's headline serves."""
+    """Name a topic from its clusters, given with the most outlets first.
+
+    If they share too few words, the first one's headline is used.
+    """
     words = _shared_words(clusters) if len(clusters) > 1 else []
     text = "".join(f" {cluster.headline} . {cluster.extract} ." for cluster in clusters)
     phrases: list[str] = []
@@ -52,7 +55,7 @@ def _shared_words(clusters: Sequence[ClusterText]) -> list[str]:
 
 
 def _grow_phrase(word: str, text: str, shared: list[str], used: str) -> str:
-    """Add the neighbours that the word usually has: "Floyd" becomes "George Floyd"."""
+    """Extend a word with the words that usually stand next to it, so that "Floyd" becomes "George Floyd"."""
     phrase = word
     for _ in range(_LONGEST_PHRASE - 1):
         pieces = text.split(f" {phrase}")
@@ -63,7 +66,7 @@ def _grow_phrase(word: str, text: str, shared: list[str], used: str) -> str:
         for longer, other, count in options:
             one_name = other.istitle() and word.istitle() and f" {other.lower()} " not in text
             usual = count >= max(1 if one_name and other in shared else 2, (len(pieces) - 1) / 2)
-            # Only one unshared word is taken, or a name would gain its owner's titles.
+            # At most one word is added that the clusters do not share, or a person's name would gain all their titles.
             if usual and other.isalpha() and other not in used and (other in shared or (one_name and phrase == word)):
                 phrase = longer
                 break

@@ -18,11 +18,12 @@ WIDTH = 64
 VIEWS = (BODY, LEAD, NAMES)
 PLACES = 4
 PLACE_WEIGHT = 0.7
-# Older clusters fade, and together never outweigh so many new ones, so a topic follows its storyline as it moves on.
+# A cluster's weight in its topic halves in this many days, and all the older ones together weigh at most `MOST_MASS`
+# new ones. So a topic follows its storyline as that moves on.
 HALF_LIFE = 45
 MOST_MASS = 12
 
-# It is stored as it is, so a change needs a new format number.
+# These records are stored as raw bytes, so any change here needs a new `FORMAT`.
 TOPIC = np.dtype(
     [
         ("first_day", "<f8"),
@@ -55,7 +56,7 @@ def from_clusters(centroids: Records, languages: Sequence[str]) -> Records:
         rows = np.flatnonzero(np.array(languages) == language)
         _fill_places_and_subjects(topics, rows, centroids, language)
 
-    # The main places stand first among the terms, so that "Kabul" finds "Afghan".
+    # The main places are put first among the terms, so that a cluster on "Kabul" finds one that says "Afghan".
     places = np.column_stack([topics["countries"][:, :2], topics["states"][:, 0]])
     strengths = np.column_stack([topics["country_weights"][:, :2], topics["state_weights"][:, 0]])
     words = WIDTH - places.shape[1]
@@ -118,7 +119,7 @@ def _fill_places_and_subjects(topics: Records, rows: Integers, centroids: Record
     np.add.at(subjects, (row[topical], meaning["subject"][topical]), strengths[topical])
     topics["subjects"][rows] = subjects[rows] / (np.linalg.norm(subjects[rows], axis=1, keepdims=True) + 0.05)
 
-    # "South Sudan" does not mention Sudan.
+    # A word that is part of a longer place name does not count: "South Sudan" is no mention of Sudan.
     parts = np.concatenate([row << TERM_BITS | meaning[part] for part in ("first_word", "second_word")])
     named = (weights[NAMES] > 0) | meaning["is_region"]
     named &= ~np.isin(row << TERM_BITS | centroids["terms"][row, column], parts)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 class Subject(NamedTuple):
     label: str
-    words: dict[str, str]  # that suggest it, by language
+    words: dict[str, str]  # the words that suggest the subject, by language
 
 
 OTHER = "other"

@@ -1,1 +1,1 @@
-"""Following one topic through a stream of stories, from a few examples. docs/tracking.md describes it."""
+"""Follows one topic through a stream of stories, from a few examples. See docs/internals/tracking.md."""

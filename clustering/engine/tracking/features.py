@@ -1,4 +1,4 @@
-"""A topic's description, and what the scorer is told about a story beside it."""
+"""A topic's description, and the features that the scorer is given when a story is compared with it."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _BODY_SQUARED, _NAMES_SQUARED, _EXAMPLES = range(VIEWS, VIEWS + 3)
 MERGED_WEIGHT = 0.35
 # Together, merged stories never weigh more than this many times the examples, so the topic cannot wander off.
 MOST_MERGED_WEIGHT = 4.0
-# The closest background stories may well be on the topic, so they say nothing about chance.
+# The closest few background stories may well be on the topic, so they are left out when measuring chance likeness.
 _LIKELY_ON_TOPIC = 3
 _CLOSE_SHARE = 0.02
 # A term that this share of the background uses is about half as distinct as one that none of it does.
@@ -22,7 +22,7 @@ _COMMON_SHARE = 0.01
 
 
 class Description:
-    """The weighted mean of a topic's examples and merged stories. Those, and `background`, are places in `items`."""
+    """The weighted mean of a topic's examples and merged stories. These and `background` are indexes into `items`."""
 
     def __init__(self, items: Records, examples: Sequence[int], merged: Sequence[int], background: Integers) -> None:
         self._items = items
@@ -66,7 +66,7 @@ class Description:
             features[f"distinct {name}"] = root_of_sum(products * self._distinctness[slots])
         features["examples cosine"] = root_of_sum(story[BODY] * topic[_EXAMPLES] / self._norms[_EXAMPLES])
         features["subject cosine"] = np.sqrt(self._items["subjects"][places] @ self._subjects)
-        # How much of what each side stresses the other mentions at all.
+        # These measure how much of each side's weight is on terms that the other has at all.
         for view, squared in ((BODY, _BODY_SQUARED), (NAMES, _NAMES_SQUARED)):
             features[f"topic {_COSINES[view]} covered"] = root_of_sum(topic[squared] * story[SHARE])
             features[f"story {_COSINES[view]} covered"] = root_of_sum(story[view] ** 2 * topic[SHARE])

@@ -14,7 +14,7 @@ _GROWTH = 0.2
 
 
 class Tracker(Protocol):
-    """A topic. Stories are named by their places in the stream that it was made for."""
+    """Scores stories against one topic. A story is identified by its position in the tracker's stream."""
 
     merged: list[int]
 
@@ -35,7 +35,7 @@ class SimulatedReader:
 
 
 def follow(tracker: Tracker, places: Integers, merge_threshold: float, reader: SimulatedReader | None = None) -> Floats:
-    """Score the stories in this order, each against the topic as the ones before it left it."""
+    """Score the stories in this order. Each is scored against the topic with the earlier ones' merges and feedback."""
     scores = np.zeros(len(places))
     start, step = 0, _FIRST_STEP
     while start < len(places):

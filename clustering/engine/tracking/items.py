@@ -14,7 +14,7 @@ from clustering.engine.text import analysis
 from clustering.engine.topics.records import PLACES, from_clusters
 from clustering.engine.topics.subjects import SUBJECTS
 
-# Places are numbered like terms, so they stand in the same row, with views of their own.
+# Countries and states are hashed like terms, so they are stored in the same row, each with a view of its own.
 BODY, LEAD, NAMES, SHARE, COUNTRY, STATE = range(6)
 VIEWS = 6
 _WIDTH = centroids.WIDTH + 2 * PLACES
@@ -36,7 +36,7 @@ ITEM = np.dtype(
 
 
 def make_items(records: Records, languages: Sequence[str]) -> Records:
-    """From the engine's centroids."""
+    """Turn the engine's centroids into items, adding the places and subjects that their terms suggest."""
     as_topics = from_clusters(records, languages)
     items = np.zeros(len(records), dtype=ITEM)
     items["day"], items["subjects"] = records["mean_day"], as_topics["subjects"]
@@ -87,6 +87,6 @@ class TermTable:
         return row, items["weights"][places[row], column].T.astype(np.float32), slots[found]
 
     def match(self, items: Records, places: Integers) -> tuple[Integers, Floats, Floats]:
-        """The same, with the table's columns for each term."""
+        """Like `find`, but with the table's columns for each term instead of its slot."""
         row, weights, slots = self.find(items, places)
         return row, weights, self.columns[:, slots]

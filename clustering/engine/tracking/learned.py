@@ -10,14 +10,15 @@ from clustering.engine.tracking.features import Description
 from clustering.engine.tracking.items import BODY, TermTable, entries_of
 
 BACKGROUND_STORIES = 600
-# A story may have this share of its cosine with the topic with a rejected story too. Each unit more costs it log odds.
+# A story is penalised if its cosine with a rejected story exceeds this share of its cosine with the topic. Its score,
+# in log odds, falls by `REJECTION` times the excess.
 REJECTION_MARGIN = 0.7
 REJECTION = 10.0
 _REJECTED_COMPARED = 40
 
 
 class LearnedTracker:
-    """`background` is a sample of other news, from before the topic began if there is enough."""
+    """Tracks a topic from its examples. `background` is a sample of other news, ideally from before the topic began."""
 
     def __init__(
         self,
@@ -62,7 +63,7 @@ class LearnedTracker:
         self.description = Description(self._items, self.examples, self.merged, self._background)
 
     def _tabulate_rejected(self) -> None:
-        """One column for each of the latest rejected stories, holding its unit vector."""
+        """Build a table with one column for each of the latest rejected stories, which holds its unit vector."""
         latest = self.rejected[-_REJECTED_COMPARED:]
         story, terms, weights = entries_of(self._items[latest])
         columns = np.zeros((len(latest), len(terms)), dtype=np.float32)

@@ -17,7 +17,7 @@ _MAIN_PLACE_SHARE = 0.45
 
 
 def top_words(items: Records, shares: Floats) -> list[str]:
-    """The weightiest words of these items, each of which counts by its share. Numbers and letters tell little."""
+    """The most prominent informative words of these items. Each item counts in proportion to its share."""
     weights = prominence(np.moveaxis(items["weights"][:, :SPELT_TERMS].astype(np.float32), 2, 0)) * shares[:, None]
     totals: dict[int, float] = defaultdict(float)
     spellings: dict[int, str] = {}
@@ -31,7 +31,7 @@ def top_words(items: Records, shares: Floats) -> list[str]:
 
 
 def main_place_names(items: Records, shares: Floats) -> list[str]:
-    """Such as Afghanistan and Afghan, for stories that may name only Kabul."""
+    """The names of the items' main countries and states, such as Afghanistan and Afghan where they name only Kabul."""
     item, terms, weights = entries_of(items)
     # A state says more than its country.
     strengths = (weights[:, COUNTRY] + 2 * weights[:, STATE]) * shares[item]

@@ -1,4 +1,4 @@
-"""The learned tracker's thresholds. Its scores are log odds, given that misses and false alarms are weighed by cost."""
+"""The learned tracker's thresholds. Scores are log odds, weighted by the costs of misses and false alarms."""
 
 REPORT = 0.0
 MERGE = 3.5

@@ -1,0 +1,1 @@
+"""Measures event detection, compares it with a baseline, and fits its scorer."""

@@ -49,7 +49,7 @@ def measure(labelled: LabelledSet, cluster_of: dict[int, int]) -> dict[str, floa
 
 
 def trade_off(labelled: LabelledSet, method: str) -> dict[float, metrics.Errors]:
-    """The detection errors at each of a range of thresholds. Each takes a run, since clusters shape later scores."""
+    """The detection errors at a range of thresholds. Each needs its own run, since clusters affect later scores."""
     return {
         threshold: metrics.detection_errors(labelled.judge(detect(labelled, method, threshold)))
         for threshold in CURVE_THRESHOLDS[method]

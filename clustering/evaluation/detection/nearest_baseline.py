@@ -13,7 +13,7 @@ _COLUMNS = 1 << 20
 
 
 def cluster_by_nearest_story(batches: Iterable[Analysis], threshold: float = THRESHOLD) -> dict[int, int]:
-    """Each story's cluster, which is named by its first story."""
+    """Each story's cluster, which has the id of its first story."""
     frequencies = Frequencies()
     earlier: list[tuple[list[int], csr_array]] = []
     cluster_of: dict[int, int] = {}

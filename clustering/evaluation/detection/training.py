@@ -42,7 +42,7 @@ class Examples:
     inputs: Floats
     same: Flags
     weights: Floats
-    folds: Integers  # of the two sides' events
+    folds: Integers  # for each pair, the cross-validation folds of its two events
 
 
 class _Label(NamedTuple):
@@ -72,7 +72,7 @@ def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
 
 
 def fit(examples: Sequence[Examples], without_fold: int = -1, networks: int = 0, epochs: int = EPOCHS) -> Scorer:
-    """Several small networks side by side, averaged, which is one wider network."""
+    """Fit several small networks and average them. The result is stored as one wider network."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
@@ -127,6 +127,7 @@ def leave_each_set_out(sets: Sequence[LabelledSet]) -> Iterator[BCubed]:
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
+    """Stands in for the scorer in the first pass, before any has been fitted."""
     return features["body cosine"]
 
 
@@ -135,6 +136,7 @@ def fold_of(event: str) -> int:
 
 
 def _watch_run(labelled: LabelledSet, score: Score, weight: float) -> Examples | None:
+    """Run the detector over a set, and collect the pairs that it scores whose stories are labelled."""
     detector = Detector(score)
     names: list[str] = []
     inputs = []

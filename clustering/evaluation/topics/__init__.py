@@ -1,0 +1,1 @@
+"""Measures the grouping of clusters into topics, and fits its scorer."""

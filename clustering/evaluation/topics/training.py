@@ -18,14 +18,15 @@ from clustering.evaluation.labelled import LabelledSet
 from clustering.evaluation.metrics import BCubed, b_cubed, b_cubed_by_story, mean_b_cubed
 from clustering.evaluation.replay import final_clusters, replay
 
-# The threshold of each pass. A scorer that learns from one kind of run overcorrects it: after a bold run it is too shy.
+# The threshold of each training pass. They vary because a scorer overcorrects the runs that it learns from: after one
+# that joined too much, it joins too little.
 PASS_THRESHOLDS = (THRESHOLD, THRESHOLD - 0.1, THRESHOLD + 0.1, THRESHOLD)
-# Fewer leave the scorer too bold or too shy by chance.
+# With fewer networks or epochs, how readily the scorer joins varies too much from one fit to the next.
 NETWORKS, EPOCHS = 6, 15
 # How much a loss of precision counts against a gain in recall.
 PRECISION_WEIGHT = 0.9
-# At 1 a join earns just the recall that it adds at once. That is next to nothing for the first two clusters of a
-# long storyline, which would then never get started.
+# At 1, a join would be credited only with the recall that it adds at once. That is almost nothing for the first two
+# clusters of a long storyline, which would then never get started.
 LENGTH_POWER = 0.3
 _YOUNG_STORIES = 200
 _YOUNG_BATCH = 20
@@ -57,7 +58,7 @@ class Detected:
 
 
 def other_forms(whole: LabelledSet) -> Iterable[LabelledSet]:
-    """A long set as other installations would meet it: in short stretches when new, and crowded when large."""
+    """Variants of a long set: short stretches, as a new installation sees, and a faster stream, as a large one does."""
     articles = [article for article in whole.articles if article.id in whole.events]
     if len(articles) > _YOUNG_SAMPLES * _YOUNG_STORIES and articles[-1].day - articles[0].day > 1:
         yield replace(whole, articles=[each._replace(day=each.day / _CROWDING) for each in whole.articles])
@@ -66,7 +67,10 @@ def other_forms(whole: LabelledSet) -> Iterable[LabelledSet]:
 
 
 def group(detected: Detected, grouper: Grouper, labels: defaultdict[int, Counter[str]] | None = None) -> dict[int, int]:
-    """Each story's topic. Meanwhile `labels` counts the storylines in each topic."""
+    """Group the set's clusters, and return each story's topic.
+
+    `labels` is kept counting the storylines in each topic.
+    """
     labels = defaultdict(Counter) if labels is None else labels
     languages = {article.id: article.language for article in detected.labelled.articles}
     frequencies, history = Frequencies(), Grouping(1)
@@ -117,7 +121,7 @@ def score_set(detected: Detected, score: Score) -> BCubed:
 def cross_validate(sets: Sequence[Detected], examples: Sequence[Examples]) -> list[BCubed]:
     """Each story is judged in a run whose scorer was fitted on no pair that involves its storyline."""
     # A pair across two folds is left out twice as often as a pair within one, and is nearly always a wrong join.
-    # Without this correction every fold's scorer would be bolder than the shipped one.
+    # Without this correction, each fold's scorer would join more readily than the shipped one.
     across = (FOLDS - 1) / (FOLDS - 2)
     balanced = [
         replace(each, weights=each.weights * np.where(np.ptp(each.folds, axis=1), across, 1)) for each in examples
@@ -139,6 +143,7 @@ def _plain_cosine(features: dict[str, Floats]) -> Floats:
 
 
 def _follow(labels: defaultdict[int, Counter[str]], grouping: Grouping) -> None:
+    """Move the label counts of absorbed topics to their survivors."""
     for topic in grouping.survivors:
         labels[grouping.survivor_of(topic)].update(labels.pop(topic, {}))
 

@@ -1,0 +1,1 @@
+"""Measures topic tracking, compares it with a baseline, and fits its scorer."""

@@ -19,7 +19,7 @@ VERDICTS_A_TOPIC = 10
 
 @dataclass(frozen=True)
 class Method:
-    start: Callable[[int, float], Tracker]  # from a seed and a merge threshold
+    start: Callable[[int, float], Tracker]  # makes a tracker, given a seed and a merge threshold
     threshold: float
     merge_threshold: float
     thresholds_tried: Floats
@@ -53,7 +53,10 @@ def choose_method(name: str, stream: LabelledStream) -> Method:
 
 
 def track_all(stream: LabelledStream, method: Method, merge_threshold: float, verdicts: int = 0) -> list[Run]:
-    """With `verdicts`, a simulated reader judges that many of each topic's first reports, after they are counted."""
+    """Track every topic.
+
+    A simulated reader judges the first `verdicts` reports of each, after they have been scored.
+    """
     return [
         stream.run(
             task,

@@ -30,14 +30,14 @@ class Task(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Each story after a task's seed."""
+    """The score of each story after a task's seed, and whether it is really on the topic."""
 
     scores: Floats
     on_topic: Flags
 
 
 class LabelledStream:
-    """A labelled set in the order of its file. A story's id is its place."""
+    """A labelled set in the order of its file. A story's id is its position."""
 
     def __init__(self, labelled: LabelledSet) -> None:
         self.name = labelled.name
@@ -62,7 +62,7 @@ class LabelledStream:
         return make_items(np.concatenate(batches), [article.language for article in self.articles])
 
     def start_learned(self, seed: int, merge_threshold: float, scorer: Score | None = None) -> LearnedTracker:
-        """A tracker that has been over the archive: the stories before the seed, newest first and unlabelled."""
+        """A tracker that has already gone through the stories before the seed, newest first, as it would an archive."""
         archive = np.arange(seed)[::-1]
         tracker = LearnedTracker(self.items, [seed], archive[:BACKGROUND_STORIES], scorer=scorer)
         follow(tracker, archive, merge_threshold)

@@ -51,12 +51,15 @@ def leave_each_set_out(streams: Sequence[LabelledStream]) -> list[list[Run]]:
 
 @cache
 def _watch_plain_cosine(stream: LabelledStream) -> Examples:
-    """Nothing is learned yet, so one run serves every fit of a validation."""
+    """The examples from a run with no fitted scorer. They are the same for every fold, so they are cached."""
     return _watch_stream(stream, _plain_cosine)
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
-    """It merges what has a cosine of more than about 0.3 with the examples."""
+    """Stands in for the scorer in the first run.
+
+    It merges stories whose cosine with the examples is above about 0.3.
+    """
     return 0.5 + 0.5 * np.tanh(5 * (features["examples cosine"] ** 2 - 0.3) + thresholds.MERGE / 2)
 
 
@@ -73,7 +76,10 @@ def _practice_tasks(stream: LabelledStream) -> list[Task]:
 
 
 def _watch_stream(stream: LabelledStream, score: Score, without_fold: int = -1) -> Examples:
-    """Stories are weighted by what an error on them would cost. Most that are plainly off the topic are left out."""
+    """Collect examples, each weighted by what an error on it would cost.
+
+    Those plainly off the topic are only sampled.
+    """
     chance = np.random.default_rng(0)
     tasks = [task for task in _practice_tasks(stream) if fold_of(task.event) != without_fold]
     names: list[str] = []

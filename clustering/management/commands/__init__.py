@@ -1,0 +1,1 @@
+"""Commands that import, scrape and export stories, and that evaluate and fit the engine."""

@@ -19,5 +19,5 @@ class Command(BaseCommand):
                 self.stdout.write(json.dumps(story))
             self.stdout.flush()
         except BrokenPipeError:
-            # The reader, such as `head`, has enough. Python would complain again when it flushes at exit.
+            # A reader such as `head` has closed the pipe. Redirecting keeps Python's flush at exit from failing too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

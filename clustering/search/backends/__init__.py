@@ -13,7 +13,10 @@ class Backend(Protocol):
     def add(self, terms_by_key: Mapping[int, str]) -> None: ...
 
     def remove(self, terms_by_key: Mapping[int, str | None]) -> list[int]:
-        """Takes the terms that were added, or None where they are lost. Returns the keys that are free again."""
+        """Remove each key, given the terms that were indexed under it, or None if those are no longer known.
+
+        Returns the keys that can be used again.
+        """
 
     def clear(self) -> None: ...
 

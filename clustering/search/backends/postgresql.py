@@ -1,4 +1,4 @@
-"""A tsvector for each key, with a GIN index. Terms go in as they are, past PostgreSQL's own parser."""
+"""A tsvector for each key, with a GIN index. Terms are stored as they are, without PostgreSQL's own text parser."""
 
 import operator
 from collections import Counter
@@ -10,12 +10,14 @@ from clustering.search.backends.tsquery import exact_check, pair_check, pair_fil
 from clustering.search.query import Node, Phrase, all_of
 from clustering.search.terms import ERA_PREFIX
 
-# A tsvector forgets positions past these limits. Such a story keeps its terms in order too, for phrases.
+# A tsvector drops positions past these limits. A story that exceeds them has its terms stored in order in the
+# `overflow` column too, so that phrases are still found.
 MAX_POSITION = 16_383
 MAX_POSITIONS_OF_A_TERM = 255
 POSITIONS = [f":{position}" for position in range(1, MAX_POSITION)]
-# GIN gives matches in no order. So each story is marked with its eras, of about 19 hours, 6 days and 7 weeks, and a
-# search goes back through ever longer ones until it has enough.
+# GIN returns matches in no order, and sorting them all is slow. So each story gets a term for each of three spans of
+# time that it falls in, called eras, of about 19 hours, 6 days and 7 weeks. A search goes back through ever longer eras
+# until it has enough matches.
 ERA_BITS = (36, 39, 42)
 
 

@@ -14,7 +14,7 @@ KEYS_PER_STEP = 500
 def add(terms_by_key: Mapping[int, str]) -> None:
     # FTS5 writes out a new segment whenever a rowid is lower than the one before.
     values = [value for row in sorted(terms_by_key.items()) for value in row]
-    # One statement, so that other threads can run for all of its length.
+    # Python's lock is released while a statement runs, so one long statement lets the engine's thread work meanwhile.
     run_sql(f"INSERT INTO search_terms (rowid, terms) VALUES {','.join(['(%s,%s)'] * len(terms_by_key))}", *values)
 
 
@@ -36,7 +36,8 @@ def newest_keys(condition: Node, keys: range, limit: int) -> list[int]:
 
 
 def matching_groups(condition: Node, groups: Mapping[int, Sequence[int]]) -> set[int]:
-    # FTS5 reads on past the end of a range until its next match. So all groups share one pass, towards the present.
+    # FTS5 reads past the end of a range until its next match, so a query for each group would be slow. All groups share
+    # one pass instead, from the oldest key to the newest.
     matching: set[int] = set()
     untried = sorted((key, group) for group, keys in groups.items() for key in keys)
     while untried:

@@ -1,4 +1,7 @@
-"""Conditions in PostgreSQL's terms, from the cheapest to the exact: words in any order, pairs of words, phrases."""
+"""Translates a condition into three checks for PostgreSQL.
+
+From the cheapest to the exact one, they test for the words in any order, for pairs of words, and for whole phrases.
+"""
 
 import zlib
 from collections.abc import Sequence
@@ -25,7 +28,7 @@ def tsquery(node: Node) -> str:
     if node == EVERYTHING:
         return EVERY_STORY
     if isinstance(node, Not):
-        # Without something that must be present, GIN has every tsvector fetched and checked.
+        # A query that only excludes makes GIN fetch and check every tsvector, so a term that all have is required.
         return f"({EVERY_STORY} & !({tsquery(node.part)}))"
     if isinstance(node, And | Or):
         return "(" + (" & " if isinstance(node, And) else " | ").join(map(tsquery, node.parts)) + ")"
@@ -34,7 +37,10 @@ def tsquery(node: Node) -> str:
 
 
 def exact_check(node: Node) -> tuple[str, list[str]]:
-    """SQL and its parameters. It fetches the story's tsvector, which is slow."""
+    """The SQL, with its parameters, that tests the condition exactly.
+
+    It fetches the story's tsvector, which is slow.
+    """
     if without_word_order(node) == node:
         return "terms @@ %s::tsquery", [tsquery(node)]
     if isinstance(node, Not):
@@ -57,7 +63,7 @@ def pair_filter(terms: Sequence[str]) -> bytes:
 
 
 def pair_check(node: Node) -> str:
-    """SQL on that filter alone, which every true match passes."""
+    """SQL that tests only the Bloom filter of `pair_filter`. Every true match passes it, and few others do."""
     if isinstance(node, Or):
         return f"({' OR '.join(map(pair_check, node.parts))})"
     checks = []

@@ -24,10 +24,12 @@ editors_only = permission_required(PERMISSION, raise_exception=True)
 
 
 def shown_cluster(cluster_id: int) -> Cluster:
+    """The cluster that a form shows: the one with this id, or its survivor if it has been merged."""
     return get_object_or_404(Cluster, pk=cluster_id).survivor
 
 
 def given(request: HttpRequest) -> QueryDict:
+    """The values that the editor sent, from the form or from the address."""
     return request.POST if request.method == "POST" else request.GET
 
 
@@ -52,12 +54,13 @@ def with_undo_button(text: str, correction: Correction, label: str) -> SafeStrin
 
 
 def render_form(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """A form is rendered after a POST only if the correction was refused, so the status is then 409."""
     status = HTTPStatus.CONFLICT if request.method == "POST" else HTTPStatus.OK
     return render(request, f"corrections/{template}.html", context | {"given": given(request)}, status=status)
 
 
 def read_search(request: HttpRequest) -> tuple[Query | None, dict[str, Any]]:
-    """The query in the page's own search box, and what shows that box again."""
+    """The query typed in the form's search box, if any, and the template context that shows the box again."""
     text = given(request).get("find", "").strip()
     try:
         return parse_query(text, timezone.get_current_timezone()) if text else None, {"find": text}
@@ -66,7 +69,7 @@ def read_search(request: HttpRequest) -> tuple[Query | None, dict[str, Any]]:
 
 
 def offer_clusters(request: HttpRequest, cluster: Cluster, suggest: Callable[[], list[Suggestion]]) -> dict[str, Any]:
-    """Search results if the editor has searched, and otherwise suggestions."""
+    """The context that offers clusters to choose from: search results if the editor searched, otherwise suggestions."""
     query, context = read_search(request)
     offered = search_clusters(query, cluster.pk) if query else suggest()
     return context | {"cluster": cluster, "offered": offered, "searched": query}

@@ -33,7 +33,7 @@ _STORIES_OF_A_CLUSTER = 12
 
 @editors_only
 def choose(request: SignedInRequest, cluster_id: int) -> HttpResponse:
-    """Tick a cluster's stories. The form splits them off, unless the button names a page that chooses a target."""
+    """The page for ticking a cluster's stories. Sending it splits them off, or leads on to choosing their target."""
     chosen = numbers(request.POST, "story")
     if chosen and (onward := request.POST.get("onward")) in ("move_stories", "add_stories"):
         return redirect(reverse(onward, args=[cluster_id], query={"story": chosen}))
@@ -60,7 +60,7 @@ def add(request: SignedInRequest, cluster_id: int) -> HttpResponse:
 
 @editors_only
 def create(request: SignedInRequest) -> HttpResponse:
-    """Tick stories over any number of searches."""
+    """The page for making a cluster from stories that the editor ticks over any number of searches."""
     form = given(request)
     chosen, name = numbers(form, "story"), form.get("name", "")
     if "search" in request.POST:
@@ -86,6 +86,7 @@ def _render_choice(request: SignedInRequest, cluster_id: int) -> HttpResponse:
 def _send(
     request: SignedInRequest, cluster_id: int, verb: str, correct: Callable[[list[int], int], Correction]
 ) -> HttpResponse:
+    """The page for choosing the cluster that the ticked stories are moved or added to."""
     chosen = numbers(given(request), "story")
     if done := attempt(request, lambda: correct(chosen, number(request.POST, "target") or 0)):
         return done
