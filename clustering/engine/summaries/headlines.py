@@ -81,4 +81,6 @@ def _split_sentences(paragraph: str) -> Iterator[str]:
 
 def _one_line(text: str, length: int) -> str:
     # Only the start can be kept, so the white space of the rest need not be tidied.
-    return shorten(" ".join(text[: 2 * length].split()), length)
+    start = " ".join(text[: 2 * length].split())
+    # This text is nearly always one sentence, so a full stop inside it belongs to an abbreviation such as "U.S.".
+    return shorten(start, length, prefer_sentence=False)
