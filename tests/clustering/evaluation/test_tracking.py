@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from clustering.engine.scorer import Scorer
-from clustering.engine.tracking.learned import shipped_scorer
+from clustering.engine.scorer import Scorer, shipped_scorer
 from clustering.evaluation.tracking.protocol import Run, errors_at
 from tests.clustering.news import stories
 
@@ -60,4 +59,5 @@ def test_a_file_without_a_topic_is_refused(tmp_path):
 def test_refitting_writes_weights_for_the_shipped_features(tmp_path):
     run("fit_tracker", labelled_file(tmp_path, 10, 5), "--output", tmp_path / "weights.json")
 
-    assert Scorer.from_json((tmp_path / "weights.json").read_text()).features == shipped_scorer().features
+    shipped = shipped_scorer("clustering.engine.tracking")
+    assert Scorer.from_json((tmp_path / "weights.json").read_text()).features == shipped.features
