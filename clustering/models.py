@@ -1,12 +1,13 @@
 """Clusters, topics and memberships, the rules that editors set, and the engine's stored state."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Self, TypeVar
 
 from django.db import models
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from clustering.database.ids import among
 from clustering.engine.topics.subjects import OTHER
 from scraper.database.raw_sql import run_for_each
 from scraper.models import Story
@@ -27,7 +28,7 @@ class MergeableQuerySet(models.QuerySet[Row]):
         """Those that have not been merged into another."""
         return self.filter(merged_into=None)
 
-    def with_absorbed(self, ids: Iterable[int]) -> Self:
+    def with_absorbed(self, ids: Collection[int]) -> Self:
         """Those with these ids, and all that were merged into them."""
         return self.filter(models.Q(pk__in=ids) | models.Q(merged_into__in=ids))
 
@@ -203,6 +204,14 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"Story {self.story_id} in cluster {self.cluster_id}"
+
+    @classmethod
+    def drop_duplicates(cls, cluster_ids: Iterable[int]) -> None:
+        """A merge can put a story in one cluster twice. Keep its main membership, or else the older one."""
+        same = cls.objects.filter(story=models.OuterRef("story"), cluster=models.OuterRef("cluster"))
+        preferred = same.filter(models.Q(main=True) | models.Q(pk__lt=models.OuterRef("pk")))
+        duplicates = cls.objects.filter(models.Exists(preferred), cluster__in=among(cluster_ids), main=False)
+        cls.objects.filter(pk__in=list(duplicates.values_list("pk", flat=True))).delete()
 
 
 class KeepTogether(models.Model):

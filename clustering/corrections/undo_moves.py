@@ -41,7 +41,7 @@ def undo_moves(edit: Edit) -> None:
     _move_secondary(emptied, left)
     Cluster.record_merges({cluster: left[cluster] for cluster in emptied})
     edit.changed.update(left, origins.values())
-    _drop_duplicates(edit.changed)
+    Membership.drop_duplicates(edit.changed)
 
     # By undoing a merge, the editor says that the restored cluster is a separate event, so its rule is kept.
     KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=restored).delete()
@@ -112,17 +112,6 @@ def _move_secondary(emptied: Collection[int], destinations: Mapping[int, int]) -
             member.delete()
         else:
             member.save(update_fields=["cluster"])
-
-
-def _drop_duplicates(cluster_ids: Collection[int]) -> None:
-    """Later merges may have put a story in one cluster twice. Keep its main membership, or else the older one."""
-    members = Membership.objects.filter(cluster__in=cluster_ids).order_by("-main", "pk")
-    seen, duplicates = set(), []
-    for pk, cluster, story in members.values_list("pk", "cluster", "story"):
-        if (cluster, story) in seen:
-            duplicates.append(pk)
-        seen.add((cluster, story))
-    Membership.objects.filter(pk__in=duplicates).delete()
 
 
 def _update_pins(cluster_ids: Collection[int]) -> None:

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import F
-
 from clustering.database.ids import among
 from clustering.database.raw_sql import json_words
 from clustering.engine.detection.outcome import Merge, Outcome, Placement
@@ -44,7 +42,8 @@ def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mappin
     _insert([each for each in outcome.placements if each.story not in clusters_before], True, published)
     _insert(secondary, False, published)
     if outcome.merges or clusters_before:
-        _drop_duplicates({*(merge.survivor for merge in outcome.merges), *(outcome.changed if clusters_before else ())})
+        survivors = {merge.survivor for merge in outcome.merges}
+        Membership.drop_duplicates(survivors.union(outcome.changed if clusters_before else ()))
 
     outlets, joined = {article.id: article.outlet for article in stories.articles}, defaultdict(list)
     for main, placements in ((True, outcome.placements), (False, secondary)):
@@ -93,10 +92,3 @@ def save_merges(merges: Sequence[Merge]) -> None:
     Cluster.objects.filter(pk__in=among(survivors)).update(continues=None)
     run_for_each("UPDATE clustering_cluster SET continues_id = nullif(%s, id) WHERE continues_id = %s", moves)
     Centroid.objects.filter(cluster__in=among(survivors)).delete()
-
-
-def _drop_duplicates(cluster_ids: set[int]) -> None:
-    """Delete each secondary membership that has ended up in its story's main cluster."""
-    secondary = Membership.objects.filter(cluster__in=among(cluster_ids), main=False)
-    duplicates = secondary.filter(story__memberships__main=True, story__memberships__cluster=F("cluster"))
-    Membership.objects.filter(pk__in=list(duplicates.values_list("pk", flat=True))).delete()

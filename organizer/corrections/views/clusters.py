@@ -7,7 +7,8 @@ from clustering.corrections.models import Correction
 from clustering.corrections.suggestions import similar_clusters
 from clustering.links import links_of
 from clustering.models import Link
-from organizer.corrections.views.common import attempt, editors_only, offer_clusters, render_form, shown_cluster
+from organizer.corrections.views.common import attempt, editors_only, offer_clusters, render_form
+from organizer.reading.access import cluster_or_404
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import number
 
@@ -16,7 +17,7 @@ from organizer.web.parameters import number
 def merge(request: SignedInRequest, cluster_id: int) -> HttpResponse:
     if done := attempt(request, lambda: merge_clusters(request.user, cluster_id, number(request.POST, "target") or 0)):
         return done
-    cluster = shown_cluster(cluster_id)
+    cluster = cluster_or_404(cluster_id)
     return render_form(request, "merge", offer_clusters(request, cluster, lambda: similar_clusters(cluster)))
 
 
@@ -26,7 +27,7 @@ def rename(request: SignedInRequest, cluster_id: int) -> HttpResponse:
     name = "" if "automatic" in form else form.get("name", "")
     if done := attempt(request, lambda: rename_cluster(request.user, cluster_id, name, number(form, "seen"))):
         return done
-    return render_form(request, "rename_cluster", {"seen": latest_correction(), "cluster": shown_cluster(cluster_id)})
+    return render_form(request, "rename_cluster", {"seen": latest_correction(), "cluster": cluster_or_404(cluster_id)})
 
 
 @editors_only
@@ -39,6 +40,6 @@ def links(request: SignedInRequest, cluster_id: int) -> HttpResponse:
 
     if done := attempt(request, correct):
         return done
-    cluster = shown_cluster(cluster_id)
+    cluster = cluster_or_404(cluster_id)
     context = offer_clusters(request, cluster, lambda: similar_clusters(cluster))
     return render_form(request, "links", context | {"links": links_of(cluster), "kinds": Link.Kind.choices})

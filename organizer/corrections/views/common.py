@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -21,11 +21,6 @@ from clustering.models import Cluster
 from clustering.search import Query, QueryError, parse_query
 
 editors_only = permission_required(PERMISSION, raise_exception=True)
-
-
-def shown_cluster(cluster_id: int) -> Cluster:
-    """The cluster that a form shows: the one with this id, or its survivor if it has been merged."""
-    return get_object_or_404(Cluster, pk=cluster_id).survivor
 
 
 def given(request: HttpRequest) -> QueryDict:

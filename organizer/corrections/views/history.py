@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import list_corrections
 from clustering.corrections.undo import undo_correction
-from organizer.corrections.views.common import editors_only, shown_cluster, with_undo_button
+from organizer.corrections.views.common import editors_only, with_undo_button
+from organizer.reading.access import cluster_or_404
 from organizer.web.access import SignedInRequest
 from organizer.web.paging import PAGE_SIZE, page_links, page_number
 from organizer.web.parameters import go_back, number
@@ -15,7 +16,7 @@ from organizer.web.parameters import go_back, number
 @editors_only
 def history(request: SignedInRequest) -> HttpResponse:
     cluster_id, page = number(request.GET, "cluster"), page_number(request)
-    cluster = shown_cluster(cluster_id) if cluster_id else None
+    cluster = cluster_or_404(cluster_id) if cluster_id else None
     found = list(list_corrections(cluster.pk if cluster else None)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
     context = {"cluster": cluster, "corrections": found[:PAGE_SIZE]} | page_links(page, len(found) > PAGE_SIZE)
     return render(request, "corrections/history.html", context)

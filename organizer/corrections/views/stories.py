@@ -18,8 +18,8 @@ from organizer.corrections.views.common import (
     offer_clusters,
     read_search,
     render_form,
-    shown_cluster,
 )
+from organizer.reading.access import cluster_or_404
 from organizer.reading.detail import describe_cluster
 from organizer.reading.reports import Report, load_reports
 from organizer.visibility.mutes import Mutes
@@ -75,7 +75,7 @@ def create(request: SignedInRequest) -> HttpResponse:
 
 
 def _render_choice(request: SignedInRequest, cluster_id: int) -> HttpResponse:
-    cluster = shown_cluster(cluster_id)
+    cluster = cluster_or_404(cluster_id)
     reports = describe_cluster(cluster, request.user, Mutes(), None).reports
     if "doubtful" in request.GET:
         reports.sort(key=lambda report: report.score or 1)
@@ -90,7 +90,7 @@ def _send(
     chosen = numbers(given(request), "story")
     if done := attempt(request, lambda: correct(chosen, number(request.POST, "target") or 0)):
         return done
-    cluster = shown_cluster(cluster_id)
+    cluster = cluster_or_404(cluster_id)
     remaining = list(cluster.memberships.filter(story__in=chosen).values_list("story", flat=True))
     if not remaining:
         return _render_choice(request, cluster_id)

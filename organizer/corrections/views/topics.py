@@ -6,7 +6,8 @@ from clustering.corrections.models import Correction
 from clustering.corrections.suggestions import similar_clusters, topics_of
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.models import Topic
-from organizer.corrections.views.common import attempt, editors_only, offer_clusters, render_form, shown_cluster
+from organizer.corrections.views.common import attempt, editors_only, offer_clusters, render_form
+from organizer.reading.access import cluster_or_404
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import number
 
@@ -21,7 +22,7 @@ def move(request: SignedInRequest, cluster_id: int) -> HttpResponse:
 
     if done := attempt(request, correct):
         return done
-    seen, cluster = latest_correction(), shown_cluster(cluster_id)
+    seen, cluster = latest_correction(), cluster_or_404(cluster_id)
     context = offer_clusters(request, cluster, lambda: similar_clusters(cluster))
     query = context["searched"]
     topics = topics_of(context["offered"], cluster.topic_id, query.text if query else "")
