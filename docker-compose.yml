@@ -61,7 +61,7 @@ services:
       interval: 5s
       start_period: 1m
 
-  # It carries only prompts, so it saves nothing to disk.
+  # It carries only tasks that are safe to lose, so it saves nothing to disk.
   redis:
     image: redis:7
     restart: unless-stopped

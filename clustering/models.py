@@ -263,7 +263,7 @@ class Centroid(models.Model):
 
     cluster = models.OneToOneField(Cluster, primary_key=True, on_delete=models.CASCADE, related_name="centroid")
     last_day = models.FloatField(db_index=True, help_text="Of its newest story, in days since 1970.")
-    record = models.BinaryField(help_text="A clustering.engine.centroids.CENTROID.")
+    record = models.BinaryField(help_text="The engine's CENTROID record.")
     fingerprints = models.BinaryField(help_text="One for each story that is not a reprint.")
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, active_corrections, correcting, require_latest, require_unchanged
 from clustering.corrections.lookups import checked_name, require_live_cluster
 from clustering.corrections.models import Correction
-from clustering.corrections.transfers import pin_stories, transfer
+from clustering.corrections.transfers import keep_together, transfer
 from clustering.corrections.wording import quoted
 from clustering.engine.summaries.headlines import present
 from clustering.models import Cluster
@@ -25,7 +25,7 @@ def merge_clusters(author: User, cluster_id: int, target_id: int) -> Correction:
         edit.correction.summary = f"Merged {quoted(absorbed)} into {quoted(target)}"
         edit.correction.cluster = target
         transfer(edit, dict.fromkeys(absorbed.memberships.all(), target))
-        pin_stories(edit.changed)
+        keep_together(edit.changed)
     return edit.correction
 
 

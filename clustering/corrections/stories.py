@@ -9,7 +9,7 @@ from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.history import Edit, active_corrections, correcting, require_unchanged
 from clustering.corrections.lookups import checked_name, members_with_reprints, require_live_cluster
 from clustering.corrections.models import Correction, Move
-from clustering.corrections.transfers import drop_secondary, keep_apart, pin_stories, transfer
+from clustering.corrections.transfers import drop_secondary, keep_apart, keep_together, transfer
 from clustering.corrections.wording import member_names, originals_among, quoted
 from clustering.models import Cluster, Membership, Topic
 
@@ -29,7 +29,7 @@ def remove_stories(author: User, cluster_id: int, story_ids: Collection[int]) ->
         main_memberships = Membership.objects.filter(story__in=[member.story_id for member in secondary], main=True)
         keep_apart(edit, {(source.pk, main) for main in main_memberships.values_list("cluster", flat=True)})
         transfer(edit, _own_clusters(source, [member for member in members if member.main]))
-        pin_stories(edit.changed)
+        keep_together(edit.changed)
     return edit.correction
 
 
@@ -42,7 +42,7 @@ def move_stories(author: User, cluster_id: int, story_ids: Collection[int], targ
         edit.correction.summary = f"Moved {member_names(members)} from {quoted(source)} to {quoted(target)}"
         edit.correction.cluster = target
         transfer(edit, dict.fromkeys(members, target))
-        pin_stories(edit.changed)
+        keep_together(edit.changed)
     return edit.correction
 
 
@@ -111,7 +111,7 @@ def _move_to_new_cluster(edit: Edit, members: Sequence[Membership], source: Clus
     cluster.save()
     edit.correction.cluster = cluster
     transfer(edit, dict.fromkeys(members, cluster))
-    pin_stories(edit.changed)
+    keep_together(edit.changed)
 
 
 def _own_clusters(source: Cluster, members: Sequence[Membership]) -> dict[Membership, Cluster]:

@@ -59,7 +59,7 @@ def keep_apart(edit: Edit, pairs: Iterable[tuple[int, int]]) -> None:
     edit.correction.details.setdefault("rules", []).extend(rule.pk for rule in rules)
 
 
-def pin_stories(cluster_ids: Collection[int]) -> None:
+def keep_together(cluster_ids: Collection[int]) -> None:
     """Keep these clusters' stories where they are. The engine would place one again if its text changed."""
     loose = Membership.objects.filter(cluster__in=cluster_ids, main=True, story__keep_together=None)
     KeepTogether.objects.bulk_create(KeepTogether(story_id=story) for story in loose.values_list("story", flat=True))

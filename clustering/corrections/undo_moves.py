@@ -11,7 +11,7 @@ from django.db.models import Q
 from clustering.corrections.errors import ConflictError
 from clustering.corrections.history import Edit, active_corrections, require_latest
 from clustering.corrections.models import Correction, Move
-from clustering.corrections.transfers import pin_stories, with_main_stories
+from clustering.corrections.transfers import keep_together, with_main_stories
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
 from scraper.models import Story
 
@@ -45,7 +45,7 @@ def undo_moves(edit: Edit) -> None:
 
     # By undoing a merge, the editor says that the restored cluster is a separate event, so its rule is kept.
     KeepApart.objects.filter(pk__in=correction.details.get("rules", [])).exclude(cluster__in=restored).delete()
-    _update_pins(edit.changed)
+    _update_keep_together(edit.changed)
 
 
 def _restore_emptied(correction: Correction, refilled: Collection[int]) -> set[int]:
@@ -114,13 +114,13 @@ def _move_secondary(emptied: Collection[int], destinations: Mapping[int, int]) -
             member.save(update_fields=["cluster"])
 
 
-def _update_pins(cluster_ids: Collection[int]) -> None:
-    """Pin the stories of the clusters that a `KeepApart` rule still names, and unpin those of the others."""
+def _update_keep_together(cluster_ids: Collection[int]) -> None:
+    """Keep together the stories of the clusters that a `KeepApart` rule still names, and free those of the others."""
     survivor_of = dict(Cluster.objects.with_absorbed(cluster_ids).survivor_pairs())
     rules = KeepApart.objects.filter(Q(cluster__in=survivor_of) | Q(other__in=survivor_of)).values_list(
         "cluster", "other"
     )
     ruled = {survivor_of[cluster] for rule in rules for cluster in rule if cluster in survivor_of}
-    pin_stories(ruled)
+    keep_together(ruled)
     free = Membership.objects.filter(cluster__in=set(cluster_ids) - ruled, main=True)
     KeepTogether.objects.filter(story__in=free.values("story")).delete()

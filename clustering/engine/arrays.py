@@ -11,7 +11,6 @@ Flags = NDArray[np.bool_]
 Records = NDArray[np.void]
 
 # Rows, scores and labels share one 64-bit sort key, since sorting plain numbers is many times faster than lexsort.
-MOST_ROWS = 1 << 14
 _SCORE_MASK = (1 << 18) - 1
 _DROPPED_SCORE_BITS = 13
 

@@ -24,6 +24,9 @@ def call_webhook(delivery: Delivery, cluster: VisibleCluster | None) -> None:
     # The HTTP libraries are loaded only by a worker that has something to send.
     from scraper.http.fetch import REDIRECTS, fetch
 
+    if cluster and not delivery.is_test:
+        # The list of deliveries shows the headline that was sent, which may have changed since it was queued.
+        delivery.subject = cluster.headline
     channel, profile = delivery.channel, delivery.channel.profile
     event = {
         "type": "test" if delivery.is_test else "cluster.new",

@@ -25,6 +25,8 @@ class Entry:
     story: Story | None = None
     # Where the story that headed the cluster went, if a split or a correction took it away.
     split_off: VisibleCluster | None = None
+    # Items whose copy of the cluster quotes a muted outlet. The copy is not shown while the cluster itself can be.
+    muted_items: list[FolderItem] = field(default_factory=list)
 
     @property
     def item(self) -> FolderItem:
@@ -63,6 +65,7 @@ def load_entries(entries: list[Entry], mutes: Mutes) -> list[Entry]:
         entry.profile = profiles.get(entry.item.profile_id)
         entry.story = stories.get(entry.item.story_id)
         entry.cluster = clusters.get(entry.item.live_cluster_id or 0)
+        entry.muted_items = [item for item in entry.items if entry.cluster and item.outlet in mutes.outlets]
         if entry.item.anchor_cluster_id != entry.item.live_cluster_id:
             entry.split_off = clusters.get(entry.item.anchor_cluster_id or 0)
     return entries

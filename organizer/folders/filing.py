@@ -81,15 +81,18 @@ def _profile_item(profile: Profile) -> FolderItem:
 
 
 def _cluster_items(clusters: Collection[Cluster], folder: Folder) -> Iterator[FolderItem]:
-    """Each remembers the cluster as the folder's owner saw it."""
+    """Each keeps a copy of the headline and extract that the folder's owner saw."""
     live = clusters_by_id(cluster.survivor_id for cluster in clusters)
     for shown in chosen_clusters(live.values(), Mutes.of(folder.owner)).values():
+        cluster = live[shown.pk]
+        # With no other outlet to quote, the muted one's extract is copied all the same: the copy outlasts the mute.
+        copied = cluster if shown.headline_story_id == cluster.headline_story_id else shown
         item = FolderItem(
             kind=Kind.CLUSTER,
-            cluster=live[shown.pk],
+            cluster=cluster,
             title=shown.headline,
-            extract=shown.extract,
-            outlet=shown.extract_outlet,
+            extract=copied.extract,
+            outlet=copied.extract_outlet,
             published=shown.first_published,
             anchor_id=shown.headline_story_id,
         )

@@ -19,6 +19,7 @@ from organizer.reading.membership_columns import Seconds
 from organizer.reading.reports import Report, load_reports
 from organizer.visibility.clusters import Viewer, VisibleCluster, chosen_cluster, visible_clusters
 from organizer.visibility.mutes import Mutes
+from organizer.visibility.topics import visible_topic
 from organizer.web.paths import cluster_url
 from organizer.web.timeline import Timeline, timeline_of_seconds
 
@@ -47,7 +48,7 @@ class ClusterDetail:
     def __init__(self, cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> None:
         self._stored, self._user, self._mutes, self._since = cluster, user, mutes, since
         self.cluster = chosen_cluster(cluster, mutes)
-        self.topic = cluster.topic
+        self.topic = visible_topic(cluster.topic, mutes)
         members = list(map(Member._make, _newest_first(cluster.pk)))
         shown = [each for each in members if not mutes.hides_story(each.outlet, each.opening, cluster.language)]
         self._unfolded, self._reprints = _fold_reprints(shown)

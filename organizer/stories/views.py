@@ -10,6 +10,7 @@ from clustering.engine.text.shortening import shorten
 from organizer.visibility.clusters import chosen_clusters
 from organizer.visibility.mutes import mutes_for
 from organizer.visibility.stories import LENGTH_FOR_VISITORS
+from organizer.visibility.topics import visible_topic
 from organizer.web.access import SignedInRequest, shared_news
 from organizer.web.paging import PAGE_SIZE, page_links
 from organizer.web.parameters import go_back, is_fragment_request, number
@@ -29,7 +30,7 @@ def story(request: HttpRequest, story_id: int) -> HttpResponse:
         "paragraphs": [line for line in text.splitlines() if line.strip()],
         "memberships": memberships,
         "clusters": chosen_clusters([membership.cluster for membership in memberships], mutes_for(request)),
-        "topic": memberships[0].cluster.topic if memberships else None,
+        "topic": visible_topic(memberships[0].cluster.topic, mutes_for(request)) if memberships else None,
         "placements": editors_placements([membership.cluster_id for membership in memberships]),
         "starred": user.is_authenticated and user.stars.filter(story=shown).exists(),
     }

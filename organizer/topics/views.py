@@ -13,6 +13,8 @@ from organizer.reading.listing import walk
 from organizer.reading.views.front import render_filtered, walk_for
 from organizer.reading.views.lists import read_page, render_list
 from organizer.topics.listing import newest_clusters
+from organizer.visibility.mutes import mutes_for
+from organizer.visibility.topics import visible_topic, visible_topics
 from organizer.web.access import shared_news
 
 
@@ -39,7 +41,8 @@ def topic(request: HttpRequest, topic_id: int) -> HttpResponse:
     oldest_first = request.GET.get("order") == "oldest"
     clusters = shown.clusters.listed().order_by("first_published", "pk")
     listed = read_page(request, walk(clusters if oldest_first else clusters.reverse()))
-    return render_list(request, "topics/topic.html", listed, {"topic": shown, "oldest_first": oldest_first})
+    context = {"topic": visible_topic(shown, mutes_for(request)), "oldest_first": oldest_first}
+    return render_list(request, "topics/topic.html", listed, context)
 
 
 @shared_news
@@ -58,5 +61,6 @@ def _render_topics(request: HttpRequest, template: str, topics: QuerySet[Topic])
     form = FilterForm(request.GET)
     steps = newest_clusters(topics, form.filters)
     listed = read_page(request, (cluster for step in steps for cluster in walk_for(request, form, step)))
-    topics_by_id = Topic.objects.in_bulk([row.cluster.topic_id for row in listed.rows])
-    return render_filtered(request, template, form, listed, topics=topics_by_id)
+    # Only a topic of several clusters is named above its row.
+    named = Topic.objects.filter(pk__in=[row.cluster.topic_id for row in listed.rows], cluster_count__gt=1)
+    return render_filtered(request, template, form, listed, topics=visible_topics(named, mutes_for(request)))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Min
+from django.db.models import Min, Q
+from django.db.models.functions import Coalesce
 
 from clustering.engine.summaries.headlines import present
 from clustering.models import Cluster, Membership
@@ -90,8 +91,10 @@ def chosen_cluster(cluster: Cluster, mutes: Mutes) -> VisibleCluster:
 def _first_unmuted_stories(cluster_ids: set[int], mutes: Mutes) -> dict[int, Story]:
     if not cluster_ids:
         return {}
-    unmuted = Membership.objects.filter(cluster__in=cluster_ids, main=True).exclude(story__outlet__in=mutes.outlets)
-    first_ids = dict(unmuted.values_list("cluster").annotate(Min("story")).order_by())
+    unmuted = Membership.objects.filter(cluster__in=cluster_ids).exclude(story__outlet__in=mutes.outlets)
+    # A story that belongs mainly to another cluster is used only when there is no other.
+    first_story = Coalesce(Min("story", filter=Q(main=True)), Min("story"))
+    first_ids = dict(unmuted.values_list("cluster").annotate(first=first_story).order_by())
     stories = Story.objects.in_bulk(first_ids.values())
     return {cluster_id: stories[story_id] for cluster_id, story_id in first_ids.items() if story_id in stories}
 

@@ -28,7 +28,7 @@ def report(cluster, title, hours_ago=0, **fields):
 
 
 def merge(absorbed, survivor):
-    """As the engine merges, which unlike an editor's merge leaves no history and pins no story."""
+    """As the engine merges, which unlike an editor's merge leaves no history and no rule."""
     save_merges([Merge(absorbed.pk, survivor.pk, Reason(score=1.0, terms=[]))])
     summarise(survivor)
 

@@ -1,6 +1,6 @@
 from organizer.celery import app
 
-# Prompts under these names may be waiting in Redis when an installation is upgraded.
+# Tasks under these names may be waiting in Redis when an installation is upgraded.
 RELEASED_NAMES = {
     "clustering.tasks.cluster_arrivals",
     "organizer.alerts.tasks.queue_digests",

@@ -26,9 +26,12 @@ def choose(request: SignedInRequest) -> HttpResponse:
     if cluster_id := number(request.GET, "cluster"):
         cluster = cluster_or_404(cluster_id)
         members = cluster.memberships.filter(reprint_of=None).select_related("story")
+        stories = [each.story for each in members.order_by("published")[:MOST_AT_ONCE]]
         context |= {
             "cluster": chosen_cluster(cluster, mutes),
-            "stories": [each.story for each in members.order_by("published")[:MOST_AT_ONCE]],
+            "stories": [
+                story for story in stories if not mutes.hides_story(story.outlet, story.title, cluster.language)
+            ],
         }
     elif find:
         try:

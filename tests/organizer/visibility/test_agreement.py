@@ -12,7 +12,7 @@ from django.utils import timezone
 from clustering.summaries import refresh_summaries
 from organizer.alerts.channels import turn_on
 from organizer.alerts.schedule import queue_due_digests
-from organizer.models import Channel, Profile
+from organizer.models import Channel, Delivery, Profile
 from organizer.profiles.updates import create_profile, update_profile
 from organizer.trackers.editing import start_tracker
 from tests.clustering import news
@@ -109,6 +109,8 @@ def test_all_outputs_agree_on_mutes_and_hidden_clusters(outputs, client, reader,
         assert "Two harbour warehouses burned down on Monday night." in text, name
         for unwanted in ("shocking", "daily noise", "regatta", "parking"):
             assert unwanted not in text.lower(), name
+    sent = Delivery.objects.filter(channel__kind="webhook", state="sent")
+    assert {delivery.subject for delivery in sent} == {"Harbour warehouses burn", "Harbour dues rise"}
 
 
 def test_all_outputs_leave_out_a_cluster_that_was_rejected_after_its_alert(outputs, client, reader):

@@ -3,11 +3,12 @@
 import pytest
 from django.urls import reverse
 
-from clustering.models import Cluster, Link
+from clustering.models import Cluster, Link, Topic
 from clustering.summaries import refresh_summaries
 from organizer.folders.filing import file_items
 from organizer.models import Folder, Profile
 from organizer.profiles.updates import create_profile
+from tests.clustering.search.indexed_stories import join
 from tests.organizer.news import event, headlines, report
 
 pytestmark = pytest.mark.usefixtures("reader")
@@ -75,3 +76,56 @@ def test_a_pinned_cluster_that_only_a_muted_outlet_reported_shows_no_extract(cli
     page = client.get(profile.get_absolute_url())
     assert headlines(page) == ["Harbour gossip"]
     assert "seen at a party" not in page.text
+
+
+def test_a_copy_filed_before_the_mute_is_not_shown_while_it_lasts(client, reader):
+    fire = event("Shocking fire", outlet="Daily Noise", text="A shocking fire has wiped the whole harbour off the map.")
+    refresh_summaries([fire.pk])
+    report(fire, "Harbour warehouses burn", outlet="Courier")
+    folder = Folder.objects.create(owner=reader, name="Docks")
+    [item] = file_items(folder, clusters=[fire])
+
+    client.post("/muted/", {"kind": "outlet", "text": "Daily Noise"})
+
+    for url in (folder.get_absolute_url(), item.get_absolute_url(), f"{reverse('new_tracker')}?cluster={fire.pk}"):
+        assert "shocking" not in client.get(url).text.lower(), url
+
+
+def test_filing_what_only_a_muted_outlet_reported_keeps_its_extract(client, reader):
+    text = "The harbour master was seen at a party on Monday night."
+    gossip = event("Harbour gossip", outlet="Daily Noise", text=text)
+    refresh_summaries([gossip.pk])
+    client.post("/muted/", {"kind": "outlet", "text": "Daily Noise"})
+
+    [item] = file_items(Folder.objects.create(owner=reader, name="Docks"), clusters=[gossip])
+
+    assert (item.extract, item.outlet) == (text, "Daily Noise")
+
+
+def test_a_story_from_another_cluster_heads_one_that_has_no_other_unmuted_story(client, fire):
+    gossip = event("Shocking gossip", outlet="Daily Noise")
+    join(gossip, event("Strike and gossip", outlet="Post").memberships.get().story, main=False)
+    join(fire, event("Strike and fire", outlet="Post", hours_ago=9).memberships.get().story, main=False)
+
+    shown = {row.cluster.pk: row.cluster.headline for row in client.get("/latest/").context["rows"]}
+
+    assert (shown[gossip.pk], shown[fire.pk]) == ("Strike and gossip", "Harbour warehouses burn")
+
+
+@pytest.mark.parametrize(
+    ("name", "renamed", "shown"),
+    [
+        ("Shocking harbour inferno", False, "Harbour warehouses burn"),
+        ("Shocking gossip", False, "mayor, party"),
+        ("harbour inferno", False, "harbour inferno"),
+        ("Shocking gossip", True, "Shocking gossip"),
+    ],
+)
+def test_a_topic_is_not_named_by_a_muted_outlets_headline(client, fire, name, renamed, shown):
+    gossip = event("Shocking gossip", outlet="Daily Noise", hours_ago=5)
+    Cluster.objects.filter(pk=gossip.pk).update(topic=fire.topic, terms=["mayor", "party"])
+    Topic.objects.filter(pk=fire.topic_id).update(name=name, renamed=renamed, cluster_count=2)
+
+    assert f"{shown}&nbsp;›" in client.get("/topics/").text
+    assert f"Topic: {shown}&nbsp;›" in client.get(f"/clusters/{fire.pk}/").text
+    assert f">{shown}</h1>" in client.get(f"/topics/{fire.topic_id}/").text

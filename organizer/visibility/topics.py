@@ -1,0 +1,75 @@
+"""A topic as one user sees it.
+
+A topic whose clusters share too few words is named with a headline, and that may be a muted outlet's.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from clustering.engine.summaries.headlines import present
+from clustering.engine.text.shortening import shorten
+from clustering.engine.topics.naming import LONGEST_NAME
+from clustering.lookups import clusters_by_id
+from clustering.models import Membership, Topic
+from organizer.models.titles import opening_of
+from organizer.visibility.clusters import Viewer, visible_clusters
+from organizer.visibility.mutes import Mutes
+
+TERMS_IN_A_NAME = 3
+
+
+class VisibleTopic(NamedTuple):
+    pk: int
+    name: str
+    subject: str
+    curated: bool
+    cluster_count: int
+    first_published: datetime
+
+
+def visible_topics(topics: Iterable[Topic], mutes: Mutes) -> dict[int, VisibleTopic]:
+    topics = list(topics)
+    names = _replacement_names({topic.pk: topic.name for topic in topics if not topic.renamed}, mutes)
+    return {
+        topic.pk: VisibleTopic(
+            pk=topic.pk,
+            name=names.get(topic.pk, topic.name),
+            subject=topic.subject,
+            curated=topic.curated,
+            cluster_count=topic.cluster_count,
+            first_published=topic.first_published,
+        )
+        for topic in topics
+    }
+
+
+def visible_topic(topic: Topic, mutes: Mutes) -> VisibleTopic:
+    return visible_topics([topic], mutes)[topic.pk]
+
+
+def _replacement_names(names: dict[int, str], mutes: Mutes) -> dict[int, str]:
+    """For each topic named by a muted story, the headline that its cluster shows, or its terms if it is muted too."""
+    cluster_of = _named_by_muted_stories(names, mutes) if mutes.outlets else {}
+    clusters = clusters_by_id(cluster_of.values())
+    visible = visible_clusters(clusters.values(), Viewer(mutes))
+    return {
+        topic_id: shorten(visible[pk].headline, LONGEST_NAME)
+        if pk in visible
+        else ", ".join(clusters[pk].terms[:TERMS_IN_A_NAME])
+        for topic_id, pk in cluster_of.items()
+        if pk in clusters
+    }
+
+
+def _named_by_muted_stories(names: dict[int, str], mutes: Mutes) -> dict[int, int]:
+    """By topic, the id of that story's cluster. A name outlasts its cluster's headline, so stories are compared."""
+    muted = Membership.objects.filter(cluster__topic__in=names, story__outlet__in=mutes.outlets)
+    stories = muted.values_list("cluster__topic", "cluster", "story__title", opening_of("story__text"), "story__outlet")
+    return {
+        topic_id: cluster_id
+        for topic_id, cluster_id, title, opening, outlet in stories
+        # The first test is the quick one. The second rules out a name such as "New York" that a title only mentions.
+        if names[topic_id].removesuffix("…") in (title or opening)
+        and shorten(present(title, opening, outlet).headline, LONGEST_NAME) == names[topic_id]
+    }
