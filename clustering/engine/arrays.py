@@ -52,7 +52,7 @@ def best_in_rows(
 ) -> tuple[Integers, Integers, Integers, Floats]:
     """The `limit` highest scores of each row, as rows, ranks, labels and scores rounded to three digits.
 
-    Scores are not negative. Ties go to the lower label, so the order of the input does not matter.
+    Rows are below 2**14 and scores are not negative. Ties go to the lower label, so the input's order does not matter.
     """
     falling = _SCORE_MASK - (scores.astype(np.float32).view(np.uint32) >> _DROPPED_SCORE_BITS)
     packed = rows.astype(np.uint64) << 50 | falling.astype(np.uint64) << 32 | labels.astype(np.uint64)
