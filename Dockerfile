@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.15-slim
 
 # The locked versions, for the build tools too. Newer pips read the second name for those.
 ARG PIP_CONSTRAINT=/source/constraints.txt

@@ -34,15 +34,16 @@ check: $(VENV)/requirements-dev.txt
 # Keeps the locked versions that still fit. To move on: make lock ARGS=--upgrade, or ARGS="--upgrade-package django"
 lock: | $(BIN)/pip
 	@$(BIN)/pip install --quiet --disable-pip-version-check uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.15 --no-annotate --custom-compile-command "make lock" \
 		requirements-dev.txt --output-file constraints.txt $(ARGS)
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name it with: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed. Name it with: make PYTHON=python3.15")'
 	$(PYTHON) -m venv $(VENV)
 
 # The copy records which requirements are installed.
 $(VENV)/%.txt: %.txt requirements.txt constraints.txt | $(BIN)/pip
+	@$(BIN)/python -c 'import sys; sys.exit(sys.version_info < (3, 15) and "$(VENV) was made with a Python older than 3.15. Delete it and try again.")'
 	@echo "Installing $< into $(VENV)"
 	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -r $<
 	@cp $< $@

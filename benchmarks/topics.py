@@ -101,7 +101,7 @@ def main() -> None:
     if options.validate:
         print_row("storylines held out", cross_validate(sets, examples))
         without = ([other for other in examples if other.source != each.labelled.name] for each in sets)
-        print_row("set held out", map(score_set, sets, map(fit_scorer, without)))
+        print_row("set held out", map(score_set, sets, map(fit_scorer, without), strict=True))
 
 
 if __name__ == "__main__":

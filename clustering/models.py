@@ -1,7 +1,7 @@
 """Clusters, topics and memberships, the rules that editors set, and the engine's stored state."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -12,8 +12,6 @@ from clustering.engine.topics.subjects import OTHER
 from scraper.database.raw_sql import run_for_each
 from scraper.models import Story
 
-Row = TypeVar("Row", bound="Mergeable")
-
 # The condition of `MergeableQuerySet.live`, for the few queries that are written in SQL.
 IS_LIVE_SQL = "merged_into_id IS NULL"
 
@@ -23,7 +21,7 @@ def survivor_id_of(relation: str) -> Coalesce:
     return Coalesce(f"{relation}__merged_into", relation)
 
 
-class MergeableQuerySet(models.QuerySet[Row]):
+class MergeableQuerySet[Row: Mergeable](models.QuerySet[Row]):
     def live(self) -> Self:
         """Those that have not been merged into another."""
         return self.filter(merged_into=None)
@@ -32,7 +30,7 @@ class MergeableQuerySet(models.QuerySet[Row]):
         """Those with these ids, and all that were merged into them."""
         return self.filter(models.Q(pk__in=ids) | models.Q(merged_into__in=ids))
 
-    def survivor_pairs(self) -> "models.QuerySet[Row, tuple[int, int]]":
+    def survivor_pairs(self) -> models.QuerySet[Row, tuple[int, int]]:
         """Each one's id, with the id that it goes by now."""
         return self.values_list("pk", Coalesce("merged_into", "pk"))
 
@@ -90,7 +88,7 @@ def _index_where_set(field: str) -> models.Index:
     return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=f"{field}_where_set")
 
 
-def _summary_story(meaning: str) -> "models.ForeignKey[Story | None, Story | None]":
+def _summary_story(meaning: str) -> models.ForeignKey[Story | None, Story | None]:
     """A reference to a story.
 
     It needs no index or constraint, as deleting a story refreshes its clusters' summaries.

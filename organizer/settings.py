@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.csp import CSP
 
 from organizer.config.data_folder import open_data_folder, read_or_create_secret
 from organizer.config.environment import (
@@ -58,6 +59,14 @@ FORCE_SCRIPT_NAME = _base.path or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_base.path}/"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _base.scheme == "https" else 0
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
+}
 # These two ask to bind every subdomain to HTTPS, which is not one application's to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
@@ -78,7 +87,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "organizer.accounts.proxies.trusted_proxies",
-    "organizer.web.middleware.protective_headers",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
+    "organizer.web.middleware.private_by_default",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -137,10 +147,11 @@ AXES_WHITELIST_CALLABLE = "organizer.accounts.throttling.is_known_browser"
 AXES_LOCKOUT_CALLABLE = "organizer.accounts.throttling.paused_response"
 
 _mail_server = setting("EMAIL_URL", mail_server)
-globals().update(_mail_server)
+MAILERS = {
+    "default": {"BACKEND": "django.core.mail.backends.smtp.EmailBackend", "OPTIONS": _mail_server | {"timeout": 20}}
+}
 ORGANIZER_SENDS_MAIL = bool(_mail_server)
 DEFAULT_FROM_EMAIL = setting("ORGANIZER_EMAIL_FROM", sender) or f"Event Organizer <news@{_host}>"
-EMAIL_TIMEOUT = 20
 
 STATIC_URL = f"{_base.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -161,7 +172,6 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
             "PRAGMA wal_autocheckpoint=2000; PRAGMA cache_size=-4000; PRAGMA temp_store=MEMORY"
         ),
     }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 
 REDIS_URL = setting("REDIS_URL", redis_server)

@@ -8,6 +8,7 @@ from celery.signals import worker_init
 from django.conf import settings
 
 from scraper.crawling.leases import count_claimable
+lazy from scraper.crawling.jobs import run_due_jobs
 
 TASK_EXPIRY_SECONDS = 5
 
@@ -31,8 +32,6 @@ def sweep() -> None:
 
 @shared_task
 def fetch_due() -> None:
-    from scraper.crawling.jobs import run_due_jobs
-
     if _fetch_threads.acquire(blocking=False):
         try:
             run_due_jobs()

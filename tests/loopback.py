@@ -25,7 +25,7 @@ class Request:
 
 
 class Handler(BaseHTTPRequestHandler):
-    server: "Site"
+    server: Site
 
     def do_GET(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))

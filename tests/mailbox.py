@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from aiosmtpd.controller import Controller
 
+from organizer.config.server_urls import mail_server
+
 
 class Mailbox:
     def __init__(self):
@@ -24,8 +26,8 @@ def smtp_server(settings):
     mailbox = Mailbox()
     controller = Controller(mailbox, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=30)
     controller.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.ORGANIZER_SENDS_MAIL = "127.0.0.1", port, True
+    settings.MAILERS = {"default": {"OPTIONS": mail_server(f"smtp://127.0.0.1:{port}")}}
+    settings.ORGANIZER_SENDS_MAIL = True
     try:
         yield mailbox.messages
     finally:

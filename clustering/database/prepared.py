@@ -11,7 +11,7 @@ Only the SQL is kept, never a result. The function runs once, so it must depend 
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -20,7 +20,7 @@ from django.db.models.expressions import RawSQL
 from clustering.database.ids import id_list
 
 # Stands for an id or a list of ids while the query is built.
-Id: TypeAlias = Any
+type Id = Any
 
 
 def prepared(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any]]:

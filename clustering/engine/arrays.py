@@ -31,7 +31,8 @@ def run_lengths(starts: Integers, total: int) -> Integers:
 
 def places_in_runs(lengths: Integers) -> Integers:
     """Each element's position within its run: 0, 1, 2, 0, 1 for runs of lengths 3 and 2."""
-    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    places: Integers = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return places
 
 
 def group_by(keys: Integers) -> tuple[Integers, Integers, Integers]:

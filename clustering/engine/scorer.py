@@ -38,7 +38,7 @@ class Scorer:
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
     @classmethod
-    def from_json(cls, text: str) -> "Scorer":
+    def from_json(cls, text: str) -> Scorer:
         saved = json.loads(text)
         layers = (np.array(saved[name], np.float32) for name in ("hidden_weights", "hidden_bias", "output_weights"))
         hidden_weights, hidden_bias, output_weights = layers

@@ -51,7 +51,7 @@ def _others_in_topic(cluster_id: Id) -> QuerySet[Cluster]:
 
 def _own(cluster_id: Id, field: str) -> Subquery:
     """A field of the cluster, as a subquery, because a prepared query can be given only ids."""
-    return Subquery(Cluster.objects.filter(pk=cluster_id).values(field))
+    return Subquery(Cluster.objects.filter(pk=cluster_id).values(field)[:1])
 
 
 def _same_day(cluster: Cluster, other: ComparedCluster) -> bool:

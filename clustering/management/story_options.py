@@ -23,5 +23,5 @@ def open_story_file(path: Path, options: dict[str, Any]) -> StoryFile:
 def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise ArgumentTypeError(f"{name!r} is not a time zone such as Europe/Paris") from None

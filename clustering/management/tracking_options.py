@@ -9,6 +9,9 @@ from typing import Any
 from django.core.management.base import CommandError, OutputWrapper
 
 from clustering.management.story_options import add_story_options, open_story_file
+lazy from clustering.evaluation.files import read_records
+lazy from clustering.evaluation.tracking import measuring
+lazy from clustering.evaluation.tracking.plots import save_tracking_plots
 
 REPORT = """\
 {topics:,} topics in {stories:,} stories, each followed from one seed
@@ -34,9 +37,6 @@ def add_tracking_task(parser: ArgumentParser, output: OutputWrapper) -> None:
 
 
 def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float]:
-    from clustering.evaluation.files import read_records
-    from clustering.evaluation.tracking import measuring
-
     stream = measuring.read_stream(open_story_file(options["file"], options))
     method = measuring.choose_method(options["method"], stream)
     runs = measuring.track_all(stream, method, method.merge_threshold)
@@ -47,8 +47,6 @@ def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float
         ids = [record.id or str(number) for number, record in enumerate(records, 1)]
         _write_decisions(options["decisions"], measuring.reported_places(stream, method, runs), ids)
     if options["plot"]:
-        from clustering.evaluation.tracking.plots import save_tracking_plots
-
         save_tracking_plots(options["plot"], f"{stream.name}, {options['method']}", stream, method, runs)
     return figures
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TypeAlias
 
 
 class QueryError(ValueError):
@@ -35,21 +34,21 @@ class Before:
 
 @dataclass(frozen=True)
 class Not:
-    part: "Node"
+    part: Node
 
 
 @dataclass(frozen=True)
 class And:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Or:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
-Leaf: TypeAlias = Phrase | Outlet | Language | Before
-Node: TypeAlias = Leaf | Not | And | Or
+type Leaf = Phrase | Outlet | Language | Before
+type Node = Leaf | Not | And | Or
 
 EVERYTHING = And(())
 NOTHING = Or(())

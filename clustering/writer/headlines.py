@@ -19,7 +19,7 @@ class ClusterHeadline(NamedTuple):
     language: str
 
     @classmethod
-    def of(cls, presentation: Presentation, outlet: str, language: str) -> "ClusterHeadline":
+    def of(cls, presentation: Presentation, outlet: str, language: str) -> ClusterHeadline:
         return cls(headline=presentation.headline, extract=presentation.extract, outlet=outlet, language=language)
 
 

@@ -1,19 +1,17 @@
 """The two ways to run the writer: briefly, from a periodic task, or until every waiting story is done."""
 
+# NumPy, SciPy and the word lists are loaded only when there is something to cluster.
 import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache
-from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
 from clustering.engine.text.languages import unload_identifier
 from clustering.writer.queue import has_work, ready_arrivals
-
-if TYPE_CHECKING:
-    from clustering.writer.steps import Writer
+lazy from clustering.writer.steps import Writer
 
 # A worker gives up the lease after this long, so that an import, which is faster with its two processes, can take over.
 RUN_SECONDS = 2.0
@@ -53,8 +51,6 @@ def cluster_waiting(on_step: Callable[[], object] = lambda: None) -> None:
     """Return once no story is waiting, having clustered them or waited for whoever holds the lease."""
     if not has_work():
         return
-    from clustering.writer.steps import Writer
-
     many = ready_arrivals()[STORIES_WORTH_A_HELPER:].exists()
     with _one_at_a_time, closing(Writer(use_helper=many)) as writer:
         try:
@@ -67,8 +63,5 @@ def cluster_waiting(on_step: Callable[[], object] = lambda: None) -> None:
 
 
 @cache
-def _process_writer() -> "Writer":
-    # NumPy, SciPy and the word lists are loaded only when there is something to cluster.
-    from clustering.writer.steps import Writer
-
+def _process_writer() -> Writer:
     return Writer()

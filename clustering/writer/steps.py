@@ -84,7 +84,7 @@ class Writer:
         """Halve a batch that fails until the story at fault is alone, so that it holds up no other."""
         try:
             self._cluster(batch, following)
-        except (ConcurrentChangeError, OperationalError, InterfaceError, MemoryError, OSError):
+        except ConcurrentChangeError, OperationalError, InterfaceError, MemoryError, OSError:
             raise
         except Exception as error:
             if self._memory.generation < writer_state().generation:

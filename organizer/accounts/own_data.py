@@ -43,7 +43,7 @@ def export_own_data(user: User) -> dict[str, Any]:
     return exported
 
 
-def _is_exported(field: "models.Field[Any, Any]") -> bool:
+def _is_exported(field: models.Field[Any, Any]) -> bool:
     return not isinstance(field, models.BinaryField) and not any(word in field.name for word in CREDENTIAL_WORDS)
 
 

@@ -14,6 +14,7 @@ from organizer.reading.cluster_json import cluster_json
 from organizer.visibility.clusters import VisibleCluster
 from organizer.web.addresses import absolute_url
 from scraper.http.errors import ScrapeError
+lazy from scraper.http.fetch import REDIRECTS, fetch
 
 SECONDS_TO_ANSWER = 10
 LARGEST_ANSWER_BYTES = 1_000_000
@@ -21,9 +22,6 @@ LARGEST_ANSWER_BYTES = 1_000_000
 
 def call_webhook(delivery: Delivery, cluster: VisibleCluster | None) -> None:
     """Only a test can be without a cluster."""
-    # The HTTP libraries are loaded only by a worker that has something to send.
-    from scraper.http.fetch import REDIRECTS, fetch
-
     if cluster and not delivery.is_test:
         # The list of deliveries shows the headline that was sent, which may have changed since it was queued.
         delivery.subject = cluster.headline

@@ -1,7 +1,7 @@
 """Validates what callers send, with the same forms as the pages use, so that both refuse the same input."""
 
 import re
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -9,9 +9,6 @@ from django.db.models import Model, QuerySet, TextChoices
 from django.forms.models import model_to_dict
 from django.http import Http404
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
-
-Row = TypeVar("Row", bound=Model)
-Form = TypeVar("Form", bound="forms.ModelForm[Any]")
 
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -40,7 +37,7 @@ class Body(BaseModel):
         return self.model_dump(exclude_unset=True)
 
 
-def filled_form(form_class: type[Form], instance: Model, values: dict[str, Any]) -> Form:
+def filled_form[Form: forms.ModelForm[Any]](form_class: type[Form], instance: Model, values: dict[str, Any]) -> Form:
     """The valid form that a page would post with these values changed. Raises ValidationError."""
     form = form_class(model_to_dict(instance) | values, instance=instance)
     if strays := values.keys() - form.fields.keys():
@@ -50,7 +47,7 @@ def filled_form(form_class: type[Form], instance: Model, values: dict[str, Any])
     return form
 
 
-def find_all(rows: QuerySet[Row], ids: list[int]) -> list[Row]:
+def find_all[Row: Model](rows: QuerySet[Row], ids: list[int]) -> list[Row]:
     """In the order given. Raises Http404, which names the first that is missing."""
     found = rows.in_bulk(ids)
     for pk in ids:

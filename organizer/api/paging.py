@@ -1,7 +1,7 @@
 """Pages that start from the last row of the one before, so that the millionth costs what the first does."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 from django.core import signing
 from django.core.exceptions import ValidationError
@@ -11,9 +11,6 @@ from pydantic import BaseModel, Field
 
 from organizer.web.addresses import absolute_url
 
-Item = TypeVar("Item")
-Row = TypeVar("Row", bound=Model)
-
 LARGEST_PAGE = 200
 
 
@@ -22,12 +19,12 @@ class Paging(BaseModel):
     cursor: str = Field("", description="Comes with `next`.")
 
 
-class Page(BaseModel, Generic[Item]):
+class Page[Item](BaseModel):
     items: list[Item]
     next: str | None = Field(description="The address of the following page, or null on the last.")
 
 
-def take_rows(
+def take_rows[Row: Model](
     request: HttpRequest, rows: QuerySet[Row], paging: Paging, order: str = "-id"
 ) -> tuple[list[Row], str | None]:
     """One page, and the address of the next. `order` is a field as for order_by(); ids break its ties."""
@@ -46,7 +43,7 @@ def take_rows(
     return page[:-1], _next_url(request, [str(getattr(last, field)), last.pk], order)
 
 
-def take_items(request: HttpRequest, items: Sequence[Item], paging: Paging) -> tuple[Sequence[Item], str | None]:
+def take_items[Item](request: HttpRequest, items: Sequence[Item], paging: Paging) -> tuple[Sequence[Item], str | None]:
     """The same for a bounded list that is ranked in memory."""
     start = _read_cursor(paging.cursor, "position") if paging.cursor else 0
     end = start + paging.limit

@@ -6,15 +6,12 @@ import os
 import re
 from collections.abc import Callable
 from email.utils import getaddresses
-from typing import TypeVar
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-T = TypeVar("T")
 
-
-def setting(name: str, parse: Callable[[str], T], default: str = "") -> T:
+def setting[T](name: str, parse: Callable[[str], T], default: str = "") -> T:
     try:
         return parse(os.environ.get(name, "").strip() or default)
     except (ValueError, ImproperlyConfigured) as error:

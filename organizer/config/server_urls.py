@@ -39,13 +39,19 @@ def redis_server(text: str) -> str:
 
 
 def mail_server(text: str) -> dict[str, Any]:
-    """Django's EMAIL_ settings."""
+    """The options of Django's SMTP backend, which knows each scheme's usual port."""
     if not text:
         return {}
     _check(text, {"smtp", "smtp+tls", "smtp+ssl"}, "smtp+tls://user:password@host:port (or smtp, or smtp+ssl)")
-    server: dict[str, Any] = environ.Env.email_url_config(text)
-    usual_port = 465 if server.get("EMAIL_USE_SSL") else 587 if server.get("EMAIL_USE_TLS") else 25
-    return server | {"EMAIL_PORT": server["EMAIL_PORT"] or usual_port}
+    server = environ.Env.email_url_config(text)
+    return {
+        "host": server["EMAIL_HOST"],
+        "port": server["EMAIL_PORT"],
+        "username": server["EMAIL_HOST_USER"],
+        "password": server["EMAIL_HOST_PASSWORD"],
+        "use_tls": server.get("EMAIL_USE_TLS"),
+        "use_ssl": server.get("EMAIL_USE_SSL"),
+    }
 
 
 def proxy_server(text: str) -> str:

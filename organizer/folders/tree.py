@@ -23,11 +23,11 @@ class Node:
 
     id: int
     name: str
-    parent: "Node | None" = None
-    children: list["Node"] = field(default_factory=list)
+    parent: Node | None = None
+    children: list[Node] = field(default_factory=list)
 
     @property
-    def path(self) -> list["Node"]:
+    def path(self) -> list[Node]:
         """From the top-level folder down to this one."""
         return [*self.parent.path, self] if self.parent else []
 
@@ -36,7 +36,7 @@ class Node:
         return " › ".join(node.name for node in self.path)
 
     @property
-    def descendants(self) -> list["Node"]:
+    def descendants(self) -> list[Node]:
         """In reading order: each folder comes before those inside it."""
         return [node for child in self.children for node in (child, *child.descendants)]
 
@@ -44,7 +44,7 @@ class Node:
     def family_ids(self) -> list[int]:
         return [node.id for node in (self, *self.descendants) if node.id]
 
-    def child_named(self, name: str) -> "Node | None":
+    def child_named(self, name: str) -> Node | None:
         return next((child for child in self.children if child.name.casefold() == name.casefold()), None)
 
     def free_name(self, name: str) -> str:
@@ -53,7 +53,7 @@ class Node:
         numbered = (f"{name[: LONGEST_NAME - 6]} ({number})" for number in count(2))
         return next(free for free in chain([name], numbered) if free.casefold() not in taken)
 
-    def adopt(self, child: "Node") -> None:
+    def adopt(self, child: Node) -> None:
         if child.parent:
             child.parent.children.remove(child)
         child.parent = self

@@ -36,7 +36,7 @@ class Folder(models.Model):
 
 
 class FolderItemQuerySet(models.QuerySet["FolderItem"]):
-    def with_live_cluster(self) -> "FolderItemQuerySet":
+    def with_live_cluster(self) -> FolderItemQuerySet:
         """Adds `anchor_cluster_id`, and `live_cluster_id`: where a filed cluster's stories are today, if anywhere."""
         anchor_cluster = Membership.objects.filter(story=models.OuterRef("anchor"), main=True).values("cluster")
         return self.annotate(

@@ -11,6 +11,7 @@ from clustering.search import Query, find_clusters, parse_query
 from organizer.accounts.preferences import preferences_of
 from organizer.models import Profile
 from organizer.profiles.verdicts import Verdicts
+lazy from clustering.tracking.archive import track
 
 AGE_EXPONENTS: dict[str, float] = {
     Profile.Freshness.STRONG: 1.5,
@@ -54,8 +55,6 @@ def _relevance(tracker_score: float) -> float:
 
 def score_clusters(verdicts: Verdicts, shown: Collection[int]) -> tuple[dict[int, float], list[str]]:
     """A tracker's score for each candidate, and its terms. The owner's verdicts override the scores."""
-    from clustering.tracking.archive import track
-
     tracked = track(verdicts.relevant, verdicts.rejected, shown)
     scores = {pk: each for pk, each in tracked.scores.items() if pk not in verdicts.rejected}
     return scores | dict.fromkeys(verdicts.relevant, math.inf), tracked.words

@@ -63,7 +63,7 @@ def duplicate_profile(original: Profile) -> Profile:
     return create_profile(Profile(owner=original.owner, name=name, **settings), original, examples_of(original))
 
 
-def save_edits(form: "ModelForm[Profile]") -> Profile:
+def save_edits(form: ModelForm[Profile]) -> Profile:
     """Every setting but the name changes what the profile ranks, so changing one also updates it."""
     profile = form.save()
     if set(form.changed_data) - {"name"}:

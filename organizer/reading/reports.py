@@ -32,7 +32,7 @@ class Report:
     is_new: bool = False
     is_first: bool = False
     starred: bool = False
-    reprints: list["Report"] = field(default_factory=list)
+    reprints: list[Report] = field(default_factory=list)
 
     @property
     def headline(self) -> str:

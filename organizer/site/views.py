@@ -10,6 +10,7 @@ from django.shortcuts import render
 from organizer.accounts.api_tokens import user_of
 from organizer.site.api_reference import answer_shapes, routes_by_subject
 from organizer.web.access import shared_news
+lazy from organizer.site.api_router import api
 
 
 @shared_news
@@ -30,6 +31,4 @@ def openapi(request: HttpRequest) -> HttpResponse:
 
 
 def _schema() -> dict[str, Any]:
-    from organizer.site.api_router import api
-
     return api.get_openapi_schema()

@@ -32,7 +32,7 @@ class Mutes:
         self._words = Query("", any_of(phrases)) if phrases else None
 
     @classmethod
-    def of(cls, user: User | AnonymousUser) -> "Mutes":
+    def of(cls, user: User | AnonymousUser) -> Mutes:
         return cls(_mutes_of(user.pk) if user.is_authenticated else ())
 
     def hides_text(self, text: str, language: str) -> bool:

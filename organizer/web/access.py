@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -10,20 +10,18 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 
-View = TypeVar("View", bound=Callable[..., HttpResponseBase])
-
 
 class SignedInRequest(HttpRequest):
     user: User
 
 
-def shared_news(view: View) -> View:
+def shared_news[View: Callable[..., HttpResponseBase]](view: View) -> View:
     """Mark a view that visitors may read when ORGANIZER_PUBLIC is on."""
     view.shared_news = True  # type: ignore[attr-defined]
     return view
 
 
-def administrators_only(view: View) -> View:
+def administrators_only[View: Callable[..., HttpResponseBase]](view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not request.user.is_superuser:

@@ -4,12 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta, tzinfo
 from itertools import groupby
 from operator import attrgetter
-from typing import TypeVar
 
 from django.utils import dateformat, timezone
 from markupsafe import Markup, escape
-
-Item = TypeVar("Item")
 
 YEAR_GOES_UNSAID = timedelta(days=180)
 
@@ -48,7 +45,7 @@ def date(moment: datetime, pattern: str) -> str:
     return dateformat.format(timezone.localtime(moment), pattern)
 
 
-def by_day(items: Iterable[Item], attribute: str) -> list[tuple[datetime, list[Item]]]:
+def by_day[Item](items: Iterable[Item], attribute: str) -> list[tuple[datetime, list[Item]]]:
     """Runs of items whose times fall on one local day, each with the first of those times."""
     moment_of, zone = attrgetter(attribute), timezone.get_current_timezone()
     runs = [list(run) for _, run in groupby(items, lambda item: moment_of(item).astimezone(zone).date())]

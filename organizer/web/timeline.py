@@ -49,7 +49,7 @@ class Timeline:
     def bars(self) -> list[Bar]:
         return [Bar(self.start + self.step * place, count) for place, count in enumerate(self.counts)]
 
-    def from_first_story(self) -> "Timeline":
+    def from_first_story(self) -> Timeline:
         empty = next(place for place, count in enumerate(self.counts) if count)
         return replace(self, counts=self.counts[empty:], start=self.start + self.step * empty)
 

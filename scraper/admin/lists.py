@@ -1,7 +1,7 @@
 """What the scraper's admin lists have in common."""
 
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin
 from django.core.paginator import Paginator
@@ -13,8 +13,6 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from scraper.models import Source
-
-ModelT = TypeVar("ModelT", bound=Model)
 
 
 class AdminMedia:
@@ -46,7 +44,7 @@ class CappedPaginator(Paginator[Any]):
         return int(self.object_list.order_by().values("pk")[: self.max_listed].count())  # type: ignore[attr-defined]
 
 
-class RecordAdmin(admin.ModelAdmin[ModelT]):
+class RecordAdmin[ModelT: Model](admin.ModelAdmin[ModelT]):
     """A long list that the scraper writes and people only read, newest first."""
 
     change_list_template = "admin/scraper/record_list.html"

@@ -16,6 +16,9 @@ from scraper.models import Source, Story
 from scraper.parsing.items import ReadError
 from scraper.sources.editing import reset_fetch_state
 from scraper.sources.removal import remove_source
+lazy from scraper.parsing.opml import MAX_BYTES
+lazy from scraper.sources.preview import preview_source
+lazy from scraper.sources.subscriptions import export_opml, import_opml
 
 SOURCE_LIST = "admin:scraper_source_changelist"
 PROBLEMS_SHOWN = 10
@@ -32,9 +35,6 @@ def _page(request: HttpRequest, template: str, title: str, **context: Any) -> Ht
 
 
 def import_page(request: HttpRequest) -> HttpResponse:
-    from scraper.parsing.opml import MAX_BYTES
-    from scraper.sources.subscriptions import import_opml
-
     if not request.user.has_perm("scraper.add_source"):
         raise PermissionDenied
     form = OpmlForm(request.POST, request.FILES) if request.method == "POST" else OpmlForm()
@@ -55,8 +55,6 @@ def import_page(request: HttpRequest) -> HttpResponse:
 
 
 def export_page(request: HttpRequest) -> HttpResponse:
-    from scraper.sources.subscriptions import export_opml
-
     if not admin.site.get_model_admin(Source).has_view_permission(request):
         raise PermissionDenied
     headers = {"Content-Disposition": 'attachment; filename="sources.opml"'}
@@ -65,8 +63,6 @@ def export_page(request: HttpRequest) -> HttpResponse:
 
 def preview_page(request: HttpRequest, model_admin: admin.ModelAdmin[Source], saved: Source | None) -> HttpResponse:
     """Answers "Test this source": shows what the typed values would fetch, above the form. Nothing is saved."""
-    from scraper.sources.preview import preview_source
-
     if not (model_admin.has_change_permission(request, saved) if saved else model_admin.has_add_permission(request)):
         raise PermissionDenied
     form = model_admin.get_form(request, saved, change=bool(saved))(request.POST, instance=copy(saved))

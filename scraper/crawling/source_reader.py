@@ -99,7 +99,7 @@ def _try_each(source: Source, urls: list[str], client: PoliteClient) -> Iterator
             response = client.get(url, {"Accept": ACCEPT})
             response.raise_unless_ok()
             listing = _read_document(source, response, client)
-        except (ScrapeError, ReadError):
+        except ScrapeError, ReadError:
             continue
         if listing and listing.items:
             yield ReadResult(listing, response, response.moved_to or url)

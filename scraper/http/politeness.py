@@ -135,6 +135,6 @@ def parse_retry_after(retry_after: str, now: datetime) -> timedelta | None:
         return timedelta(seconds=min(float(retry_after), MAX_BACKOFF.total_seconds()))
     try:
         moment = parsedate_to_datetime(retry_after)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_BACKOFF)

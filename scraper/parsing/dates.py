@@ -1,10 +1,14 @@
 """Read a date however it is spelled. Results are in UTC."""
 
+# dateparser takes most of a second to load, and nearly all dates are read without it.
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import Any, Literal
+
+lazy import dateparser
+lazy from dateparser.data.languages_info import language_order
 
 from scraper.parsing.languages import language_code
 from scraper.parsing.time_zones import split_zone
@@ -76,7 +80,7 @@ def read_date(text: str, zone: tzinfo = UTC, order: DateOrder | None = None, lan
             return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
     except AmbiguousDateError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         pass
     raise DateError(f"{text[:MAX_LENGTH]!r} is not a date")
 
@@ -157,10 +161,6 @@ def _from_common_spelling(text: str) -> datetime | None:
 def _from_any_language(text: str, language: str) -> datetime | None:
     if not re.search(r"\d{4}", text) or len(re.findall(r"\d+", text)) < 2:
         return None
-    # Imported late: it takes most of a second to load, and nearly all dates are read without it.
-    import dateparser
-    from dateparser.data.languages_info import language_order
-
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     if re.search(r"\d{4}\D{1,2}\d\d?\D{1,2}\d", text[:14]) and not re.search(r"\d{4}\D{1,2}\d\d?[:.h]\d\d", text[4:]):
         settings["DATE_ORDER"] = "YMD"

@@ -10,6 +10,8 @@ from scraper.parsing.items import ReadError
 from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.sources.editing import reset_fetch_state
+lazy from scraper.parsing.front_pages.reader import check_url_pattern
+lazy from scraper.parsing.html import check_selector
 
 RULES = ["link_selector", "body_selector", "drop_selector", "include_pattern", "exclude_pattern", "time_zone"]
 
@@ -47,9 +49,6 @@ class SourceForm(forms.ModelForm[Source]):
         return language_code(typed)
 
     def clean(self) -> None:
-        from scraper.parsing.front_pages.reader import check_url_pattern
-        from scraper.parsing.html import check_selector
-
         super().clean()
         for name, value in list(self.cleaned_data.items()):
             try:

@@ -44,7 +44,7 @@ class ItemSignature(NamedTuple):
     title: str
 
     @classmethod
-    def of(cls, item: Item) -> "ItemSignature":
+    def of(cls, item: Item) -> ItemSignature:
         guid = item.guid or (item.url if "#" in item.url else "")
         if address := clean_link(guid):
             guid = page_of(address) + address.partition("#")[2]

@@ -75,7 +75,7 @@ def read_json(text: str) -> Any:
             raise ReadError(NOT_UTF8) from error
         try:
             return _read_lenient_json(text)
-        except (ValueError, TypeError, RecursionError):
+        except ValueError, TypeError, RecursionError:
             line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
             raise ReadError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from error
 

@@ -42,13 +42,10 @@ def is_met(requirement, versions):
     return version is not None and requirement.specifier.contains(version, prereleases=True)
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13"])
 @pytest.mark.parametrize("platform", SYSTEMS)
-def test_every_requirement_is_locked_to_a_version_that_it_allows(python, platform):
+def test_every_requirement_is_locked_to_a_version_that_it_allows(platform):
     system, os_name = SYSTEMS[platform]
     versions = locked(
-        python_version=python,
-        python_full_version=f"{python}.0",
         sys_platform=platform,
         platform_system=system,
         os_name=os_name,

@@ -13,7 +13,7 @@ RELEASED_NAMES = {
 }
 
 
-def test_a_worker_knows_every_task_that_beat_sends_or_a_release_has_sent():
+def test_a_worker_knows_every_task_that_beat_sends_or_a_release_has_sent(db):
     app.loader.import_default_modules()
 
     scheduled = {entry["task"] for entry in app.conf.beat_schedule.values()}

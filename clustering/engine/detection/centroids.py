@@ -53,7 +53,9 @@ def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
     for field in ("language", "outlet", "titled"):
         centroids[field] = stories[field]
     spelt = _keep_weightiest(centroids, story, analysis.entry_term, weights)
-    _store_spellings(centroids, np.array(analysis.words, dtype=object)[np.append(analysis.entry_word, 0)[spelt]])
+    _store_spellings(
+        centroids, np.array(analysis.words, dtype=object)[np.append(analysis.entry_word, np.int32(0))[spelt]]
+    )
 
     in_title = np.flatnonzero((weights[TITLE] > 0) & (analysis.entry_word > 0))
     rows, ranks, terms, _ = best_in_rows(
@@ -121,7 +123,7 @@ def _keep_weightiest(centroids: Records, owners: Integers, terms: Integers, weig
     rows, ranks, entries, _ = best_in_rows(owners, prominence(weights), np.arange(len(terms)), WIDTH)
     chosen = np.full((len(centroids), WIDTH), -1)
     chosen[rows, ranks] = entries
-    centroids["terms"] = np.append(terms, 0)[chosen]
+    centroids["terms"] = np.append(terms, np.uint32(0))[chosen]
     for view, row in enumerate(weights):
         kept = np.append(row, np.float32(0))[chosen]
         centroids["weights"][:, view] = kept

@@ -96,7 +96,8 @@ def _share_enough(candidates: Candidates) -> Flags:
     lone = 1 / np.maximum(candidates.own_sizes, candidates.other_sizes)
     doubt = MORE_FOR_LONE_STORIES * lone + MORE_FOR_ONE_OUTLET * candidates.features["one outlet"]
     least = LEAST_COSINE + doubt * np.interp(np.expm1(candidates.features["shared terms"]), FEW_AND_MANY_TERMS, (1, 0))
-    return candidates.overlap.cosine(BODY) >= least
+    enough: Flags = candidates.overlap.cosine(BODY) >= least
+    return enough
 
 
 def _secondary_options(

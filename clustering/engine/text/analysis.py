@@ -61,7 +61,7 @@ class Analysis:
     entry_word: Integers  # an index into `words`; 0, the empty word, for a term made of two words
     words: list[str]
 
-    def without(self, story_ids: Collection[int]) -> "Analysis":
+    def without(self, story_ids: Collection[int]) -> Analysis:
         if not story_ids:
             return self
         kept = ~np.isin(self.stories["id"], list(story_ids))

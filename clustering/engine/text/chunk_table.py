@@ -38,7 +38,7 @@ class ChunkTable:
         is_missed = (cells["tag"] != tags) | (cells["key"][:, 0] != keys[:, 0]) | (cells["key"][:, 1] != keys[:, 1])
 
         missed = np.flatnonzero(is_missed)
-        spans = map(slice, starts[missed].tolist(), (starts[missed] + lengths[missed]).tolist())
+        spans = map(slice, starts[missed].tolist(), (starts[missed] + lengths[missed]).tolist(), strict=True)
         answers = list(map(items_of, map(joined.__getitem__, spans)))
         counts = np.ones(len(starts), dtype=np.int64)
         counts[missed] = np.fromiter(map(len, answers), np.int64, len(answers)) // self._item.itemsize

@@ -46,7 +46,8 @@ def resemblance(first: Records, second: Records) -> Floats:
     shared = ((first["bins"] == second["bins"]) & filled).sum(axis=1) / np.maximum(filled.sum(axis=1), 1)
     shorter, longer = np.minimum(first["words"], second["words"]), np.maximum(first["words"], second["words"])
     attainable = np.where(shorter < 2 * _SHORT_TEXT, 1, np.maximum(shorter / np.maximum(longer, 1), 0.6))
-    return np.where(shorter < _FEWEST_WORDS, 0, shared / attainable)
+    shares: Floats = np.where(shorter < _FEWEST_WORDS, 0, shared / attainable)
+    return shares
 
 
 def are_copies(first: Records, second: Records, titles_agree: Flags) -> Flags:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+lazy import wordfreq
+lazy from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
 # A word's rarity is -100 * log10 of its frequency, so 300 means one word in a thousand.
 RAREST = 650
 _SAMPLE_LENGTH = 400
@@ -40,8 +43,6 @@ def _plausible_languages(sample: str) -> list[str]:
 @cache
 def _identifier() -> Any:
     """Loaded only when needed: it takes a second and 70 MB, and most sources state their language."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
     return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
@@ -52,8 +53,6 @@ def unload_identifier() -> None:
 @cache
 def word_rarities(language: str) -> dict[str, int]:
     """The rarity of the commoner lower-case words in general use. Empty for a language without a list."""
-    import wordfreq
-
     name = _WORD_LIST_NAMES.get(language, language)
     frequencies = wordfreq.get_frequency_dict(name, "small") if name in wordfreq.available_languages("small") else {}
     rarities = {frequency: round(-100 * math.log10(frequency)) for frequency in set(frequencies.values())}

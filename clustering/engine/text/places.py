@@ -10,6 +10,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+lazy import countryinfo
+
 # Everyday names that the packages lack.
 _OTHER_NAMES = {
     "GB": ("Britain", "England", "English", "Scotland", "Scottish", "Wales", "Welsh", "Northern Ireland"),
@@ -34,8 +36,6 @@ class Place(NamedTuple):
 @cache
 def known_places() -> list[Place]:
     """Every known place. Where two share a name, the one more likely to be meant comes first."""
-    import countryinfo
-
     geonames = json.loads(files("clustering.engine.text").joinpath("geonames.json").read_bytes())
     countries = [country.info() for country in countryinfo.all_countries()]
     countries = [country for country in countries if country.get("ISO", {}).get("alpha2")]

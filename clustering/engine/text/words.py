@@ -31,6 +31,12 @@ _INVISIBLE = regex.compile(r"[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\u0640
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}]\p{M}*)\p{M}")
 _PLAIN_LETTERS = str.maketrans("ıłøđё", "ilodе")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
+# Stored terms must match those of a query, so a language that gains a stemmer joins this set only with a new FORMAT.
+STEMMED_LANGUAGES = frozenset({
+    "ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu",
+    "hy", "id", "it", "lt", "ne", "nl", "no", "pl", "pt", "ro", "ru", "sr", "st", "sv", "ta", "tr", "yi",
+    "arm", "baq", "cat", "epo", "esl", "est", "eus", "gle", "hye", "lit", "nep", "sot", "srp", "tam", "yid",
+})  # fmt: skip
 _stemmers = threading.local()
 
 
@@ -46,7 +52,7 @@ def split_words(text: str) -> list[str]:
             words.append(word[:LONGEST_WORD])
         else:
             characters = _CHARACTER.findall(unspaced)
-            words.extend(map(str.__add__, characters, characters[1:] or [""]))
+            words.extend(map(str.__add__, characters, characters[1:] or [""], strict=False))
     return words
 
 
@@ -75,8 +81,5 @@ def _stemmer(language: str) -> Stemmer.Stemmer | None:
     # A stemmer keeps state while it works, so each thread has its own.
     known = vars(_stemmers)
     if language not in known:
-        try:
-            known[language] = Stemmer.Stemmer(language, 0)
-        except KeyError:
-            known[language] = None
+        known[language] = Stemmer.Stemmer(language, 0) if language in STEMMED_LANGUAGES else None
     return known[language]

@@ -98,5 +98,6 @@ class Description:
 def _distance_to_nearest(days: Floats, ordered: Floats) -> Floats:
     following = np.searchsorted(ordered, days)
     before, after = ordered[np.maximum(following - 1, 0)], ordered[np.minimum(following, len(ordered) - 1)]
-    distances: Floats = np.minimum(np.abs(days - before), np.abs(after - days))
+    gaps: Floats = days - np.stack([before, after])
+    distances: Floats = np.abs(gaps).min(axis=0)
     return distances

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.neural_network import MLPClassifier
 
 from clustering.engine.arrays import Flags, Floats, Integers
 from clustering.engine.detection.candidates import Candidates
@@ -73,9 +75,6 @@ def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
 
 def fit(examples: Sequence[Examples], without_fold: int = -1, networks: int = 0, epochs: int = EPOCHS) -> Scorer:
     """Fit several small networks and average them. The result is stored as one wider network."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
     networks = networks or NETWORKS
     used = (np.concatenate([each.folds for each in examples]) != without_fold).all(axis=1)
     inputs = np.concatenate([each.inputs for each in examples])[used]

@@ -50,7 +50,7 @@ class Detected:
     weight: float
 
     @classmethod
-    def of(cls, labelled: LabelledSet, weight: float = 1) -> "Detected":
+    def of(cls, labelled: LabelledSet, weight: float = 1) -> Detected:
         detector = Detector(shipped_scorer())
         return cls(
             labelled, [(each, detector.pool.get(each.changed)) for each in replay(detector, labelled.batches)], weight

@@ -22,7 +22,7 @@ class OkapiStream:
         for seen, (title, text) in enumerate(Analyser().tokenise(articles).packed, 1):
             tokens = np.frombuffer(title + text, dtype=TOKEN)
             distinct, counts = np.unique(tokens["term"][tokens["rarity"] > STOP_WORD_RARITY], return_counts=True)
-            total_length += counts.sum()
+            total_length += int(counts.sum())
             saturated = counts / (counts + 0.5 + 1.5 * counts.sum() * seen / max(total_length, 1))
             terms.append(distinct)
             frequencies.append(saturated / saturated.sum())

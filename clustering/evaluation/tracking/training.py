@@ -91,7 +91,7 @@ def _watch_stream(stream: LabelledStream, score: Score, without_fold: int = -1) 
         ranks = np.argsort(np.argsort(-closeness)) + 1
         kept_share = np.where(on_topic, 1, np.clip(_CLOSEST_KEPT / ranks, _LEAST_KEPT_SHARE, 1))
         kept = chance.random(len(on_topic)) < kept_share
-        miss, false_alarm = Errors(1 / on_topic.sum(), 0), Errors(0, 1 / max((~on_topic).sum(), 1))
+        miss, false_alarm = Errors(1 / on_topic.sum(), 0), Errors(0, 1 / max(int((~on_topic).sum()), 1))
         inputs.append(np.array(list(features.values()), dtype=np.float32).T[kept])
         labels.append(on_topic[kept])
         weights.append((np.where(on_topic, miss.cost, false_alarm.cost) / kept_share)[kept])

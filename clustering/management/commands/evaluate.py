@@ -7,6 +7,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from clustering.management.optional_packages import require_plotting
 from clustering.management.story_options import add_story_options, open_story_file
 from clustering.management.tracking_options import add_tracking_task
+lazy from clustering.evaluation.detection import measuring
+lazy from clustering.evaluation.files import read_labelled
+lazy from clustering.evaluation.plots import save_det_curve
 
 DETECTION_REPORT = """\
 {stories:,} stories, of which {labelled:,} are labelled with {events:,} events
@@ -42,9 +45,6 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps(options["evaluate"](options)))
 
     def evaluate_detection(self, options: dict[str, Any]) -> dict[str, float]:
-        from clustering.evaluation.detection import measuring
-        from clustering.evaluation.files import read_labelled
-
         method, threshold = options["method"], options["threshold"]
         if threshold is not None and not 0 < threshold < 1:
             raise CommandError("--threshold must be between 0 and 1")
@@ -53,7 +53,5 @@ class Command(BaseCommand):
         figures = measuring.measure(labelled, clusters)
         self.stdout.write(DETECTION_REPORT.format(**figures))
         if options["plot"]:
-            from clustering.evaluation.plots import save_det_curve
-
             save_det_curve(options["plot"], f"{labelled.name}, {method}", measuring.trade_off(labelled, method))
         return figures

@@ -8,6 +8,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from clustering.evaluation.metrics import BCubed
 from clustering.management.optional_packages import require_fitting
 from clustering.management.story_options import add_story_options, open_story_file
+lazy from clustering.evaluation.detection import training
+lazy from clustering.evaluation.files import read_labelled
 
 
 class Command(BaseCommand):
@@ -30,9 +32,6 @@ class Command(BaseCommand):
         self.fit(options)
 
     def fit(self, options: dict[str, Any]) -> None:
-        from clustering.evaluation.detection import training
-        from clustering.evaluation.files import read_labelled
-
         sets = [read_labelled(open_story_file(path, options)) for path in options["files"]]
         try:
             examples = training.gather_examples(sets)

@@ -6,6 +6,9 @@ from django.core.management.base import CommandError
 
 from clustering.management.commands import fit_scorer
 from clustering.management.story_options import open_story_file
+lazy from clustering.engine.tracking import thresholds
+lazy from clustering.evaluation.tracking import protocol, training
+lazy from clustering.evaluation.tracking.measuring import read_stream
 
 
 class Command(fit_scorer.Command):
@@ -15,10 +18,6 @@ class Command(fit_scorer.Command):
     )
 
     def fit(self, options: dict[str, Any]) -> None:
-        from clustering.engine.tracking import thresholds
-        from clustering.evaluation.tracking import protocol, training
-        from clustering.evaluation.tracking.measuring import read_stream
-
         def write_costs(label: str, runs: Sequence[Sequence[protocol.Run]]) -> None:
             costs = [protocol.errors_at(each, thresholds.REPORT).cost for each in runs]
             self.write_row(label, [f"{cost:.3f}" for cost in (*costs, mean(costs))])

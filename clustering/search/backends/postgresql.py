@@ -28,7 +28,7 @@ def add(terms_by_key: Mapping[int, str]) -> None:
             terms = [*joined.split(), *(_era_term(key, bits) for bits in ERA_BITS)]
             counts = Counter(terms)
             if len(terms) < MAX_POSITION and max(counts.values()) <= MAX_POSITIONS_OF_A_TERM:
-                vector, overflow = " ".join(map(operator.add, terms, POSITIONS)), None
+                vector, overflow = " ".join(map(operator.add, terms, POSITIONS, strict=False)), None
             else:
                 vector, overflow = " ".join(counts), f" {' '.join(terms)} "
             copy.write_row((key, pair_filter(terms), vector, overflow))

@@ -77,4 +77,5 @@ def pair_check(node: Node) -> str:
 def _pair_bits(terms: Sequence[str]) -> list[int]:
     encoded = " ".join(terms).encode().split()
     # Each checksum continues from that of the term before.
-    return [checksum % PAIR_BITS for checksum in map(zlib.crc32, encoded[1:], map(zlib.crc32, encoded))]
+    checksums = map(zlib.crc32, encoded[1:], map(zlib.crc32, encoded), strict=False)
+    return [checksum % PAIR_BITS for checksum in checksums]

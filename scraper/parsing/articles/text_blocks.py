@@ -22,12 +22,12 @@ class Region:
     """A block-level element. It holds the page's paragraphs from `start` up to `end`."""
 
     element: Element
-    parent: "Region | None"
+    parent: Region | None
     start: int
     end: int = 0
     part: Part = Part.PLAIN
-    children: list["Region"] = field(default_factory=list)
-    paragraphs: list["Paragraph"] = field(default_factory=list)
+    children: list[Region] = field(default_factory=list)
+    paragraphs: list[Paragraph] = field(default_factory=list)
 
     @property
     def tag(self) -> str:
@@ -38,10 +38,10 @@ class Region:
         """The tag and first class, which are equal for boxes made by one template."""
         return self.tag, (self.element.get("class") or "").strip().partition(" ")[0]
 
-    def holds(self, other: "Region") -> bool:
+    def holds(self, other: Region) -> bool:
         return self.start <= other.start and other.end <= self.end
 
-    def lineage(self) -> Iterator["Region"]:
+    def lineage(self) -> Iterator[Region]:
         """This region, then those that enclose it."""
         region: Region | None = self
         while region:

@@ -8,7 +8,7 @@ from clustering.engine.summaries.headlines import present
 from clustering.engine.text import chunk_table, languages
 from clustering.engine.text.languages import identify_languages
 from clustering.engine.text.lexicon import Lexicon
-from clustering.engine.text.words import split_terms, split_words
+from clustering.engine.text.words import STEMMED_LANGUAGES, split_terms, split_words
 from scraper.parsing.languages import language_code
 
 AWKWARD = st.text(
@@ -90,3 +90,11 @@ def test_chunks_that_share_a_cell_or_a_beginning_are_told_apart(monkeypatch):
 
     for chunk in text.split() * 2:
         assert table.translate([chunk, text], ending, 0) == [ending(chunk), b"".join(map(ending, text.split()))]
+
+
+def test_terms_are_those_that_released_versions_stored():
+    """If this fails after a library's upgrade, raise `format.FORMAT`."""
+    assert split_terms("Flooded harbours", "en") == ["flood", "harbour"]
+    assert split_terms("Überschwemmte Häfen", "de") == ["uberschwemmt", "haf"]
+    assert split_terms("Затоплені гавані", "uk") == ["затоплені", "гавані"]
+    assert all(split_terms("word", language) for language in STEMMED_LANGUAGES)
