@@ -13,15 +13,15 @@ function choose(item) {
   if (!pane?.checkVisibility()) return;
   history.replaceState({ chosen: item.id }, "");
   const content = document.getElementById("pane-content");
-  htmx.ajax("GET", link.href, { source: content, target: content }).catch(() => {});
+  htmx.ajax("GET", link.href, { source: content, target: content });
 }
 
 // The reader may have read some of this list elsewhere. Only the marks change: no row moves.
 function refreshReadMarks() {
-  const cluster = [...document.querySelectorAll(".row [id^=read-]")].map((button) => button.value);
-  if (!cluster.length) return;
+  const clusters = [...document.querySelectorAll(".row [id^=read-]")].map((button) => ["cluster", button.value]);
+  if (!clusters.length) return;
   const url = document.getElementById("act").dataset.readButtons;
-  htmx.ajax("GET", url, { source: document.body, swap: "none", values: { cluster } }).catch(() => {});
+  htmx.ajax("GET", `${url}?${new URLSearchParams(clusters)}`, { source: document.body, swap: "none" });
 }
 
 window.addEventListener("pageshow", (event) => {
@@ -66,19 +66,24 @@ document.addEventListener("toggle", ({ target }) => {
   if (target.matches(".popup[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
 }, { capture: true });
 
-// A lapsed sign-in answers with the sign-in page, which must not be swapped into a corner of this one.
-document.addEventListener("htmx:beforeSwap", (event) => {
-  if (new URL(event.detail.xhr.responseURL).searchParams.has("next")) {
-    event.detail.shouldSwap = false;
+function showTrouble(event) {
+  // The body is the source of the one request that the reader did not ask for.
+  document.getElementById("trouble").hidden = event.target === document.body;
+}
+
+// Neither an error page nor, after a lapsed sign-in, the sign-in page may be swapped into a corner of this one.
+document.addEventListener("htmx:before:response", (event) => {
+  const response = event.detail.ctx.response.raw;
+  if (new URL(response.url).searchParams.has("next")) {
+    event.preventDefault();
     location.reload();
+  } else if (!response.ok) {
+    event.preventDefault();
+    showTrouble(event);
   }
 });
-
-for (const name of ["htmx:responseError", "htmx:sendError"]) {
-  // The body is the source of the one request that the reader did not ask for.
-  document.addEventListener(name, (event) => (document.getElementById("trouble").hidden = event.target === document.body));
-}
-document.addEventListener("htmx:afterSwap", (event) => {
+document.addEventListener("htmx:error", showTrouble);
+document.addEventListener("htmx:after:swap", (event) => {
   document.getElementById("trouble").hidden = true;
   if (event.target.id === "pane-content") pane.scrollTo(0, 0);
 });

@@ -36,6 +36,7 @@ def test_building_a_dossier_and_exporting_it(page, sign_in, reader, transactiona
     page.keyboard.press("f")
     press("Port trouble", pane)
     expect(pane).to_contain_text("filed here")
+    expect(pane.locator(".folder-menu")).to_have_count(1)
     audit(page)
 
     for path in (f"/stories/{story.pk}/", profile.get_absolute_url()):
