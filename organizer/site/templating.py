@@ -32,7 +32,10 @@ class PageLoader(FileSystemLoader):
 @pass_context
 def querystring(context: Context, **changes: object) -> str:
     """The page's own query with these changes. None removes a name."""
-    return defaulttags.querystring(None, context["request"].GET, **changes)  # type: ignore[arg-type]
+    current = context["request"].GET
+    query = defaulttags.querystring(None, current, **changes)  # type: ignore[arg-type]
+    # A link needs a bare "?" only to clear a query that the page has.
+    return query if current else query.removesuffix("?")
 
 
 def environment(loader: FileSystemLoader, **options: Any) -> Environment:

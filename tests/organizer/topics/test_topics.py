@@ -61,3 +61,8 @@ def test_a_clusters_page_shows_its_links_as_text(client, strike):
 def test_an_empty_archive_says_so(client, path):
     cache.clear()
     assert 'class="empty"' in client.get(path).text
+
+
+def test_links_to_subjects_keep_the_filters_and_add_nothing(client, strike):
+    assert '<a href="/topics/" aria-current' in client.get("/topics/").text
+    assert '<a href="/topics/?period=week" aria-current' in client.get("/topics/?period=week&page=1").text
