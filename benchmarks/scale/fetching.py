@@ -24,7 +24,7 @@ def run_polling(work: Path) -> None:
         program = Program(Path(folder), DATABASE_URL="")
         _add_sources(program, start_sites(POLLED_FEEDS), "--no-full-text")
         started = time.monotonic()
-        with program.serving(), closing(sqlite3.connect(Path(folder, "organizer.sqlite3"), 20)) as database:
+        with program.serving(), closing(sqlite3.connect(Path(folder, "organizer.sqlite3"), timeout=20)) as database:
             count = partial(_count, database)
             seconds_until(
                 lambda: not count("scraper_source WHERE last_success_at IS NULL AND failures = 0"), pause=0.25

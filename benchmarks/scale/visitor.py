@@ -6,18 +6,11 @@ import time
 from typing import Any
 
 import requests
+lazy from django.contrib.auth.hashers import make_password
+lazy from django.contrib.auth.models import User
 
 from benchmarks.program import Program, Server
-
-MAKE_USERS = """
-import json
-from django.contrib.auth.hashers import make_password
-from django.contrib.auth.models import User
-from organizer.api.tokens import issue_token
-hashed = make_password({password!r})
-users = [User.objects.create(username=name, password=hashed, is_staff=True, is_superuser=True) for name in {names!r}]
-print(json.dumps([issue_token(user, "Benchmark") for user in users]))
-"""
+lazy from organizer.accounts.api_tokens import issue_token
 
 
 class Visitor:
@@ -54,5 +47,12 @@ class Visitor:
 
 def new_visitors(program: Program, server: Server, count: int) -> list[Visitor]:
     names, password = [f"benchmark-{secrets.token_hex(4)}" for _ in range(count)], secrets.token_hex(12)
-    tokens = json.loads(program.run_python(MAKE_USERS.format(names=names, password=password)))
+    tokens = json.loads(program.run_python(f"from {__name__} import make_users; make_users({names!r}, {password!r})"))
     return [Visitor(server, number, names[number], password, token) for number, token in enumerate(tokens)]
+
+
+def make_users(names: list[str], password: str) -> None:
+    """Runs inside the program, where Django is set up, and prints the users' API tokens."""
+    hashed = make_password(password)
+    users = [User.objects.create(username=name, password=hashed, is_staff=True, is_superuser=True) for name in names]
+    print(json.dumps([issue_token(user, "Benchmark") for user in users]))
