@@ -36,7 +36,8 @@ def test_from_first_run_to_a_profile_update_with_one_new_and_one_dropped(install
         page.get_by_label("Password", exact=True).fill("a long passphrase")
         page.get_by_label("Password confirmation").fill("a long passphrase")
         page.get_by_label("address of any feed").fill(outlets.feeds[0].url)
-        page.get_by_role("button", name="Start reading").click()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Start reading").click()
         reload_until(page, ".row", 10)
 
         page.get_by_role("searchbox").fill('source:"Coast Wire"')
@@ -50,7 +51,8 @@ def test_from_first_run_to_a_profile_update_with_one_new_and_one_dropped(install
         page.goto(f"{server.origin}/admin/scraper/source/")
         page.locator("#action-toggle").check()
         page.locator("select[name=action]").select_option("fetch_now")
-        page.locator("button[name=index]").click()
+        with page.expect_navigation():
+            page.locator("button[name=index]").click()
         page.goto(server.origin)
         reload_until(page, ".row:has-text('2 stories')", 1)
 
@@ -64,6 +66,7 @@ def test_from_first_run_to_a_profile_update_with_one_new_and_one_dropped(install
         expect(page.locator(".row").nth(10).locator("h2")).to_have_css("color", RED)
         page.reload()
 
-    page.get_by_role("button", name="Update profile").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Update profile").click()
     expect(page.locator(".row .tag")).to_have_count(0)
     assert "Traceback" not in server.output
