@@ -5,6 +5,8 @@ import pytest
 from django.test.signals import template_rendered
 from hypothesis import settings
 
+from scraper.http.connections import tls_context
+from tests.certificates import write_authority
 from tests.installation import Installation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -37,6 +39,16 @@ def installation(tmp_path):
     installation = Installation(tmp_path)
     yield installation
     installation.stop()
+
+
+@pytest.fixture
+def trusted_authority(monkeypatch, tmp_path_factory):
+    """Makes this process and its children trust the tests' certificates, as an administrator would. Gives the file."""
+    path = write_authority(tmp_path_factory.mktemp("authority"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(path))
+    tls_context.cache_clear()
+    yield path
+    tls_context.cache_clear()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ with Site() as site:
 """
 
 import contextlib
+import ssl
 import threading
 import time
 from collections.abc import Callable
@@ -53,12 +54,16 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Site(ThreadingHTTPServer):
-    """Answers the paths given to `serve`, `redirect` and `routes`, and 404 to the rest. Records every request."""
+    """Answers the paths given to `serve`, `redirect` and `routes`, and 404 to the rest. Records every request.
+
+    With `tls`, from `tests.certificates.server_context`, it speaks HTTPS.
+    """
 
     request_queue_size = 128
 
-    def __init__(self, address: str = "127.0.0.1") -> None:
+    def __init__(self, address: str = "127.0.0.1", tls: ssl.SSLContext | None = None) -> None:
         super().__init__((address, 0), Handler)
+        self.tls = tls
         self.host = f"{address}:{self.server_port}"
         self.routes: dict[str, Callable[[Handler], object]] = {}
         self.requests: list[Request] = []
@@ -73,8 +78,15 @@ class Site(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        if not self.tls:
+            return super().finish_request(request, client_address)
+        # A client that refuses the certificate breaks off the handshake.
+        with contextlib.suppress(OSError), self.tls.wrap_socket(request, server_side=True) as secured:
+            return super().finish_request(secured, client_address)
+
     def url(self, path: str = "/") -> str:
-        return f"http://{self.host}{path}"
+        return f"{'https' if self.tls else 'http'}://{self.host}{path}"
 
     def serve(
         self,

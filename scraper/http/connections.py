@@ -78,7 +78,7 @@ class GuardedAdapter(HTTPAdapter):
     def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
         # By default the certificate store is loaded again for each connection, which costs more than the request.
         if conn.scheme == "https":
-            conn.conn_kw["ssl_context"] = _tls_context()
+            conn.conn_kw["ssl_context"] = tls_context()
 
     def _connect(self, host: str, port: int) -> socket.socket:
         # With a proxy, this is the proxy's address, which the administrator chose.
@@ -114,7 +114,7 @@ def _shut_down(watched: socket.socket) -> None:
 
 
 @functools.cache
-def _tls_context() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     return context

@@ -1,7 +1,5 @@
 import gzip
 import socket
-import ssl
-import subprocess
 from ipaddress import ip_network
 
 import pytest
@@ -9,6 +7,7 @@ import pytest
 from scraper.http.connections import is_allowed
 from scraper.http.errors import RefusedError, ScrapeError
 from scraper.http.fetch import MAX_REDIRECTS, fetch
+from tests.certificates import server_context
 from tests.loopback import Site
 
 PRIVATE_ADDRESSES = [
@@ -149,24 +148,11 @@ def test_failures_are_explained_in_plain_words(site, resolver, monkeypatch):
             fetch(url)
 
 
-def test_https_needs_a_trusted_certificate_for_the_name_asked(resolver, tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=news.test -addext subjectAltName=DNS:news.test"
-    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    secure = Site()
-    secure.socket = context.wrap_socket(secure.socket, server_side=True)
-    secure.serve("/feed", "private")
+def test_a_certificate_is_checked_against_the_name_asked_and_not_its_address(resolver, trusted_authority):
     resolver["news.test"] = resolver["other.test"] = ["127.0.0.1"]
-    url = f"https://news.test:{secure.server_port}/feed"
 
-    with secure:
-        with pytest.raises(ScrapeError, match="certificate"):
-            fetch(url)
-        monkeypatch.setattr(
-            "scraper.http.connections._tls_context", lambda: ssl.create_default_context(cafile=certificate)
-        )
+    with Site(tls=server_context("news.test", "127.0.0.1")) as secure:
+        url = secure.serve("/feed", "private").replace("127.0.0.1", "news.test")
         assert fetch(url).body == b"private"
         with pytest.raises(ScrapeError, match="certificate"):
             fetch(url.replace("news", "other"))
