@@ -48,3 +48,8 @@ def mark_ready(story_id: int) -> None:
 def settle_date(stated: datetime | None, now: datetime, position: int = 0) -> datetime:
     """A missing or future date becomes `now`, plus `position` microseconds so that a batch keeps its order."""
     return stated if stated and stated <= now else now + timedelta(microseconds=position)
+
+
+def stated_date(published: datetime, first_seen: datetime) -> datetime | None:
+    """A stored story's own date, or None if it was given the time of its arrival."""
+    return published if published < first_seen else None

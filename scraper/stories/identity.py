@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -19,15 +19,23 @@ SERIAL_GUID = re.compile(r"\d{3}|[0-9a-f]{8}")
 NUMBER = re.compile(r"\d+")
 # An address with a number or a three-word slug probably belongs to one article, unlike "/" or "/notices".
 ARTICLE_ADDRESS = re.compile(r"//[^/]+/.*(\d|[-_][^\W_]++[-_]\w)")
+# Stories this far apart may be two issues of a daily column. It is under a day, as an issue may come early.
+NEXT_ISSUE = timedelta(hours=20)
+# An item that keeps its page or a real id may be dated anew for this long, and still be the same story.
+LONGEST_REVISION = timedelta(days=7)
 
 
 def digest(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]
 
 
+def moment_key(published: datetime | None) -> str:
+    return published.astimezone(UTC).isoformat(timespec="seconds") if published else ""
+
+
 def story_identity(url: str, outlet: str, title: str, text: str, published: datetime | None) -> str:
     """A story's unique key. Its exported line gets the same one, so that importing an export adds nothing."""
-    moment = published.astimezone(UTC).isoformat(timespec="seconds") if published else ""
+    moment = moment_key(published)
     return digest(page_of(url), title, moment) if url and title else digest(url, outlet, title, text, moment)
 
 
@@ -72,6 +80,10 @@ def _same(first: object, second: object) -> bool:
     return bool(first) and first == second
 
 
+def _differ(first: object, second: object) -> bool:
+    return bool(first and second) and first != second
+
+
 def _similarity(one: str, other: str) -> float:
     return SequenceMatcher(None, one[:MAX_COMPARED_CHARACTERS], other[:MAX_COMPARED_CHARACTERS], False).ratio()
 
@@ -91,7 +103,7 @@ def without_duplicates(items: Sequence[Item]) -> list[SignedItem]:
 
 def _is_duplicate(item: Item, new: ItemSignature, old: ItemSignature) -> bool:
     """Compares two items of one listing with the same link and title. Different summaries suggest separate notices."""
-    says_otherwise = bool(new.summary and old.summary and new.summary != old.summary)
+    says_otherwise = _differ(new.summary, old.summary)
     if ARTICLE_ADDRESS.search(item.url):
         return not says_otherwise or _agreement(new, old) >= 0
     return _agreement(new, old) >= (1 if says_otherwise else 0)
@@ -148,13 +160,28 @@ class Matcher:
         for index, signature in self._unpaired():
             candidates = free[key(signature)]
             for position in reversed(candidates[-MAX_CANDIDATES:]):
-                if not accept or accept(self._items[index], signature, self._known[position]):
+                compared = self._items[index], signature, self._known[position]
+                if not accept or (accept(*compared) and not self._is_later_story(*compared)):
                     self._pairs[index] = position
                     candidates.remove(position)
                     break
 
     def _unpaired(self) -> Iterator[tuple[int, ItemSignature]]:
         return ((index, signature) for index, signature in enumerate(self.listed) if index not in self._pairs)
+
+    def _is_later_story(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
+        """Whether an item that says something else is dated too far from the known one to be an edit of it."""
+        if not (new.published and old.published) or (new.key, new.title, new.summary) == (
+            old.key,
+            old.title,
+            old.summary,
+        ):
+            return False
+        same_page = bool(item.url) and new.key == old.key and not is_home_page(item.url)
+        if same_page and self._names_one_article(item.url):
+            return False
+        same_id = _same(new.guid, old.guid) and SERIAL_GUID.search(item.guid)
+        return abs(new.published - old.published) >= (LONGEST_REVISION if same_page or same_id else NEXT_ISSUE)
 
     def _is_relisted(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
         """Judges items with the same link and title. A daily "Weather" at one address is still new each day."""
@@ -167,11 +194,14 @@ class Matcher:
         """Some sites renumber their items on every fetch, so if the link changed, an equal GUID is not enough."""
         if new.guid in self._shared_guids:
             return False
-        if new.key == old.key or _same(new.title, old.title):
+        if new.key == old.key:
             return True
-        signs = _same(new.published, old.published) + _same(new.summary, old.summary)
+        same_date = _same(new.published, old.published)
+        signs = same_date + (_same(new.summary, old.summary) and new.summary not in self._shared_summaries)
         if SERIAL_GUID.search(item.guid):
             return signs > 0 or not item.url or _similarity(new.title, old.title) > 0.5
+        if _same(new.title, old.title):
+            return same_date or not _differ(new.summary, old.summary)
         if not item.url and not item.guid.isdecimal() and new.published == old.published:
             return True
         return _is_correction(new, old, similarity=0.8 - 0.2 * signs)
@@ -182,9 +212,13 @@ class Matcher:
         if new.key in self._shared_keys:
             # "Mill Lane closed" and "Bell Lane closed" are alike too, so here similarity is not enough.
             same_words = _same(new.summary, old.summary) and new.summary not in self._shared_summaries
-            return _is_correction(new, old) and _agreement(new, old) >= 1 and (same_words or _is_typo_fix(new, old))
+            return (
+                _is_correction(new, old)
+                and _agreement(new, old) >= 1
+                and (same_words or is_typo_fix(new.title, old.title))
+            )
         if is_home_page(item.url):
-            is_corrected = _is_typo_fix(new, old) or _same(new.summary, old.summary)
+            is_corrected = is_typo_fix(new.title, old.title) or _same(new.summary, old.summary)
             return is_corrected and _is_correction(new, old) and _agreement(new, old) >= 0
         agreement = _agreement(new, old)
         if agreement >= 0 or _same(new.published, old.published) or _same(new.summary, old.summary):
@@ -202,7 +236,8 @@ def _is_correction(new: ItemSignature, old: ItemSignature, similarity: float = 0
     return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _similarity(new.title, old.title) > similarity
 
 
-def _is_typo_fix(new: ItemSignature, old: ItemSignature) -> bool:
+def is_typo_fix(title: str, old_title: str) -> bool:
     """Whether the titles differ only in case, punctuation, the order of letters, and one added or missing letter."""
-    letters, old_letters = (Counter(filter(str.isalnum, each.title.casefold())) for each in (new, old))
-    return (letters - old_letters).total() + (old_letters - letters).total() <= 1
+    letters, old_letters = (Counter(filter(str.isalnum, each.casefold())) for each in (title, old_title))
+    changed = (letters - old_letters).total() + (old_letters - letters).total()
+    return changed <= 1 and NUMBER.findall(title) == NUMBER.findall(old_title)

@@ -1,9 +1,10 @@
 """Stores the stories of imported files and API batches. Storing the same ones again adds nothing."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
+from itertools import batched, chain
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -11,13 +12,14 @@ from django.utils import timezone
 
 from scraper.database.raw_sql import insert_rows, stored_time
 from scraper.database.transactions import writing
-from scraper.models import Story
+from scraper.models import Story, Tombstone
 from scraper.parsing.items import StoryRecord
 from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.parsing.urls import clean_link, page_of, site_of
-from scraper.stories.arrivals import queue_for_clustering, settle_date
-from scraper.stories.identity import digest, story_identity
+from scraper.stories.arrivals import queue_for_clustering, settle_date, stated_date
+from scraper.stories.identity import digest, moment_key, story_identity
+from scraper.stories.reused_ids import Version, is_edit, is_repeat
 from scraper.stories.tombstones import find_tombstones, matches_tombstone
 
 STORIES_PER_TRANSACTION = 500
@@ -40,27 +42,30 @@ class StoryRow(NamedTuple):
     has_full_text: bool = False
 
 
-class Content(NamedTuple):
-    title: str
-    text: str
+class Stored(NamedTuple):
+    """What became of one record. A record whose story was purged has no id."""
+
+    story_id: int | None
+    edited: bool
 
 
 def store_imported(records: Iterable[StoryRecord], live: bool = False) -> list[int | None]:
-    """Returns the story id of each record, in order, or None for one that was purged.
+    """Returns the story id of each record, in order, or None for one that was purged."""
+    return [stored.story_id for stored in store_records(records, live)]
 
-    A record that repeats an `id` with an edit updates its story.
-    """
-    story_ids: list[int | None] = []
-    remaining = iter(records)
-    while batch := list(islice(remaining, STORIES_PER_TRANSACTION)):
-        batch = [
-            record if not record.url or clean_link(record.url) else replace(record, url=_repair_address(record.url))
-            for record in batch
-        ]
+
+def store_records(records: Iterable[StoryRecord], live: bool = False) -> list[Stored]:
+    """A record that repeats an `id` updates its story if it is clearly an edit, and is another story otherwise."""
+    results: list[Stored] = []
+    for batch in batched(map(_with_valid_address, records), STORIES_PER_TRANSACTION, strict=False):
         identities = [_identity(record) for record in batch]
         with writing():
-            story_ids += _store_batch(batch, identities, live)
-    return story_ids
+            results += _store_batch(batch, identities, live)
+    return results
+
+
+def _with_valid_address(record: StoryRecord) -> StoryRecord:
+    return record if not record.url or clean_link(record.url) else replace(record, url=_repair_address(record.url))
 
 
 def _repair_address(typed: str) -> str:
@@ -76,47 +81,86 @@ def _identity(record: StoryRecord) -> str:
     return story_identity(record.url, record.source, record.title, record.text, record.published)
 
 
-def _store_batch(records: list[StoryRecord], identities: list[str], live: bool) -> list[int | None]:
-    stored, tombstones = _read_contents(identities), find_tombstones(identities)
-    latest: dict[str, StoryRecord] = {}
+def _spare_identities(record: StoryRecord, identity: str) -> list[str]:
+    """For a record whose identity another story has. The first stays the same through most edits."""
+    moment = moment_key(record.published)
+    return [
+        digest(identity, moment or record.title),
+        digest(identity, record.title, record.text),
+        digest(identity, record.title, record.text, moment),
+    ]
+
+
+def _store_batch(records: Sequence[StoryRecord], identities: list[str], live: bool) -> list[Stored]:
+    stored, tombstones = _read_versions(identities), find_tombstones(identities)
+    taken = stored.keys() | tombstones.keys() | {key for key, count in Counter(identities).items() if count > 1}
+    spares = [
+        _spare_identities(record, identity) if identity in taken else []
+        for record, identity in zip(records, identities, strict=True)
+    ]
+    if any(spares):
+        stored |= _read_versions(chain(*spares))
+        tombstones |= find_tombstones(chain(*spares))
+
+    versions, latest = dict(stored), {}
     for position, record in enumerate(records):
-        earlier = latest.get(identities[position]) or stored.get(identities[position])
-        tombstone = tombstones.get(identities[position])
-        is_same = _is_same_story(record, earlier) if earlier else not tombstone or matches_tombstone(record, tombstone)
-        if not is_same:
-            identities[position] = digest(identities[position], record.title, record.text)
-        latest[identities[position]] = record
-    known = _read_ids(latest)
-    unwanted = known.keys() | find_tombstones(latest).keys()
+        identity = _choose_identity(record, [identities[position], *spares[position]], versions, tombstones)
+        identities[position] = identity
+        if identity in stored or identity not in tombstones:
+            versions[identity] = _updated(versions.get(identity), record)
+            latest[identity] = record
 
     now = timezone.now()
-    new = {identity: record for identity, record in latest.items() if identity not in unwanted}
+    new = {key: replace(record, **versions[key]._asdict()) for key, record in latest.items() if key not in stored}
     dates = {identity: settle_date(new[identity].published, now, order) for order, identity in enumerate(new)}
     _insert(new, dates, now)
-    story_ids = known | _read_ids(new)
+    story_ids = _read_ids(latest)
     queue_for_clustering([(story_ids[identity], published) for identity, published in dates.items()], live=live)
-
-    for identity, record in latest.items():
-        if record.id and identity in stored and stored[identity] != (record.title, record.text):
-            edited = Story.objects.filter(identity=identity)
-            edited.update(title=record.title, text=record.text)
-            queue_for_clustering(edited.values_list("pk", "published"), live=live)
-    return [story_ids.get(identity) for identity in identities]
+    edited = {key for key in latest if key in stored and _edit(story_ids[key], stored[key], versions[key], live)}
+    return [Stored(story_ids.get(identity), identity in edited) for identity in identities]
 
 
-def _is_same_story(record: StoryRecord, earlier: StoryRecord | Content) -> bool:
-    """An equal identity is not enough: two files may use the same ids, and two items may share a link and title."""
-    if record.text == earlier.text and (record.text or record.title == earlier.title):
-        return True
-    if not record.id:
+def _choose_identity(
+    record: StoryRecord, candidates: list[str], versions: dict[str, Version], tombstones: dict[str, Tombstone]
+) -> str:
+    """That of the story which the record repeats or edits, or else the first that is free."""
+    version = Version(record.title, record.text, record.published)
+    known = [identity for identity in candidates if identity in versions]
+    purged = [identity for identity in candidates if identity in tombstones and identity not in versions]
+    choices = chain(
+        (identity for identity in known if is_repeat(version, versions[identity])),
+        (identity for identity in purged if matches_tombstone(record, tombstones[identity])),
+        (identity for identity in known if record.id and is_edit(version, versions[identity], record.url)),
+        (identity for identity in candidates if identity not in known and identity not in purged),
+    )
+    return next(choices, candidates[-1])
+
+
+def _updated(earlier: Version | None, record: StoryRecord) -> Version:
+    """An edit erases nothing, and dates only a story that had no date."""
+    title, text, published = earlier or ("", "", None)
+    return Version(record.title or title, record.text or text, published or record.published)
+
+
+def _edit(story_id: int, before: Version, after: Version, live: bool) -> bool:
+    """Returns whether the story changed."""
+    if after == before:
         return False
-    lengthened = earlier.text and record.text.startswith(earlier.text)
-    return bool(record.url or lengthened or (record.title and record.title == earlier.title))
+    story = Story.objects.filter(pk=story_id)
+    changed = 0
+    if after.published != before.published:
+        changed += story.filter(published__gt=after.published).update(published=after.published)
+    if (after.title, after.text) != (before.title, before.text):
+        changed += story.update(title=after.title, text=after.text)
+    if changed:
+        queue_for_clustering(story.values_list("pk", "published"), live=live)
+    return bool(changed)
 
 
-def _read_contents(identities: Iterable[str]) -> dict[str, Content]:
-    rows = Story.objects.filter(identity__in=list(identities)).values_list("identity", "title", "text")
-    return {identity: Content(title, text) for identity, title, text in rows}
+def _read_versions(identities: Iterable[str]) -> dict[str, Version]:
+    stories = Story.objects.filter(identity__in=list(identities))
+    rows = stories.values_list("identity", "title", "text", "published", "first_seen")
+    return {identity: Version(title, text, stated_date(*dates)) for identity, title, text, *dates in rows}
 
 
 def _read_ids(identities: Iterable[str]) -> dict[str, int]:

@@ -11,7 +11,7 @@ from clustering.management.story_options import add_story_options, open_story_fi
 from scraper.database.transactions import tune_for_import
 from scraper.models import Story
 from scraper.parsing.items import StoryRecord
-from scraper.stories.store import store_imported
+from scraper.stories.store import Stored, store_records
 from scraper.stories.story_files import BadLine, StoryFile
 
 RECORDS_BETWEEN_UPDATES = 500
@@ -30,15 +30,17 @@ class Command(BaseCommand):
         self.bad_lines = 0
         tune_for_import()
         last_id = Story.objects.aggregate(last=Max("pk"))["last"] or 0
-        results: list[int | None] = []
+        results: list[Stored] = []
         for path in options["files"]:
-            results += store_imported(self.good_records(open_story_file(path, options)))
+            results += store_records(self.good_records(open_story_file(path, options)))
         set_aside = cluster_with_progress(self.stderr)
 
-        story_ids = set(filter(None, results))
+        story_ids = {result.story_id for result in results if result.story_id}
         new = sum(story_id > last_id for story_id in story_ids)
-        self.stdout.write(f"Stories imported: {new:,} new, {len(story_ids) - new:,} already stored.")
-        if purged := results.count(None):
+        edited = len({story_id for story_id, edited in results if edited and story_id and story_id <= last_id})
+        updates = f", {edited:,} updated" if edited else ""
+        self.stdout.write(f"Stories imported: {new:,} new{updates}, {len(story_ids) - new - edited:,} already stored.")
+        if purged := sum(result.story_id is None for result in results):
             self.stdout.write(f"Left out: {purged:,} that retention removed. `purge --allow-again` lets them back.")
         if self.bad_lines:
             raise CommandError(f"{self.bad_lines:,} of the lines or files could not be read. The rest were kept.")

@@ -58,6 +58,18 @@ SAME = {
 DIFFERENT = {
     "one GUID": (entry("Ferry", "/ferry", "post", 1), entry("Choir", "/choir", "post", 2)),
     "one GUID on one day": (entry("Ferry", "/ferry", "post", 1), entry("Choir", "/choir", "post", 1)),
+    "a row number and title": (entry("Weather", "/w/1", "1", 0, "Sun"), entry("Weather", "/w/2", "1", 0, "Rain")),
+    "a row number and title, a day apart": (entry("Weather", "/w/1", "1", 1), entry("Weather", "/w/2", "1", 2)),
+    "a row number and no link": (entry("Weather", "", "1", 1, "Sun"), entry("Weather", "", "1", 2, "Rain")),
+    "a row number and the home page": (entry("Water off", "/", "1", 1), entry("Pool shut", "/", "1", 2)),
+    "a row number and a standing page": (
+        entry("Weather", "/w", "1", 1, "Sun"),
+        entry("Weather", "/w", "1", 20, "Rain"),
+    ),
+    "an id that was given out again": (
+        entry("Mayor resigns", "/mayor", "1001", 1, "Subscribe to read."),
+        entry("Ferry sinks", "/ferry", "1001", 20, "Subscribe to read."),
+    ),
     "one title": (entry("Weather", "/weather/1"), entry("Weather", "/weather/2")),
     "one link": (entry("Water off", "/notices", "", 1, "A"), entry("Pool shut", "/notices", "", 2, "B")),
     "one link and title": (entry("Weather", "/weather", "1", 1, "Sun"), entry("Weather", "/weather", "2", 2, "Rain")),

@@ -44,10 +44,10 @@ def test_an_edit_under_the_same_id_updates_the_story_and_outlives_a_race_with_cl
     [story_id] = store_imported([StoryRecord(id="7", title="Ferry returns", text="In brief.")])
     read_by_the_writer = Arrival.objects.get().revision
 
-    assert store_imported([StoryRecord(id="7", title="Ferry returns", text="At length.")]) == [story_id]
+    assert store_imported([StoryRecord(id="7", title="Ferry returns", text="In brief. At length.")]) == [story_id]
     Arrival.objects.filter(revision=read_by_the_writer).delete()
 
-    assert Arrival.objects.get().story.text == "At length."
+    assert Arrival.objects.get().story.text == "In brief. At length."
 
 
 def test_two_files_that_number_their_rows_alike_lose_nothing():
