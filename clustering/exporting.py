@@ -6,6 +6,7 @@ from typing import Any
 
 from clustering.models import Membership
 from scraper.models import Story
+from scraper.stories.boilerplate import CUTS, whole_text
 
 _STORIES_AT_ONCE = 1000
 
@@ -13,17 +14,18 @@ _STORIES_AT_ONCE = 1000
 def exported_stories() -> Iterator[dict[str, Any]]:
     """Every story, in the order stored. `id` and `reprint_of` hold the imported id for a story that has one."""
     stories = Story.objects.order_by("pk").values_list(
-        "pk", "imported_id", "url", "title", "text", "published", "outlet", "language"
+        "pk", "imported_id", "url", "title", "text", CUTS, "has_full_text", "published", "outlet", "language"
     )
     last_id = 0
     while rows := list(stories.filter(pk__gt=last_id)[:_STORIES_AT_ONCE]):
         places = _read_places(rows[0][0], last_id := rows[-1][0])
-        for pk, imported_id, url, title, text, published, outlet, language in rows:
+        for pk, imported_id, url, title, text, cuts, is_fetched, published, outlet, language in rows:
             yield {
                 "id": imported_id or pk,
                 "url": url or None,
                 "title": title,
-                "text": text,
+                # A text that was given is returned as given. One that was read from a page is this program's own.
+                "text": text if is_fetched else whole_text(text, cuts),
                 "published": published.replace(tzinfo=None).isoformat(timespec="seconds") + "Z",
                 "source": outlet or None,
                 "language": language or None,

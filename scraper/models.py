@@ -94,6 +94,16 @@ class Story(models.Model):
         return self.title or self.text[:80]
 
 
+class Boilerplate(models.Model):
+    """What was cut from a story's text because its outlet repeats it. With it, the text can be put together again."""
+
+    story = models.OneToOneField(Story, primary_key=True, on_delete=models.CASCADE, related_name="boilerplate")
+    cuts = models.TextField(help_text="JSON: a checksum of the text that is left, then each position and passage.")
+
+    def __str__(self) -> str:
+        return f"Boilerplate of story {self.story_id}"
+
+
 class Arrival(models.Model):
     """A new or changed story that waits to be indexed and clustered.
 
@@ -155,6 +165,21 @@ class ArticleJob(models.Model):
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty once it has been given up.")
     attempts = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class DoubtfulPage(models.Model):
+    """A fetched page that did not clearly match its link's headline. If others like it follow, it was a notice."""
+
+    sighting = models.OneToOneField(Sighting, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="+")
+    url = models.TextField(help_text="The link, before any redirect.")
+    text_key = models.CharField(max_length=32, db_index=True, help_text="A digest of the site and the page's text.")
+    address_key = models.CharField(max_length=32, db_index=True, help_text="A digest of where the link ended.")
+    is_unrelated = models.BooleanField(help_text="Its text is on neither the link's headline nor its summary.")
+    replaced = models.JSONField(null=True, help_text="The story's values before the page filled it, until put back.")
 
     def __str__(self) -> str:
         return self.url

@@ -15,6 +15,7 @@ from scraper.parsing.articles.reader import Article, ListingPageError, NotAnArti
 from scraper.parsing.languages import language_code
 from scraper.parsing.urls import clean_link, is_home_page
 from scraper.stories.arrivals import mark_ready, queue_for_clustering, settle_date
+from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.deferred_stories import create_deferred_story
 
 ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
@@ -30,7 +31,8 @@ def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
         article = fetch_article(job.source, job.url, job.sighting.title, client)
         # A job without a story creates one, and needs the exclusive lock in case another job creates the same story.
         with writing(LockScope.SHARED if job.story_id else LockScope.ALL):
-            _store_article(job, article)
+            story_id = _store_article(job, article)
+        cut_boilerplate([story_id])
     except JobDeferredError:
         return
     except Exception as error:
@@ -58,10 +60,10 @@ def fetch_article(source: Source, url: str, headline: str, client: PoliteClient)
         )
 
 
-def _store_article(job: ArticleJob, article: Article) -> None:
+def _store_article(job: ArticleJob, article: Article) -> int | None:
     current = _reload(job)
     if not current:
-        return
+        return None
     if story := current.story or create_deferred_story(current, article):
         before = story.title, story.text, story.published
         _fill(story, article, current)
@@ -70,6 +72,7 @@ def _store_article(job: ArticleJob, article: Article) -> None:
             queue_for_clustering([(story.pk, story.published)])
     current.delete()
     _finish(job)
+    return story.pk if story else None
 
 
 def _reload(job: ArticleJob) -> ArticleJob | None:

@@ -10,6 +10,7 @@ from scraper.parsing.articles.reader import Article
 from scraper.parsing.languages import language_code
 from scraper.parsing.urls import clean_link, page_of, site_of
 from scraper.stories.arrivals import queue_for_clustering, settle_date
+from scraper.stories.boilerplate import CUTS, whole_text
 from scraper.stories.identity import digest, story_identity
 
 
@@ -26,7 +27,7 @@ def create_deferred_story(job: ArticleJob, article: Article) -> Story | None:
         duplicate
         and article.text
         and duplicate.has_full_text
-        and duplicate.text != article.text
+        and whole_text(*Story.objects.values_list("text", CUTS).get(pk=duplicate.pk)) != article.text
         and duplicate.url != job.url
     ):
         duplicate, identity = None, digest(identity, job.url)

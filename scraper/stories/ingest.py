@@ -7,12 +7,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from scraper.database.transactions import writing
-from scraper.models import ArticleJob, Sighting, Source, Story
+from scraper.models import Arrival, ArticleJob, Sighting, Source, Story
 from scraper.parsing.items import Item
 from scraper.parsing.languages import first_language_code
 from scraper.parsing.listings import Listing
 from scraper.parsing.urls import host_of
 from scraper.stories.arrivals import ARTICLE_WAIT, queue_for_clustering, settle_date
+from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.edits import adopt_story, apply_edit
 from scraper.stories.identity import ItemSignature, Matcher, SignedItem, digest, story_identity, without_duplicates
 from scraper.stories.outlets import Outlets
@@ -28,6 +29,7 @@ def store_listing(source: Source, listing: Listing) -> int:
     for signed in _batches(usable_items(source, listing)):
         with writing():
             new += _Batch(source, listing, outlets, signed).store()
+            cut_boilerplate(Arrival.objects.filter(story__source=source).values_list("story", flat=True))
     return new
 
 

@@ -18,6 +18,7 @@ from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.parsing.urls import clean_link, page_of, site_of
 from scraper.stories.arrivals import queue_for_clustering, settle_date, stated_date
+from scraper.stories.boilerplate import CUTS, cut_boilerplate, whole_text
 from scraper.stories.identity import digest, moment_key, story_identity
 from scraper.stories.reused_ids import Version, is_edit, is_repeat
 from scraper.stories.tombstones import find_tombstones, matches_tombstone
@@ -61,6 +62,7 @@ def store_records(records: Iterable[StoryRecord], live: bool = False) -> list[St
         identities = [_identity(record) for record in batch]
         with writing():
             results += _store_batch(batch, identities, live)
+    cut_boilerplate((stored.story_id for stored in results), live=live)
     return results
 
 
@@ -159,8 +161,11 @@ def _edit(story_id: int, before: Version, after: Version, live: bool) -> bool:
 
 def _read_versions(identities: Iterable[str]) -> dict[str, Version]:
     stories = Story.objects.filter(identity__in=list(identities))
-    rows = stories.values_list("identity", "title", "text", "published", "first_seen")
-    return {identity: Version(title, text, stated_date(*dates)) for identity, title, text, *dates in rows}
+    rows = stories.values_list("identity", "title", "text", CUTS, "published", "first_seen")
+    return {
+        identity: Version(title, whole_text(text, cuts), stated_date(*dates))
+        for identity, title, text, cuts, *dates in rows
+    }
 
 
 def _read_ids(identities: Iterable[str]) -> dict[str, int]:

@@ -7,14 +7,17 @@ from scraper.models import Story, Tombstone
 from scraper.parsing.article_urls import is_numbered
 from scraper.parsing.items import StoryRecord
 from scraper.stories.arrivals import stated_date
+from scraper.stories.boilerplate import CUTS, whole_text
 from scraper.stories.identity import digest, moment_key
 
 
 def create_tombstones(story_ids: Collection[int]) -> None:
-    stories = Story.objects.filter(pk__in=story_ids).values_list("identity", "title", "text", "published", "first_seen")
+    stories = Story.objects.filter(pk__in=story_ids).values_list(
+        "identity", "title", "text", CUTS, "published", "first_seen"
+    )
     tombstones = [
-        Tombstone(identity=identity, content=_content(title or text, stated_date(*dates)))
-        for identity, title, text, *dates in stories
+        Tombstone(identity=identity, content=_content(title or whole_text(text, cuts), stated_date(*dates)))
+        for identity, title, text, cuts, *dates in stories
     ]
     Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
 
