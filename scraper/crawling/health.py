@@ -7,10 +7,11 @@ from django.utils import timezone
 
 from scraper.crawling import schedule
 from scraper.http.errors import ScrapeError
-from scraper.models import FetchLog, Source, Story
+from scraper.models import ArticleJob, FetchLog, Source, Story
 from scraper.parsing.items import ReadError
 from scraper.parsing.plain_text import tidy
 from scraper.parsing.urls import without_credentials
+from scraper.stories.arrivals import settle_date
 
 STORIES_MEASURED = 50
 LOG_ENTRIES_PER_SOURCE = 50
@@ -30,6 +31,16 @@ def measure(source: Source) -> None:
         silent_after=schedule.silent_after(dates),
         full_text_share=sum(full for _, full in rows) / len(rows) if rows else None,
     )
+
+
+def expected_stories_per_day(source: Source) -> float:
+    """Counts the links that become stories only once their pages are read, which are all that a new page source has."""
+    untried = ArticleJob.objects.filter(source=source, story=None, attempts=0).order_by("pk")
+    latest = Story.objects.filter(source=source).order_by("-pk")
+    now = timezone.now()
+    dates = [settle_date(day, now) for day in untried.values_list("sighting__published", flat=True)[:STORIES_MEASURED]]
+    dates += latest.values_list("published", flat=True)[:STORIES_MEASURED]
+    return schedule.stories_per_day(dates, now)
 
 
 def log_fetch(source: Source, url: str, outcome: str, *, ok: bool, seconds: float) -> None:

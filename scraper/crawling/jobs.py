@@ -46,9 +46,9 @@ def run_due_jobs(stop: threading.Event | None = None) -> None:
             lease, host = claimed
             try:
                 if lease.source:
-                    poll_source(lease.source, PoliteClient(host))
+                    poll_source(lease.source, PoliteClient(lease.source.url, host))
                 elif lease.job:
-                    attempt_article(lease.job, PoliteClient(host))
+                    attempt_article(lease.job, PoliteClient(lease.job.source.url, host))
             finally:
                 leases.release(lease, host)
             idle_wait = delay_of(host)

@@ -7,13 +7,13 @@ from typing import Any
 from django.utils import timezone
 
 from scraper.crawling import schedule
-from scraper.crawling.health import explain_failure, log_fetch, measure
-from scraper.crawling.source_reader import ACCEPT, read_source
+from scraper.crawling.health import expected_stories_per_day, explain_failure, log_fetch, measure
+from scraper.crawling.source_reader import fetch_listing, read_source
 from scraper.database.transactions import writing
 from scraper.http.fetch import Response
 from scraper.http.politeness import JobDeferredError, PoliteClient
 from scraper.models import Host, Source
-from scraper.parsing.urls import MAX_SOURCE_URL_LENGTH, host_of
+from scraper.parsing.urls import MAX_SOURCE_URL_LENGTH, host_of, with_credentials
 from scraper.stories.ingest import store_listing
 
 # A feed that a page led to may have moved. After this many failures, the page is asked again.
@@ -45,12 +45,12 @@ def _poll(source: Source, client: PoliteClient) -> tuple[str, dict[str, Any]]:
     conditional = bool(source.last_download_at and now - source.last_download_at < schedule.UNCONDITIONAL_INTERVAL)
     validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified} if conditional else {}
     headers = {name: value for name, value in validators.items() if value}
-    response = client.get(source.polled_url, {"Accept": ACCEPT, **headers})
+    response = fetch_listing(client, source.polled_url, headers)
     if response.status == 304 and headers:
         if not _move(source, response):
             return "Not modified.", {}
         # The source has moved. Its new address is saved only after a full answer from there, so ask again.
-        response = client.get(source.polled_url, {"Accept": ACCEPT})
+        response = fetch_listing(client, source.polled_url)
     response.raise_unless_ok()
     if conditional and _validators(response)["body_digest"] == source.body_digest:
         return "Unchanged.", _validators(response) | _move(source, response)
@@ -75,7 +75,9 @@ def _poll(source: Source, client: PoliteClient) -> tuple[str, dict[str, Any]]:
 
 
 def _validators(response: Response) -> dict[str, Any]:
-    etag, last_modified = (response.headers.get(name, "").strip() for name in ("ETag", "Last-Modified"))
+    # A page that leads on to the listing would be asked first, and answer 304 for itself.
+    headers = {} if response.via_refresh else response.headers
+    etag, last_modified = (headers.get(name, "").strip() for name in ("ETag", "Last-Modified"))
     return {
         "etag": etag if etag.isprintable() else "",
         "last_modified": last_modified if last_modified.isprintable() else "",
@@ -85,7 +87,7 @@ def _validators(response: Response) -> dict[str, Any]:
 
 def _move(source: Source, response: Response) -> dict[str, str]:
     """The fields to change after a permanent redirect, unless the new address is too long or another source's."""
-    url = response.moved_to
+    url = response.moved_to if source.found_url else with_credentials(response.moved_to, source.url)
     if not url or len(url) > MAX_SOURCE_URL_LENGTH or Source.objects.filter(url=url).exists():
         return {}
     return {"found_url" if source.found_url else "url": url, "host": host_of(url)}
@@ -95,7 +97,7 @@ def _record_success(source: Source, outcome: str, changes: dict[str, Any], secon
     with writing():
         measure(source)
         now = timezone.now()
-        next_fetch_at = now + schedule.polling_interval(source.stories_per_day)
+        next_fetch_at = now + schedule.polling_interval(expected_stories_per_day(source))
         if _update(source, **changes, next_fetch_at=next_fetch_at, last_success_at=now, last_error="", failures=0):
             log_fetch(source, changes.get("found_url") or source.polled_url, outcome, ok=True, seconds=seconds)
 

@@ -10,7 +10,7 @@ from scraper.models import Source
 from scraper.parsing.items import Item, ReadError
 from scraper.parsing.listings import MAX_ITEMS, Listing
 from scraper.parsing.plain_text import tidy
-from scraper.parsing.sitemaps import Sitemap, read_sitemap
+from scraper.parsing.sitemaps import MAX_SITEMAP_BYTES, Sitemap, read_sitemap
 
 MAX_PARTS = 10
 # A plain sitemap lists a site's whole archive, of which only the newest pages are news.
@@ -54,7 +54,7 @@ def _read_parts(source: Source, children: list[str], client: PoliteClient) -> li
         url = waiting.pop(0)
         asked.add(url)
         try:
-            response = client.get(url)
+            response = client.get(url, max_bytes=MAX_SITEMAP_BYTES)
             response.raise_unless_ok()
             part = read_sitemap(response.body, response.url, zone=source.zone)
         except (ScrapeError, ReadError) as error:

@@ -1,6 +1,6 @@
 """Turns a source's response into a listing. For a web page, it first looks for the site's feed or sitemap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
@@ -14,7 +14,7 @@ from scraper.parsing.feeds.reader import read_feed
 from scraper.parsing.front_pages.reader import matches_pattern, read_front_page
 from scraper.parsing.items import ReadError
 from scraper.parsing.listings import Listing, check_count
-from scraper.parsing.sitemaps import is_sitemap
+from scraper.parsing.sitemaps import MAX_SITEMAP_BYTES, is_sitemap
 from scraper.parsing.urls import clean_link, host_of, is_home_page
 
 ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
@@ -28,6 +28,11 @@ class ReadResult:
     listing: Listing
     response: Response
     found_url: str = ""  # The feed or sitemap that the source's page led to, if the listing came from there.
+
+
+def fetch_listing(client: PoliteClient, url: str, validators: Mapping[str, str] | None = None) -> Response:
+    """The answer may be a sitemap, the largest kind of listing. The other kinds' readers have their own limits."""
+    return client.get(url, {"Accept": ACCEPT, **(validators or {})}, MAX_SITEMAP_BYTES)
 
 
 def read_source(source: Source, response: Response, client: PoliteClient, *, explore: bool) -> ReadResult:
@@ -96,7 +101,7 @@ def _named_sitemaps(response: Response) -> list[str]:
 def _try_each(source: Source, urls: list[str], client: PoliteClient) -> Iterator[ReadResult]:
     for url in urls[:CANDIDATES_TRIED]:
         try:
-            response = client.get(url, {"Accept": ACCEPT})
+            response = fetch_listing(client, url)
             response.raise_unless_ok()
             listing = _read_document(source, response, client)
         except ScrapeError, ReadError:

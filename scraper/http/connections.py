@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import http.client
 import ipaddress
 import socket
 import ssl
@@ -46,6 +47,14 @@ def resolve_allowed(host: str, port: int | None) -> list[str]:
     return allowed
 
 
+class FinalResponse(http.client.HTTPResponse):
+    """Skips every interim answer, such as 103 Early Hints. The standard library skips only 100 Continue."""
+
+    def _read_status(self) -> tuple[str, int, str]:
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, http.client.CONTINUE if 102 <= status < 200 else status, reason
+
+
 class GuardedAdapter(HTTPAdapter):
     """An adapter for a single request.
 
@@ -70,6 +79,7 @@ class GuardedAdapter(HTTPAdapter):
             connection = make_connection(**options)
             # urllib3 has no public way to supply the socket, so requirements.txt caps it.
             connection._new_conn = functools.partial(self._connect, connection.host, connection.port)
+            connection.response_class = FinalResponse
             return connection
 
         pool.ConnectionCls = make_guarded_connection

@@ -14,7 +14,7 @@ from protego import Protego
 from scraper.database.raw_sql import run_sql, stored_time
 from scraper.database.transactions import writing
 from scraper.http.errors import RedirectLoopError, RefusedError, ScrapeError
-from scraper.http.fetch import AGENT_NAME, Response, fetch
+from scraper.http.fetch import AGENT_NAME, MAX_BYTES, Response, fetch
 from scraper.models import Host
 from scraper.parsing.urls import host_of
 
@@ -43,15 +43,26 @@ def postpone_host(name: str, until: datetime) -> None:
 
 
 class PoliteClient:
-    """Makes the requests of one job. `reserved` is a host whose next request the job's lease has already booked."""
+    """Makes the requests of one job for the source at `source_url`, whose password goes to its own server only.
 
-    def __init__(self, reserved: Host | None = None) -> None:
+    `reserved` is a host whose next request the job's lease has already booked.
+    """
+
+    def __init__(self, source_url: str, reserved: Host | None = None) -> None:
+        self._source_url = source_url
         self._reserved_host = reserved.name if reserved else None
         self._hosts = {reserved.name: reserved} if reserved else {}
         self._asked: set[str] = set()
 
-    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Response:
-        response = fetch(url, headers=headers, before_request=self._before_request)
+    def get(self, url: str, headers: Mapping[str, str] | None = None, max_bytes: int = MAX_BYTES) -> Response:
+        response = fetch(
+            url,
+            headers=headers,
+            max_bytes=max_bytes,
+            login_url=self._source_url,
+            follow_refresh=True,
+            before_request=self._before_request,
+        )
         _back_off_if_asked(response)
         return response
 
@@ -65,7 +76,7 @@ class PoliteClient:
             leased = self._reserved_host == name
             self._wait_for_slot(host)
             _read_robots(host, url)
-            if leased and delay_of(host):
+            if leased and (delay_of(host) or _is_resting(host)):
                 raise JobDeferredError
         if not _rules(host.robots).can_fetch(url, AGENT_NAME):
             raise RefusedError(f"The robots.txt of {name} forbids fetching this address.")
@@ -74,7 +85,7 @@ class PoliteClient:
     def _wait_for_slot(self, host: Host) -> None:
         if self._reserved_host == host.name:
             self._reserved_host = None
-        elif delay_of(host) or host.name not in self._asked:
+        elif delay_of(host) or _is_resting(host) or host.name not in self._asked:
             time.sleep(self._reserve_slot(host).total_seconds())
         self._asked.add(host.name)
 
@@ -84,12 +95,16 @@ class PoliteClient:
             now = timezone.now()
             wait = max(host.next_request_at - now, delay_of(host) if host.name in self._asked else timedelta())
             if wait > MAX_WAIT:
-                if host.name not in self._asked or (host.resting_until or now) > now:
+                if host.name not in self._asked or _is_resting(host):
                     raise ScrapeError(explain_wait(host))
                 # Otherwise a redirect could never be followed on a host with a very long crawl delay.
                 wait = MAX_WAIT
             postpone_host(host.name, now + wait + delay_of(host))
         return wait
+
+
+def _is_resting(host: Host) -> bool:
+    return bool(host.resting_until and host.resting_until > timezone.now())
 
 
 def explain_wait(host: Host) -> str:
@@ -102,21 +117,32 @@ def _rules(robots: str) -> Protego:
 
 
 def _read_robots(host: Host, url: str) -> None:
-    """Follows RFC 9309: a missing file allows everything. A server error allows nothing, unless a copy is stored."""
+    """Follows RFC 9309: while the file cannot be had, the stored copy holds. Without one, nothing is allowed."""
     try:
-        response = fetch(urljoin(url, "/robots.txt"))
-    except RedirectLoopError:
-        response = Response(url, status=404, headers={}, body=b"")
-    _back_off_if_asked(response)
-    if response.status in DEFAULT_BACKOFFS or (response.status >= 500 and not host.robots_read_at):
-        raise ScrapeError(f"The server answered {response.status} when asked for robots.txt.")
-    if response.status < 500:
-        host.robots = response.body.decode("utf-8-sig", "replace")[:MAX_ROBOTS_CHARACTERS].replace("\0", "")
+        host.robots = _fetch_robots(host, url)
+    except ScrapeError:
+        if not host.robots_read_at:
+            raise
     host.crawl_delay = min(MAX_CRAWL_DELAY, _rules(host.robots).crawl_delay(AGENT_NAME) or 0)
     host.robots_read_at = timezone.now()
     with writing():
         host.save(update_fields=["robots", "robots_read_at", "crawl_delay"])
         postpone_host(host.name, host.robots_read_at + delay_of(host))
+
+
+def _fetch_robots(host: Host, url: str) -> str:
+    """A missing file is an empty one, which allows everything."""
+    try:
+        response = fetch(urljoin(url, "/robots.txt"))
+    except RedirectLoopError:
+        return ""
+    if response.status >= 500 or response.status in DEFAULT_BACKOFFS:
+        # With a stored copy the job goes on, and its own answer will show whether the whole host needs a rest.
+        if "Retry-After" in response.headers or not host.robots_read_at:
+            _back_off_if_asked(response)
+            host.refresh_from_db(fields=["resting_until"])
+        raise ScrapeError(f"The server answered {response.status} when asked for robots.txt.")
+    return response.body.decode("utf-8-sig", "replace")[:MAX_ROBOTS_CHARACTERS].replace("\0", "")
 
 
 def _back_off_if_asked(response: Response) -> None:

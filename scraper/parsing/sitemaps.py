@@ -16,7 +16,7 @@ from scraper.parsing.plain_text import plain_title
 from scraper.parsing.xml import COMMENT, decode_xml, local_name, parse_xml, unpack
 
 # The sitemap protocol allows 50 MiB and 50,000 entries, and some sites overstep the second.
-MAX_BYTES = 50 * 2**20
+MAX_SITEMAP_BYTES = 50 * 2**20
 MAX_ENTRIES = 100_000
 MAX_TAGS = 3_000_000
 ROOT_TAG = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
@@ -47,9 +47,9 @@ def is_sitemap(body: bytes) -> bool:
 
 def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
     """Raises ReadError. Entries of a plain sitemap have no title, and their date is that of the last change."""
-    body = unpack(body, MAX_BYTES + 1)
-    if len(body) > MAX_BYTES:
-        raise ReadError(f"The sitemap is larger than {MAX_BYTES // 2**20} MiB.")
+    body = unpack(body, MAX_SITEMAP_BYTES + 1)
+    if len(body) > MAX_SITEMAP_BYTES:
+        raise ReadError(f"The sitemap is larger than {MAX_SITEMAP_BYTES // 2**20} MiB.")
     if not is_sitemap(body):
         raise ReadError("This is not a sitemap.")
     # This is checked before parsing, because a tree takes far more memory than its text.

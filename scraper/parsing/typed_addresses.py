@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit, urlunsplit
 
+import regex
 from django.core.exceptions import ValidationError
 
 from scraper.parsing.plain_text import tidy
@@ -13,7 +14,8 @@ FEED_SCHEME = re.compile(r"^(feed|rss):(//)?", re.IGNORECASE)
 MISTYPED_SCHEME = re.compile(r"^(?:https?://(?=https?://))?(https?)(?::[/\\]*|;?//)", re.IGNORECASE)
 OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(/|$))", re.IGNORECASE)
 LOCAL_SERVER = re.compile(r"(localhost|[\d.]+|\[.*\])(:\d+)?(/|$)")
-HOST_NAME = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f:.]+")
+# Unlike that of `re`, this \w takes in the vowel signs and joiners of Indic and Thai names.
+HOST_NAME = regex.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f:.]+")
 
 
 def tidy_address(typed: str) -> str:

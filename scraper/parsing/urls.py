@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
 
+lazy import idna
+
 DEFAULT_PORTS = {"http": 80, "https": 443}
 MAX_URL_LENGTH = 4000
 MAX_SOURCE_URL_LENGTH = 2000
@@ -36,6 +38,7 @@ REDIRECTING_PATH = re.compile(
     r"/|.*/(url|l|r|go|goto|out|outbound|away|link|track\w*|\w*click\w*|\w*redir\w*)(\.\w+|/.*)?", re.IGNORECASE
 )
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+ASCII_HOST = re.compile(r"[a-z0-9_.-]+")
 SITE_PREFIX = re.compile(r"^(www\d*|m|amp|mobile|feeds?|rss)\.(?=.+\.)")
 
 
@@ -110,3 +113,27 @@ def site_of(url: str) -> str:
 
 def without_credentials(url: str) -> str:
     return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+
+
+def with_credentials(url: str, login_url: str) -> str:
+    """`url` with the name and password in `login_url`, if it is on the same server and https does not become http."""
+    parts, login = urlsplit(url), urlsplit(login_url)
+    if "@" in parts.netloc or "@" not in login.netloc or (login.scheme, parts.scheme) == ("https", "http"):
+        return url
+    if host_of(with_ascii_host(url)) != host_of(with_ascii_host(login_url)):
+        return url
+    return parts._replace(netloc=f"{login.netloc.rpartition('@')[0]}@{parts.netloc}").geturl()
+
+
+def with_ascii_host(url: str) -> str:
+    """Spells a host name in any script as browsers send it. Raises ValueError if it cannot be a name."""
+    parts = urlsplit(url)
+    credentials, at, server = parts.netloc.rpartition("@")
+    if unquote(server).isascii():
+        return url
+    name, colon, port = unquote(server).partition(":")
+    labels = idna.uts46_remap(name, std3_rules=False).split(".")
+    name = ".".join(label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels)
+    if not ASCII_HOST.fullmatch(name):
+        raise ValueError(f"{name} is not a host name.")
+    return parts._replace(netloc=credentials + at + name + colon + port).geturl()

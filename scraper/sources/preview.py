@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from scraper.crawling.full_text import fetch_article
 from scraper.crawling.health import explain_failure
-from scraper.crawling.source_reader import ACCEPT, read_source
+from scraper.crawling.source_reader import fetch_listing, read_source
 from scraper.http.politeness import PoliteClient
 from scraper.models import Source
 from scraper.parsing.articles.reader import Article
@@ -27,9 +27,9 @@ class Preview:
 
 def preview_source(source: Source) -> Preview:
     """The first items, and the first article's text if the source fetches texts."""
-    client = PoliteClient()
+    client = PoliteClient(source.url)
     try:
-        response = client.get(source.url, {"Accept": ACCEPT})
+        response = fetch_listing(client, source.url)
         response.raise_unless_ok()
         result = read_source(source, response, client, explore=True)
     except Exception as error:

@@ -48,7 +48,7 @@ def read_feed(
     """
     body = unpack(body, MAX_BYTES + 1)
     if len(body) > MAX_BYTES:
-        raise ReadError(f"The file unpacks to more than the limit of {MAX_BYTES // 1_000_000} MB.")
+        raise ReadError(f"The feed or page is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     start = body.removeprefix(codecs.BOM_UTF8).lstrip()
     if start.startswith(b"{"):
         return read_json_feed(start, url, zone)

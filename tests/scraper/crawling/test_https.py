@@ -20,7 +20,9 @@ def test_an_https_source_and_its_articles_are_read(trusted_authority, site, scra
     assert Source.objects.get().last_error == ""
 
 
-@pytest.mark.parametrize(("trusted", "name", "cause"), [(False, "127.0.0.1", "untrusted"), (True, "a.example", "name")])
+@pytest.mark.parametrize(
+    ("trusted", "name", "cause"), [(False, "127.0.0.1", "is untrusted"), (True, "a.example", "another name")]
+)
 def test_a_source_with_a_bad_certificate_is_sent_nothing_and_names_the_cause(trusted, name, cause, request, scrape):
     if trusted:
         request.getfixturevalue("trusted_authority")

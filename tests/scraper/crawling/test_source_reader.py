@@ -1,5 +1,5 @@
 import gzip
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -143,3 +143,30 @@ def test_without_full_text_a_page_is_never_left_for_its_feed(site, scrape):
 
     assert site.paths == ["/robots.txt", "/"]
     assert site.url("/rss") in Source.objects.get().last_error
+
+
+@pytest.mark.parametrize("kind", ["page", "sitemap"])
+def test_a_new_source_whose_stories_wait_for_their_pages_is_fetched_again_soon(kind, site, scrape):
+    listing = front_page(CHOIR) if kind == "page" else sitemap(f"<url><loc>{site.url(CHOIR)}</loc></url>")
+    add_source(site.serve("/news", listing))
+
+    scrape()
+
+    source = Source.objects.get()
+    assert (source.kind, titles()) == (kind, ["Choir seeks tenors"])
+    assert source.next_fetch_at - source.last_success_at <= timedelta(minutes=20)
+
+
+@pytest.mark.parametrize("path", ["/sitemap.xml", "/index.xml"])
+def test_a_sitemap_may_be_as_large_as_its_protocol_allows(path, site, scrape):
+    entry = f"<url><loc>{site.url(FERRY)}</loc></url>"
+    site.serve("/sitemap.xml", sitemap(f"<url>{' ' * 2**20}</url>" * 49, entry))
+    site.serve("/index.xml", sitemap("<sitemap><loc>/sitemap.xml</loc></sitemap>", root="sitemapindex"))
+    add_source(site.url(path))
+
+    scrape()
+    assert titles() == ["Ferry returns"]
+
+    site.serve("/sitemap.xml", headers={"Content-Length": str(50 * 2**20 + 1)})
+    scrape()
+    assert "limit of 50 MiB" in Source.objects.get().last_error

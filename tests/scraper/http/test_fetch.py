@@ -1,12 +1,16 @@
+import base64
 import gzip
 import socket
 from ipaddress import ip_network
+from urllib.parse import quote
 
 import pytest
 
 from scraper.http.connections import is_allowed
 from scraper.http.errors import RefusedError, ScrapeError
 from scraper.http.fetch import MAX_REDIRECTS, fetch
+from scraper.parsing.typed_addresses import tidy_address
+from scraper.parsing.urls import with_credentials
 from tests.certificates import server_context
 from tests.loopback import Site
 
@@ -86,7 +90,76 @@ def test_no_cookie_or_credential_crosses_hosts(site, other_site):
     assert all(request.headers["Authorization"] for request in site.requests)
     assert not {"Authorization", "Cookie", "X-Key"} & set(other_site.requests[0].headers)
     assert other_site.requests[0].headers["If-None-Match"] == "7"
-    assert other_site.requests[0].headers["User-Agent"].startswith("EventOrganizer/")
+    assert other_site.requests[0].headers["User-Agent"].startswith("Mozilla/5.0 (compatible; EventOrganizer/")
+
+
+def test_a_cookie_lasts_for_one_fetch_and_stays_with_its_site(site, resolver):
+    for name in ("www.news.co.uk", "consent.news.co.uk", "other.co.uk"):
+        resolver[name] = ["127.0.0.1"]
+    port = site.server_port
+    hops = [("www.news", "own=1"), ("consent.news", "site=1; Domain=news.co.uk"), ("other", "all=1; Domain=co.uk")]
+    urls = [f"http://{name}.co.uk:{port}/{number}" for number, (name, _) in enumerate([*hops, hops[0]])]
+    for number, (_, cookie) in enumerate(hops):
+        site.serve(f"/{number}", status=302, headers={"Location": urls[number + 1], "Set-Cookie": cookie})
+
+    fetch(urls[0])
+    fetch(urls[-1])
+
+    assert [request.headers["Cookie"] for request in site.requests] == [None, None, None, "own=1; site=1", None]
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"), [("zo%C3%AB:%E2%82%AC5", "zoë:€5"), ("zoë:a@b", "zoë:a@b"), ("token", "token:")]
+)
+def test_any_name_and_password_are_sent_as_a_browser_sends_them(site, written, sent):
+    response = fetch(f"http://{written}@{site.host}/feed")
+
+    assert site.requests[0].headers["Authorization"] == f"Basic {base64.b64encode(sent.encode()).decode()}"
+    assert response.url == site.url("/feed")
+
+
+@pytest.mark.parametrize(
+    ("login", "url", "is_sent"),
+    [
+        ("http://a:b@news.test/feed", "https://NEWS.test:443/pier", True),
+        ("https://a:b@ข่าว.ไทย/feed", "https://xn--22c8e6a1f.xn--o3cw4h/pier", True),
+        ("https://a:b@news.test/feed", "http://news.test/pier", False),
+        ("https://a:b@news.test/feed", "https://news.test:8443/pier", False),
+        ("https://a:b@news.test/feed", "https://cdn.news.test/pier", False),
+    ],
+)
+def test_a_password_goes_only_to_its_own_server_and_never_less_securely(login, url, is_sent):
+    assert ("a:b@" in with_credentials(url, login)) == is_sent
+
+
+def test_interim_answers_are_passed_over(site):
+    def hint(handler):
+        handler.wfile.write(b"HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n")
+        handler.reply("here")
+
+    site.routes["/feed"] = hint
+
+    response = fetch(site.url("/feed"))
+    assert (response.status, response.body, "Link" in response.headers) == (200, b"here", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "sent"),
+    [
+        ("समाचार.भारत", "xn--61b3bh3a5ab.xn--h2brj9c"),
+        ("ทำข่าว.ไทย", "xn--22c5b8b0bb5k6a.xn--o3cw4h"),
+        ("ශ්\u200dරී.ලංකා", "xn--10cl1a0b660p.xn--fzc2c9e2c"),
+        ("Faß.example", "xn--fa-hia.example"),
+    ],
+)
+def test_a_host_in_any_script_can_be_typed_fetched_and_redirected_to(name, sent, site, resolver):
+    resolver[sent] = ["127.0.0.1"]
+    site.serve("/feed", "here")
+    url = tidy_address(f"http://{name}:{site.server_port}/feed")
+
+    for start in (url, site.redirect("/a", url.encode().decode("latin-1")), site.redirect("/b", quote(url, ":/"))):
+        assert fetch(start).body == b"here"
+        assert site.requests[-1].headers["Host"] == f"{sent}:{site.server_port}"
 
 
 def test_only_an_unbroken_run_of_permanent_redirects_counts_as_a_move(site):
@@ -96,6 +169,15 @@ def test_only_an_unbroken_run_of_permanent_redirects_counts_as_a_move(site):
 
     assert fetch(site.url("/a")).moved_to == site.url("/b")
     assert fetch(site.url("/b")).moved_to == ""
+
+
+def test_a_detour_that_comes_back_is_no_move(site):
+    site.routes["/feed"] = lambda handler: handler.reply(
+        "", 200 if handler.headers["Cookie"] else 301, {"Location": "/a"}
+    )
+    site.serve("/a", status=302, headers={"Location": "/feed", "Set-Cookie": "seen=1"})
+
+    assert fetch(site.url("/feed")).moved_to == ""
 
 
 def test_a_redirect_loop_ends(site):

@@ -38,6 +38,35 @@ def test_a_missing_robots_txt_allows_all_and_a_failing_one_nothing(site, scrape,
     assert ("/feed" in site.paths, not Source.objects.get().last_error) == (fetched, fetched)
 
 
+@pytest.fixture
+def stale_robots(site, scrape):
+    site.serve("/robots.txt", "User-agent: *\nDisallow: /private")
+    add_source(site.serve("/feed", rss()))
+    scrape()
+    Host.objects.update(robots_read_at=timezone.now() - timedelta(days=2))
+    site.serve("/feed", rss(item("One", "/private/one")))
+
+
+@pytest.mark.parametrize("status", [500, 503, 429, None])
+def test_the_stored_robots_txt_holds_while_the_file_cannot_be_had(stale_robots, site, scrape, status):
+    site.routes["/robots.txt"] = lambda handler: status and handler.reply(status=status)
+
+    scrape()
+
+    assert site.paths == ["/robots.txt", "/feed"] * 2
+    assert (Source.objects.get().last_error, "robots.txt" in ArticleJob.objects.get().error) == ("", True)
+
+
+def test_a_rest_that_is_asked_for_at_robots_txt_is_given_before_the_stored_copy_is_used(stale_robots, site, scrape):
+    site.serve("/robots.txt", status=429, headers={"Retry-After": "600"})
+    scrape()
+    assert (site.paths[2:], Story.objects.count()) == (["/robots.txt"], 0)
+
+    Host.objects.update(next_request_at=timezone.now(), resting_until=timezone.now())
+    scrape()
+    assert (site.paths[3:], Story.objects.count()) == (["/feed"], 1)
+
+
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(("setting", "robots"), [(0.1, ""), (0, "User-agent: *\nCrawl-delay: 0.1")])
 def test_requests_to_one_host_keep_their_distance_across_threads(site, settings, setting, robots):
