@@ -21,3 +21,5 @@ def title_or_opening(title: str, text: str) -> str:
 MEMBER_TITLE_OR_OPENING = Coalesce(
     NullIf("story__title", Value("")), opening_of("story__text"), output_field=TextField()
 )
+# The same for a query on stories.
+TITLE_OR_OPENING = Coalesce(NullIf("title", Value("")), opening_of("text"), output_field=TextField())

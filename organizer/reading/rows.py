@@ -33,10 +33,13 @@ class Row:
     read: bool = False
     pinned: bool = False
     more_in_topic: bool = False
+    shows_muted: bool = False
 
     @property
     def url(self) -> str:
-        return cluster_url(self.cluster.pk, self.since)
+        return cluster_url(self.cluster.pk, self.since) + (
+            "" if not self.shows_muted else "?muted=show" if self.since is None else "&muted=show"
+        )
 
     @property
     def quoted_outlet(self) -> str:
@@ -58,6 +61,8 @@ class ClusterList:
     page: int = 1
     has_next: bool = False
     muted_count: int = 0
+    # By page number, the position at which a neighbouring page starts, where its number alone would not find it.
+    starts: dict[int, int] = field(default_factory=dict)
 
 
 def list_clusters(

@@ -10,8 +10,11 @@ from django.http import HttpRequest
 
 from clustering.breaking import breaking_now
 from clustering.database.prepared import Id, prepared
+from clustering.lookups import clusters_in_order
 from organizer.accounts.preferences import preferences_of
 from organizer.models import Profile
+from organizer.visibility.clusters import Viewer, visible_clusters
+from organizer.visibility.mutes import mutes_for, shows_muted
 from scraper.models import Source, Story
 
 
@@ -35,8 +38,11 @@ class Sidebar:
 
     @cached_property
     def breaking(self) -> dict[int, int]:
-        """The outlets that each breaking cluster has gained."""
-        return dict(breaking_now())
+        """The outlets that each breaking cluster has gained, without the muted clusters."""
+        gains = dict(breaking_now())
+        if gains and hasattr(self.request, "user") and (mutes := mutes_for(self.request)):
+            return {pk: gains[pk] for pk in visible_clusters(clusters_in_order(list(gains)), Viewer(mutes))}
+        return gains
 
     @cached_property
     def sources(self) -> dict[str, int]:
@@ -51,7 +57,7 @@ class Sidebar:
 def sidebar(request: HttpRequest) -> dict[str, object]:
     # A request that failed before sign-in was checked has no user, yet still gets its error page.
     user = getattr(request, "user", AnonymousUser())
-    return {"sidebar": Sidebar(request), "preferences": preferences_of(user)}
+    return {"sidebar": Sidebar(request), "preferences": preferences_of(user), "shows_muted": shows_muted(request)}
 
 
 @prepared

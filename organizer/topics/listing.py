@@ -11,17 +11,32 @@ from clustering.engine.topics.subjects import SUBJECTS
 from clustering.lookups import clusters_in_order
 from clustering.models import Cluster, Topic
 from organizer.reading.filters import PERIODS, Filters
+from organizer.reading.listing import walk
+from organizer.visibility.clusters import Viewer
+from organizer.visibility.mutes import Mutes
 from organizer.web.paging import in_growing_steps
 
 
-def newest_clusters(topics: QuerySet[Topic], filters: Filters) -> Iterator[list[Cluster]]:
-    """Each topic's newest cluster that passes the filters, in the topics' order, read in growing steps."""
+def newest_clusters(topics: QuerySet[Topic], filters: Filters, mutes: Mutes) -> Iterator[list[Cluster]]:
+    """Each topic's newest unmuted cluster that passes the filters, in the topics' order, read in growing steps.
+
+    A topic with only muted clusters gives its newest, so that it is counted as hidden.
+    """
     if length := PERIODS.get(filters.period):
         topics = topics.filter(last_published__gte=timezone.now() - length)
-    newest = filters.clusters().filter(topic=OuterRef("pk")).order_by("-first_published").values("pk")[:1]
-    leads = topics.annotate(lead=Subquery(newest)).values_list("lead", flat=True)
-    for step in in_growing_steps(leads):
-        yield clusters_in_order([pk for pk in step if pk])
+    newest_first, viewer = filters.clusters().order_by("-first_published"), Viewer(mutes)
+    newest = newest_first.filter(topic=OuterRef("pk")).values("pk")[:1]
+
+    def in_place_of(muted: Cluster) -> Cluster:
+        candidates = walk(in_growing_steps(newest_first.filter(topic=muted.topic_id)), viewer)
+        return next((each.cluster for each in candidates if not each.is_muted), muted)
+
+    for step in in_growing_steps(topics.annotate(lead=Subquery(newest)).values_list("lead", "cluster_count")):
+        alone = {pk for pk, cluster_count in step if cluster_count == 1}
+        leads = walk([clusters_in_order([pk for pk, _ in step if pk])], viewer)
+        yield [
+            in_place_of(cluster) if is_muted and cluster.pk not in alone else cluster for _, cluster, is_muted in leads
+        ]
 
 
 def subject_label(key: str) -> str:

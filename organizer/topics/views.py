@@ -10,12 +10,15 @@ from clustering.engine.topics.subjects import SUBJECTS
 from clustering.models import Cluster, Topic
 from organizer.reading.forms import FilterForm
 from organizer.reading.listing import walk
-from organizer.reading.views.front import render_filtered, walk_for
-from organizer.reading.views.lists import read_page, render_list
+from organizer.reading.views.front import read_filtered, render_filtered
+from organizer.reading.views.lists import render_list
+from organizer.reading.views.paging import read_page
 from organizer.topics.listing import newest_clusters
-from organizer.visibility.mutes import mutes_for
+from organizer.visibility.clusters import Viewer
+from organizer.visibility.mutes import mutes_for, own_mutes
 from organizer.visibility.topics import visible_topic, visible_topics
 from organizer.web.access import shared_news
+from organizer.web.paging import in_growing_steps
 
 
 @shared_news
@@ -40,7 +43,8 @@ def topic(request: HttpRequest, topic_id: int) -> HttpResponse:
         return redirect(reverse("topic", args=[shown.survivor_id], query=request.GET))
     oldest_first = request.GET.get("order") == "oldest"
     clusters = shown.clusters.listed().order_by("first_published", "pk")
-    listed = read_page(request, walk(clusters if oldest_first else clusters.reverse()))
+    steps = in_growing_steps(clusters if oldest_first else clusters.reverse())
+    listed = read_page(request, walk(steps, Viewer(own_mutes(request))))
     context = {"topic": visible_topic(shown, mutes_for(request)), "oldest_first": oldest_first}
     return render_list(request, "topics/topic.html", listed, context)
 
@@ -48,19 +52,18 @@ def topic(request: HttpRequest, topic_id: int) -> HttpResponse:
 @shared_news
 def breaking(request: HttpRequest) -> HttpResponse:
     form = FilterForm(request.GET)
-    return render_filtered(request, "topics/breaking.html", form, read_page(request, _breaking(request, form)))
+    return render_filtered(request, "topics/breaking.html", form, read_filtered(request, form, _breaking(form)))
 
 
-def _breaking(request: HttpRequest, form: FilterForm) -> Iterator[Cluster]:
+def _breaking(form: FilterForm) -> Iterator[list[Cluster]]:
     fastest_first = [each.cluster_id for each in breaking_now()]
-    clusters = walk_for(request, form, form.filters.clusters().filter(pk__in=fastest_first))
-    yield from sorted(clusters, key=lambda cluster: fastest_first.index(cluster.pk))
+    clusters = form.filters.clusters().filter(pk__in=fastest_first)
+    yield sorted(clusters, key=lambda cluster: fastest_first.index(cluster.pk))
 
 
 def _render_topics(request: HttpRequest, template: str, topics: QuerySet[Topic]) -> HttpResponse:
     form = FilterForm(request.GET)
-    steps = newest_clusters(topics, form.filters)
-    listed = read_page(request, (cluster for step in steps for cluster in walk_for(request, form, step)))
+    listed = read_filtered(request, form, newest_clusters(topics, form.filters, own_mutes(request)))
     # Only a topic of several clusters is named above its row.
     named = Topic.objects.filter(pk__in=[row.cluster.topic_id for row in listed.rows], cluster_count__gt=1)
     return render_filtered(request, template, form, listed, topics=visible_topics(named, mutes_for(request)))

@@ -28,7 +28,7 @@ class Viewer:
 
 
 class VisibleCluster(NamedTuple):
-    """The fields of a `Cluster` that readers are shown, with the viewer's muted outlets taken out."""
+    """The fields of a `Cluster` that readers are shown, with the viewer's muted outlets and terms taken out."""
 
     pk: int
     headline: str
@@ -107,7 +107,7 @@ def _without_muted_outlets(cluster: Cluster, mutes: Mutes, replacement: Story | 
         extract=cluster.extract,
         extract_outlet=cluster.extract_outlet,
         leading_outlets=tuple(outlet for outlet in cluster.leading_outlets if outlet not in mutes.outlets),
-        terms=tuple(cluster.terms),
+        terms=tuple(mutes.without_muted(cluster.terms, cluster.language)),
         language=cluster.language,
         topic_id=cluster.topic_id,
         outlet_count=cluster.outlet_count,

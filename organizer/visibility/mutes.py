@@ -35,6 +35,16 @@ class Mutes:
     def of(cls, user: User | AnonymousUser) -> Mutes:
         return cls(_mutes_of(user.pk) if user.is_authenticated else ())
 
+    def __bool__(self) -> bool:
+        return bool(self.outlets) or self.has_words
+
+    @property
+    def has_words(self) -> bool:
+        return self._words is not None
+
+    def without_muted(self, terms: Iterable[str], language: str) -> list[str]:
+        return [term for term in terms if not self.hides_text(term, language)]
+
     def hides_text(self, text: str, language: str) -> bool:
         return self._words is not None and any(matches for _, matches in highlight(self._words, text, language))
 
@@ -42,9 +52,18 @@ class Mutes:
         return outlet in self.outlets or self.hides_text(headline, language)
 
 
-def mutes_for(request: HttpRequest) -> Mutes:
-    """The mutes that apply to this page, read once a request. `?muted=show` turns them off."""
+def own_mutes(request: HttpRequest) -> Mutes:
+    """The user's mutes, read once a request. They decide where a list's pages end, even while they are off."""
     if "mutes" not in vars(request):
-        vars(request)["mutes"] = Mutes() if request.GET.get("muted") == "show" else Mutes.of(request.user)
+        vars(request)["mutes"] = Mutes.of(request.user)
     mutes: Mutes = vars(request)["mutes"]
     return mutes
+
+
+def shows_muted(request: HttpRequest) -> bool:
+    return request.GET.get("muted") == "show"
+
+
+def mutes_for(request: HttpRequest) -> Mutes:
+    """The mutes that apply to this page. `?muted=show` turns them off."""
+    return Mutes() if shows_muted(request) else own_mutes(request)

@@ -1,6 +1,6 @@
 """A topic as one user sees it.
 
-A topic whose clusters share too few words is named with a headline, and that may be a muted outlet's.
+Its name may have a muted word. And when its clusters share too few words it is a headline, perhaps a muted outlet's.
 """
 
 from collections.abc import Iterable
@@ -11,12 +11,14 @@ from clustering.engine.summaries.headlines import present
 from clustering.engine.text.shortening import shorten
 from clustering.engine.topics.naming import LONGEST_NAME
 from clustering.lookups import clusters_by_id
-from clustering.models import Membership, Topic
+from clustering.models import Cluster, Membership, Topic
 from organizer.models.titles import opening_of
 from organizer.visibility.clusters import Viewer, visible_clusters
 from organizer.visibility.mutes import Mutes
 
 TERMS_IN_A_NAME = 3
+CLUSTERS_TRIED = 30
+NAMELESS = "Muted topic"
 
 
 class VisibleTopic(NamedTuple):
@@ -30,11 +32,13 @@ class VisibleTopic(NamedTuple):
 
 def visible_topics(topics: Iterable[Topic], mutes: Mutes) -> dict[int, VisibleTopic]:
     topics = list(topics)
-    names = _replacement_names({topic.pk: topic.name for topic in topics if not topic.renamed}, mutes)
+    names = {topic.pk: topic.name for topic in topics}
+    names |= _replacement_names({topic.pk: topic.name for topic in topics if not topic.renamed}, mutes)
+    names |= {topic_id: _unmuted_name(topic_id, mutes) for topic_id in _with_muted_words(names, mutes)}
     return {
         topic.pk: VisibleTopic(
             pk=topic.pk,
-            name=names.get(topic.pk, topic.name),
+            name=names[topic.pk],
             subject=topic.subject,
             curated=topic.curated,
             cluster_count=topic.cluster_count,
@@ -48,6 +52,21 @@ def visible_topic(topic: Topic, mutes: Mutes) -> VisibleTopic:
     return visible_topics([topic], mutes)[topic.pk]
 
 
+def _with_muted_words(names: dict[int, str], mutes: Mutes) -> set[int]:
+    """A topic has no language of its own, so its name is read in each of its clusters'."""
+    if not mutes.has_words:
+        return set()
+    languages = Cluster.objects.filter(topic__in=names).values_list("topic", "language").distinct()
+    return {topic_id for topic_id, language in languages if mutes.hides_text(names[topic_id], language)}
+
+
+def _unmuted_name(topic_id: int, mutes: Mutes) -> str:
+    """The headline of the topic's best covered cluster that is not muted."""
+    clusters = Cluster.objects.listed().filter(topic=topic_id).order_by("-outlet_count", "-pk")[:CLUSTERS_TRIED]
+    visible = visible_clusters(clusters, Viewer(mutes)).values()
+    return next((shorten(cluster.headline, LONGEST_NAME) for cluster in visible), NAMELESS)
+
+
 def _replacement_names(names: dict[int, str], mutes: Mutes) -> dict[int, str]:
     """For each topic named by a muted story, the headline that its cluster shows, or its terms if it is muted too."""
     cluster_of = _named_by_muted_stories(names, mutes) if mutes.outlets else {}
@@ -56,7 +75,7 @@ def _replacement_names(names: dict[int, str], mutes: Mutes) -> dict[int, str]:
     return {
         topic_id: shorten(visible[pk].headline, LONGEST_NAME)
         if pk in visible
-        else ", ".join(clusters[pk].terms[:TERMS_IN_A_NAME])
+        else ", ".join(clusters[pk].terms[:TERMS_IN_A_NAME]) or NAMELESS
         for topic_id, pk in cluster_of.items()
         if pk in clusters
     }

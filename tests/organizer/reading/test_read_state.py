@@ -1,6 +1,8 @@
 import pytest
 
+from clustering.models import Topic
 from tests.organizer.news import event, headlines, merge, report
+from tests.organizer.pages import follow
 
 pytestmark = pytest.mark.usefixtures("reader")
 
@@ -69,3 +71,19 @@ def test_read_state_follows_a_merge(client):
 
 def test_a_form_never_redirects_to_another_site(client):
     assert client.post("/read/all/", {"next": "//elsewhere.invalid/"}).url == "/"
+
+
+@pytest.mark.parametrize("url", ["/?unread=on", "/latest/?unread=on", "/topics/subjects/other/?unread=on"])
+def test_reading_while_paging_through_the_unread_skips_nothing(client, url):
+    names = {event(f"Event {hours}", hours_ago=hours).headline for hours in range(65)}
+    Topic.objects.update(cluster_count=1)
+    page, seen = client.get(url), []
+
+    for _ in range(2):
+        seen += headlines(page)
+        for row in page.context["rows"][:10]:
+            client.get(row.url)
+        page = follow(client, page, "Next page")
+
+    assert sorted(seen + headlines(page)) == sorted(names)
+    assert headlines(follow(client, page, "Previous page")) == seen[20:30] + seen[40:]
