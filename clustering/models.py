@@ -298,6 +298,7 @@ class WriterState(models.Model):
     generation = models.BigIntegerField(default=0, help_text="Rises with every batch and every correction.")
     last_cluster_id = models.BigIntegerField(default=0, help_text="Ids are never used twice.")
     format = models.PositiveIntegerField(default=0, help_text="Of the stored centroids and counts; 0 before any.")
+    text_versions = models.TextField(blank=True, db_default="", help_text="Of the libraries that made the terms.")
     holder = models.CharField(max_length=32, blank=True)
     held_until = models.DateTimeField(null=True)
 

@@ -1,18 +1,23 @@
 """Keeps the index in step with the stories. Only the clustering writer adds to it, so additions never compete."""
 
+import logging
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import Error, connection, transaction
 
-from clustering.database.ids import id_list
+from clustering.database.ids import among, id_list
+from clustering.database.story_batches import batches_by_size
 from clustering.engine.text.words import LONGEST_TEXT, split_terms
 from clustering.search.backends import current_backend
 from clustering.search.keys import allot_keys
 from clustering.search.terms import EVERY_STORY, LANGUAGE_PREFIX, index_form, outlet_terms
+from scraper.database.outages import is_outage
 from scraper.models import Story
+
+logger = logging.getLogger(__name__)
 
 LONGEST_TITLE = 10_000
 # Ranking reads this many characters of a story's first terms, and nothing else of it.
@@ -66,10 +71,8 @@ def index_stories(documents: Sequence[Document]) -> None:
 
 def remove_stories(story_ids: Collection[int]) -> None:
     """Call this before deleting the stories: SQLite needs their words to free the space."""
-    ids = list(story_ids)
     with transaction.atomic(savepoint=False):
-        for start in range(0, len(ids), BATCH_SIZE):
-            batch = ids[start : start + BATCH_SIZE]
+        for batch in batches_by_size(story_ids, BATCH_SIZE):
             stories = Story.objects.filter(pk__in=batch)
             _drop_entries(batch, {story.pk: _lay_out(document_of(story)).terms for story in stories})
 
@@ -82,10 +85,23 @@ def rebuild_index() -> None:
         cursor.execute("DELETE FROM search_entry")
         cursor.execute("DELETE FROM search_language")
     clustered = Story.objects.filter(memberships__main=True).order_by("pk")
-    last_id = 0
-    while stories := list(clustered.filter(pk__gt=last_id)[:BATCH_SIZE]):
-        index_stories([document_of(story) for story in stories])
-        last_id = stories[-1].pk
+    for batch in batches_by_size(clustered.values_list("pk", flat=True), BATCH_SIZE):
+        _index_or_leave_out(list(Story.objects.filter(pk__in=among(batch)).order_by("pk")))
+
+
+def _index_or_leave_out(stories: Sequence[Story]) -> None:
+    """Halve a batch that fails until the story at fault is alone, so that it stops no upgrade and no restore."""
+    try:
+        with transaction.atomic():
+            index_stories([document_of(story) for story in stories])
+    except Error as error:
+        if is_outage(error):
+            raise
+        if len(stories) == 1:
+            logger.warning("Story %d is left out of the search index: %s", stories[0].pk, error)
+            return
+        _index_or_leave_out(stories[: len(stories) // 2])
+        _index_or_leave_out(stories[len(stories) // 2 :])
 
 
 def _lay_out(document: Document) -> _Layout:

@@ -4,8 +4,11 @@ The lease only saves them from doing the same work twice. Correctness comes from
 has changed since the batch began. So a lease that lapses during a batch does no harm.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -34,6 +37,14 @@ def release_lease(holder: str) -> None:
 def hold_generation(generation: int) -> bool:
     """Whether this is still the current generation. If so, it is locked until the transaction ends."""
     return WriterState.objects.select_for_update().filter(generation=generation).exists()
+
+
+@contextmanager
+def excluding_changes() -> Iterator[None]:
+    """A transaction during which nobody else can change clusters."""
+    with transaction.atomic():
+        WriterState.objects.select_for_update().get()
+        yield
 
 
 def advance_generation(generation: int, last_cluster_id: int) -> None:

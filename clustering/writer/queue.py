@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from clustering.database.ids import among
+from clustering.database.story_batches import batches_by_size
 from clustering.engine.batches import BATCH_SIZE, batch_length
 from clustering.models import StaleCluster
 from clustering.writer.lease import ConcurrentChangeError
@@ -49,11 +50,18 @@ def next_batches() -> list[Batch]:
         batches: list[Batch] = []
         while waiting and len(batches) < 2:
             length = batch_length([day_of(arrival.published) for arrival in waiting[:BATCH_SIZE]])
+            length = len(next(batches_by_size((arrival.story_id for arrival in waiting[:length]), length)))
             batches.append(Batch(live, waiting[:length]))
             waiting = waiting[length:]
         if batches:
             return batches
     return []
+
+
+def check_waiting(arrivals: Sequence[Waiting]) -> None:
+    """Raises if a story has been deleted, or clustered by another writer, since the batch was chosen."""
+    if Arrival.objects.filter(pk__in=among(arrival.story_id for arrival in arrivals)).count() < len(arrivals):
+        raise ConcurrentChangeError
 
 
 def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
@@ -74,10 +82,10 @@ def finish_arrivals(arrivals: Sequence[Waiting]) -> None:
             raise ConcurrentChangeError
 
 
-def set_aside(arrival: Waiting, error: Exception) -> None:
+def set_aside(arrival: Waiting, reason: str) -> None:
     """Record why a story failed, which keeps it out of later batches.
 
     One that has been edited since is left waiting.
     """
     unchanged = Arrival.objects.filter(pk=arrival.story_id, revision=arrival.revision)
-    unchanged.update(error=f"{type(error).__name__}: {error}"[:500])
+    unchanged.update(error=reason.encode(errors="replace").decode().replace("\0", "")[:500])

@@ -2,37 +2,39 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from uuid import uuid4
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Max
 
 from clustering.changes import writer_state
 from clustering.engine.detection.outcome import Outcome
-from clustering.engine.format import FORMAT
-from clustering.engine.preparation import Prepared, prepare
-from clustering.engine.text.analysis import Article
+from clustering.engine.preparation import Prepared
 from clustering.models import Cluster
 from clustering.search.index import Document, index_stories
 from clustering.summaries import refresh_summaries
 from clustering.writer.clusters import save_clusters
+from clustering.writer.faults import StoryError, blaming_stories, check_engine
 from clustering.writer.headlines import ClusterHeadline
 from clustering.writer.lease import (
     ConcurrentChangeError,
     advance_generation,
+    excluding_changes,
     hold_generation,
     release_lease,
     take_lease,
 )
 from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
-from clustering.writer.queue import Batch, finish_arrivals, next_batches, set_aside
+from clustering.writer.queue import Batch, check_waiting, finish_arrivals, next_batches, set_aside
 from clustering.writer.reading import BatchReader, Stories
 from clustering.writer.revisions import plan_revisions, rebuild_centroids
-from clustering.writer.upkeep import adopt_format, rebuild_stale
+from clustering.writer.stored_format import adopt_format
+from clustering.writer.upkeep import has_many_stale, rebuild_stale
 from scraper.models import Story
 
 logger = logging.getLogger(__name__)
@@ -44,23 +46,21 @@ class Writer:
         self._memory = Memory()
         self._reader = BatchReader(use_helper)
         self._engine_thread = ThreadPoolExecutor(1) if use_helper else None
+        self._was_interrupted = False
 
     def step(self) -> bool:
         """Do one batch. False means that there was none, or that another writer has the lease."""
         if not take_lease(self._name):
             return False
-        if writer_state().format != FORMAT:
-            adopt_format()
+        adopt_format()
         try:
-            last_cluster_id = self._catch_up()
-            if rebuild_stale(self._memory, last_cluster_id):
-                return True
-            batches = next_batches()
-            if batches:
+            if batches := [] if has_many_stale() else next_batches():
                 self._cluster_or_set_aside(*batches)
-            return bool(batches)
+                return True
+            with self._turn():
+                return rebuild_stale(self._memory, self._catch_up())
         except ConcurrentChangeError:
-            self._memory = Memory()
+            self._memory, self._was_interrupted = Memory(), True
             return True
         except BaseException:
             self._memory = Memory()
@@ -80,28 +80,57 @@ class Writer:
         self._memory.catch_up(state.generation)
         return max(state.last_cluster_id, Cluster.objects.aggregate(last=Max("pk"))["last"] or 0)
 
+    @contextmanager
+    def _turn(self) -> Iterator[bool]:
+        """Others may usually change clusters while the writer works, and its work is then lost.
+
+        After such a loss they wait for one turn, so that no stream of corrections can stop the writer. Gives
+        whether they wait.
+        """
+        if not self._was_interrupted:
+            yield False
+            return
+        self._was_interrupted = False
+        with excluding_changes():
+            yield True
+
     def _cluster_or_set_aside(self, batch: Batch, following: Batch | None = None) -> None:
         """Halve a batch that fails until the story at fault is alone, so that it holds up no other."""
         try:
-            self._cluster(batch, following)
-        except ConcurrentChangeError, OperationalError, InterfaceError, MemoryError, OSError:
-            raise
-        except Exception as error:
-            if self._memory.generation < writer_state().generation:
-                raise ConcurrentChangeError from error
+            self._read_and_cluster(batch, following)
+        except StoryError as failure:
             self._memory = Memory()
-            _check_engine()
+            check_engine()
             if len(batch.arrivals) == 1:
                 logger.exception("Story %d could not be clustered, and is set aside", batch.arrivals[0].story_id)
-                set_aside(batch.arrivals[0], error)
+                set_aside(batch.arrivals[0], str(failure))
                 return
             middle = len(batch.arrivals) // 2
             for half in (batch.arrivals[:middle], batch.arrivals[middle:]):
                 self._cluster_or_set_aside(Batch(batch.live, half))
 
-    def _cluster(self, batch: Batch, following: Batch | None) -> None:
-        memory, last_cluster_id = self._memory, self._catch_up()
-        stories, prepared = self._reader.read(batch)
+    def _read_and_cluster(self, batch: Batch, following: Batch | None) -> None:
+        # This is the slow part, and needs no clusters, so nobody is made to wait for it.
+        with blaming_stories():
+            stories, prepared = self._reader.read(batch)
+        with self._turn() as is_alone:
+            last_cluster_id = self._catch_up()
+            rebuild_stale(self._memory, last_cluster_id)
+            generation = self._memory.generation
+            check_waiting(batch.arrivals)
+            try:
+                with blaming_stories():
+                    self._cluster(batch, stories, prepared, last_cluster_id, following)
+            except StoryError as error:
+                # Stories and clusters that change under a batch can make it fail in any way.
+                if not is_alone and generation < writer_state().generation:
+                    raise ConcurrentChangeError from error
+                raise
+
+    def _cluster(
+        self, batch: Batch, stories: Stories, prepared: Prepared, last_cluster_id: int, following: Batch | None
+    ) -> None:
+        memory = self._memory
         story_ids = [article.id for article in stories.articles]
         days = [article.day for article in stories.articles]
         memory.focus(batch.live, min(days), max(days))
@@ -127,6 +156,7 @@ class Writer:
                 refresh_summaries(set(revisions.cluster_of.values()).difference(touched))
                 memory.log_change(touched, outcome.counted)
         except ConcurrentChangeError:
+            self._was_interrupted = True
             memory.forget_batch(touched)
 
     def _start(self, place: Callable[[], Outcome]) -> Callable[[], Outcome]:
@@ -135,15 +165,6 @@ class Writer:
         NumPy and the database both release Python's lock, so a large import places in a thread while it indexes.
         """
         return self._engine_thread.submit(place).result if self._engine_thread else place
-
-
-def _check_engine() -> None:
-    """Raise if the engine fails even on plain stories.
-
-    The fault is then not a story's, and none should be set aside.
-    """
-    plain = [Article(number, "Ferry strike ends", f"Sailings resume at {number}.", "", "en", 0) for number in (1, 2)]
-    Memory().detector.place(prepare(plain, []).analysis, 1)
 
 
 def _fill_languages(stories: Stories, prepared: Prepared) -> None:

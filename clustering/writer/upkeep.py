@@ -1,59 +1,37 @@
-"""Work that comes before any story is placed: stale clusters, and state stored in another format."""
+"""Rebuilds the clusters whose stories changed outside the engine. This comes before any story is placed."""
 
-from django.core.exceptions import ImproperlyConfigured
-from django.db import connection, transaction
+import logging
+from itertools import accumulate
 
-from clustering.changes import changing_clusters, writer_state
+from django.db import transaction
+
 from clustering.engine.detection.outcome import Outcome
-from clustering.engine.format import FORMAT
-from clustering.engine.text.frequencies import Frequencies
-from clustering.models import (
-    IS_LIVE_SQL,
-    Centroid,
-    Change,
-    Checkpoint,
-    Cluster,
-    StaleCluster,
-    TopicCentroid,
-    WriterState,
-)
-from clustering.search.index import rebuild_index
+from clustering.engine.text.analysis import Analysis
+from clustering.models import Centroid, Cluster, StaleCluster
 from clustering.writer.clusters import save_clusters
+from clustering.writer.faults import StoryError, blaming_stories, check_engine
 from clustering.writer.lease import advance_generation
 from clustering.writer.memory import Memory
 from clustering.writer.revisions import analyse_stories, read_originals
 
-_STALE_AT_ONCE = 200
+logger = logging.getLogger(__name__)
+
+_CLUSTERS_AT_ONCE = 200
+_STORIES_AT_ONCE = 2000
 
 
-def adopt_format() -> None:
-    """Throw away what an older engine stored, and have every cluster rebuilt from its stories."""
-    with changing_clusters():
-        state = writer_state()
-        if state.format > FORMAT:
-            raise ImproperlyConfigured("These clusters were stored by a newer version of Event Organizer. Upgrade it.")
-        if state.format == FORMAT:
-            return
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "INSERT INTO clustering_stalecluster (cluster_id)"
-                f" SELECT id FROM clustering_cluster WHERE {IS_LIVE_SQL} ON CONFLICT DO NOTHING"
-            )
-        for model in (Centroid, TopicCentroid, Change, Checkpoint):
-            model.objects.all().delete()
-        Checkpoint.objects.create(generation=state.generation, counts=Frequencies().to_bytes())
-        if state.format:
-            rebuild_index()
-        WriterState.objects.update(format=FORMAT)
+def has_many_stale() -> bool:
+    """Whether it takes more than one call of `rebuild_stale` to rebuild them all."""
+    return StaleCluster.objects.count() > len(_next_stale())
 
 
 def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
     """Rebuild the centroids, terms and headlines of some stale clusters. Returns False if there were none."""
-    stale = list(StaleCluster.objects.order_by("pk").values_list("pk", flat=True)[:_STALE_AT_ONCE])
+    stale = _next_stale()
     if not stale:
         return False
     detector = memory.detector
-    members = {cluster: analyse_stories(stories) for cluster, stories in read_originals(stale).items()}
+    members = _analyse_clusters(stale)
     # A cluster without a centroid may date from an older format, whose term counts were discarded. So it is counted.
     known = set(Centroid.objects.filter(pk__in=stale).values_list("pk", flat=True))
     uncounted = [analysis for cluster, analysis in members.items() if cluster not in known]
@@ -70,3 +48,22 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
         save_clusters(memory, Outcome(changed=sorted(members)), {}, {})
         memory.log_change(stale, counted)
     return True
+
+
+def _next_stale() -> list[int]:
+    sizes = dict(StaleCluster.objects.order_by("pk").values_list("pk", "cluster__story_count")[:_CLUSTERS_AT_ONCE])
+    stories_before = accumulate(sizes.values(), initial=0)
+    return [cluster for cluster, before in zip(sizes, stories_before, strict=False) if before < _STORIES_AT_ONCE]
+
+
+def _analyse_clusters(cluster_ids: list[int]) -> dict[int, Analysis]:
+    """A cluster with a story that cannot be analysed is left out, so that it holds up no other."""
+    analyses = {}
+    for cluster, stories in read_originals(cluster_ids).items():
+        try:
+            with blaming_stories():
+                analyses[cluster] = analyse_stories(stories)
+        except StoryError:
+            check_engine()
+            logger.exception("Cluster %d could not be rebuilt, and takes no new stories", cluster)
+    return analyses

@@ -6,7 +6,9 @@ import time
 from typing import Any
 
 from celery import Task
-from django.db import InterfaceError, OperationalError
+from django.db import Error
+
+from scraper.database.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ class OutageTolerantTask(Task):  # type: ignore[type-arg]
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().__call__(*args, **kwargs)
-        except (OperationalError, InterfaceError) as error:
-            if self.request.called_directly or self.request.is_eager:
+        except Error as error:
+            if not is_outage(error) or self.request.called_directly or self.request.is_eager:
                 raise
             return report_outage(error)

@@ -7,13 +7,13 @@ import logging
 import time
 from collections.abc import Callable
 
-from django.db import OperationalError
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce, Least
 
 from organizer.models import Profile, Watch
 from organizer.profiles.updates import Update, preview_update
 from organizer.reading.watermarks import latest_watermark
+from scraper.database.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -40,9 +40,9 @@ def sweep_profiles(
             waiting = update.change_count
             if raise_alerts:
                 raise_alerts(update)
-        except OperationalError:
-            raise  # The database is at fault, so the profile stays due.
-        except Exception:
+        except Exception as error:
+            if is_outage(error):
+                raise  # The profile stays due.
             # The next story brings another try, and meanwhile this profile holds up no other.
             logger.exception("Could not find what is new in profile %s.", profile.pk)
         _store_count(profile, waiting, watermark)

@@ -13,7 +13,7 @@ from clustering.engine.text.fingerprints import take_fingerprints
 from clustering.engine.text.languages import RAREST, word_rarities
 from clustering.engine.text.lexicon import CAPITALISED, FULL_STOP, NO_PAUSE, NUMBER, TERM_BITS, TOKEN, Lexicon
 from clustering.engine.text.titles import strip_outlet
-from clustering.engine.text.words import LONGEST_TEXT
+from clustering.engine.text.words import LONGEST_TEXT, split_words
 
 # A story has four views, each a vector over the same terms: of the whole text, the opening, the names and the title.
 BODY, LEAD, NAMES, TITLE = range(4)
@@ -97,7 +97,17 @@ class Analyser:
         return Tokens([(next(tokens[each.language]), next(tokens[each.language])) for each in articles], self._lexicon)
 
     def analyse(self, articles: Sequence[Article]) -> Analysis:
+        articles = [each._replace(text=_first_words(each.text)) for each in articles]
         return count_terms(articles, self.tokenise(articles))
+
+
+def _first_words(text: str) -> str:
+    """A start of the text that has all the words that are counted. The rest would only take time and memory."""
+    for length in (2 * MOST_WORDS, 12 * MOST_WORDS):
+        # The margin keeps the word that is cut out of those counted.
+        if len(text) > 8 * length and len(split_words(text[:length])) > MOST_WORDS + 10:
+            return text[:length]
+    return text
 
 
 def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:

@@ -15,7 +15,8 @@ LONGEST_WORD = 40
 LONGEST_TEXT = 100_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-UNSPACED_LETTER = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}*"
+_UNSPACED_BASE = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]"
+UNSPACED_LETTER = rf"{_UNSPACED_BASE}\p{{M}}*"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = regex.compile(
     rf"((?:{UNSPACED_LETTER})+)"
@@ -24,19 +25,14 @@ _RUN = regex.compile(
     rf"|{_LETTER}[{_LETTER}\p{{M}}]*)(?:['’](?i:s|t|d|m|re|ve|ll)\b)?",
     regex.V1,
 )
-_CHARACTER = regex.compile(UNSPACED_LETTER, regex.V1)
+# Any number of marks can be piled on a letter. Only the first few count, so that a pair is no longer than a word.
+_CHARACTER = regex.compile(rf"{_UNSPACED_BASE}\p{{M}}{{0,{LONGEST_WORD // 2 - 1}}}", regex.V1)
 _INVISIBLE = regex.compile(r"[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\u0640]")
 # These accents and vowel signs are optional in writing. Those of Indic and South-East Asian scripts are not, so they
 # stay.
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}]\p{M}*)\p{M}")
 _PLAIN_LETTERS = str.maketrans("ıłøđё", "ilodе")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
-# Stored terms must match those of a query, so a language that gains a stemmer joins this set only with a new FORMAT.
-STEMMED_LANGUAGES = frozenset({
-    "ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu",
-    "hy", "id", "it", "lt", "ne", "nl", "no", "pl", "pt", "ro", "ru", "sr", "st", "sv", "ta", "tr", "yi",
-    "arm", "baq", "cat", "epo", "esl", "est", "eus", "gle", "hye", "lit", "nep", "sot", "srp", "tam", "yid",
-})  # fmt: skip
 _stemmers = threading.local()
 
 
@@ -81,5 +77,8 @@ def _stemmer(language: str) -> Stemmer.Stemmer | None:
     # A stemmer keeps state while it works, so each thread has its own.
     known = vars(_stemmers)
     if language not in known:
-        known[language] = Stemmer.Stemmer(language, 0) if language in STEMMED_LANGUAGES else None
+        try:
+            known[language] = Stemmer.Stemmer(language, 0)
+        except KeyError:
+            known[language] = None
     return known[language]

@@ -23,7 +23,8 @@ ERA_BITS = (36, 39, 42)
 
 def add(terms_by_key: Mapping[int, str]) -> None:
     statement = "COPY search_terms (key, pairs, terms, overflow) FROM STDIN"
-    with connection.cursor() as cursor, cursor.copy(statement) as copy:
+    # Django does not turn the errors of COPY into its own.
+    with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(statement) as copy:
         for key, joined in terms_by_key.items():
             terms = [*joined.split(), *(_era_term(key, bits) for bits in ERA_BITS)]
             counts = Counter(terms)

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from clustering.engine.summaries.headlines import present
 from clustering.engine.text import chunk_table, languages
+from clustering.engine.text.analysis import Analyser, Article, count_terms
 from clustering.engine.text.languages import identify_languages
 from clustering.engine.text.lexicon import Lexicon
-from clustering.engine.text.words import STEMMED_LANGUAGES, split_terms, split_words
+from clustering.engine.text.words import LONGEST_WORD, split_terms, split_words
 from scraper.parsing.languages import language_code
 
 AWKWARD = st.text(
@@ -92,9 +93,24 @@ def test_chunks_that_share_a_cell_or_a_beginning_are_told_apart(monkeypatch):
         assert table.translate([chunk, text], ending, 0) == [ending(chunk), b"".join(map(ending, text.split()))]
 
 
-def test_terms_are_those_that_released_versions_stored():
-    """If this fails after a library's upgrade, raise `format.FORMAT`."""
+def test_every_language_that_has_a_stemmer_is_stemmed():
     assert split_terms("Flooded harbours", "en") == ["flood", "harbour"]
     assert split_terms("Überschwemmte Häfen", "de") == ["uberschwemmt", "haf"]
-    assert split_terms("Затоплені гавані", "uk") == ["затоплені", "гавані"]
-    assert all(split_terms("word", language) for language in STEMMED_LANGUAGES)
+    assert split_terms("затоплена гавань", "uk") == split_terms("Затоплені гавані", "uk")
+    assert split_terms("Harbours", "xx") == split_terms("Harbours", "") == ["harbours"]
+
+
+@pytest.mark.parametrize("letter", "aก東한ཀ1")
+@pytest.mark.parametrize("tail", ["\u0e47", "\u0301", "\u0f77", "\u3099", "ﷲ", ",1"])
+def test_no_word_is_endless(letter, tail):
+    assert max(map(len, split_words((letter + tail * 3000) * 2))) <= LONGEST_WORD
+
+
+@pytest.mark.parametrize("word", [lambda n: f"w{n % 900},", lambda n: chr(0x4E00 + n * n % 3001)])
+def test_a_long_text_is_analysed_as_if_all_of_it_were_read(word):
+    text = "".join(word(n) + " " * (word(n).isascii() or n % 50 == 0) for n in range(30_000))
+    articles, analyser = [Article(1, "A title", text, "", "en", 0)], Analyser()
+    cut, whole = analyser.analyse(articles), count_terms(articles, analyser.tokenise(articles))
+    assert cut.entry_term.tolist() == whole.entry_term.tolist()
+    assert cut.entry_counts.tolist() == whole.entry_counts.tolist()
+    assert cut.fingerprints.tobytes() == whole.fingerprints.tobytes()
