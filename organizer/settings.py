@@ -44,6 +44,11 @@ ORGANIZER_TRUSTED_PROXIES = setting("ORGANIZER_TRUSTED_PROXIES", networks)
 ORGANIZER_AUTH_HEADER = setting("ORGANIZER_AUTH_HEADER", header_name)
 if ORGANIZER_AUTH_HEADER and not ORGANIZER_TRUSTED_PROXIES:
     raise ImproperlyConfigured("ORGANIZER_AUTH_HEADER: name the proxies that may send it in ORGANIZER_TRUSTED_PROXIES.")
+if ORGANIZER_AUTH_HEADER and ORGANIZER_OPEN_REGISTRATION:
+    raise ImproperlyConfigured(
+        "ORGANIZER_AUTH_HEADER and ORGANIZER_OPEN_REGISTRATION cannot both be set: a stranger could register a name"
+        " first, and share the account of whoever the proxy signs in under it."
+    )
 
 DEBUG = False
 SECRET_KEY = read_or_create_secret(DATA_DIR / "secret_key")
@@ -98,6 +103,7 @@ MIDDLEWARE = [
     "organizer.web.access.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "organizer.web.limits.LimitMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "organizer.urls"

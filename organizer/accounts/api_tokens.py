@@ -4,10 +4,12 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
 from organizer.accounts.token_hashes import hash_token
 from organizer.models import ApiToken
+from organizer.web.limits import check_room_for_token
 
 # Lets people, and scanners for leaked secrets, tell what the string is.
 PREFIX = "eo_"
@@ -15,7 +17,9 @@ PREFIX = "eo_"
 USE_RECORDED_EVERY = timedelta(hours=1)
 
 
+@transaction.atomic
 def issue_token(user: User, name: str) -> str:
+    check_room_for_token(user)
     token = PREFIX + secrets.token_urlsafe(32)
     ApiToken.objects.create(user=user, name=name, digest=hash_token(token))
     return token

@@ -52,7 +52,11 @@ class InvitationForm(forms.ModelForm[Invitation]):
 
 class RoleForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices)
-    active = forms.BooleanField(label="May sign in", required=False)
+    active = forms.BooleanField(
+        label="May sign in",
+        required=False,
+        help_text="Unticking it ends their sessions, API tokens and feed addresses for good.",
+    )
 
 
 class TokenForm(forms.ModelForm[ApiToken]):

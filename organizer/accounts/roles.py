@@ -1,5 +1,7 @@
 """The three roles, in terms of Django's users and groups."""
 
+from typing import Any
+
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -26,6 +28,12 @@ def set_role(user: User, role: str, active: bool = True) -> None:
         user.groups.add(editors)
     else:
         user.groups.remove(editors)
+
+
+def keep_administrator_whole(instance: User, **signal: Any) -> None:
+    """Django's admin, which has the sources, admits staff only."""
+    if instance.is_superuser:
+        instance.is_staff = True
 
 
 def keep_an_administrator(without: User) -> None:

@@ -1,14 +1,7 @@
 from django.contrib.auth import views as auth_views
-from django.urls import path, reverse_lazy
+from django.urls import path
 
-from organizer.accounts.views import account, api_tokens, people, sign_in
-
-set_password = auth_views.PasswordResetConfirmView.as_view(
-    template_name="accounts/set_password.html",
-    post_reset_login=True,
-    post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
-    success_url=reverse_lazy("top"),
-)
+from organizer.accounts.views import account, api_tokens, email_addresses, people, sign_in
 
 urlpatterns = [
     path("accounts/login/", sign_in.SignIn.as_view(), name="login"),
@@ -16,9 +9,11 @@ urlpatterns = [
     path("accounts/register/", sign_in.register, name="register"),
     path("accounts/invitation/<str:token>/", sign_in.invitation, name="invitation"),
     path("accounts/forgotten/", sign_in.forgotten_password, name="forgotten_password"),
-    path("accounts/reset/<uidb64>/<token>/", set_password, name="password_reset_confirm"),
+    path("accounts/reset/<uidb64>/<token>/", sign_in.SetPassword.as_view(), name="password_reset_confirm"),
     path("accounts/password/", account.change_password, name="change_password"),
-    path("accounts/email/", account.change_email, name="change_email"),
+    path("accounts/email/", email_addresses.change, name="change_email"),
+    path("accounts/email/confirm/", email_addresses.ask_confirmation, name="ask_confirmation"),
+    path("accounts/confirm/<str:token>/", email_addresses.confirm, name="confirm_address"),
     path("accounts/export/", account.export, name="export_account"),
     path("accounts/delete/", account.delete, name="delete_account"),
     path("preferences/", account.preferences, name="preferences"),

@@ -33,6 +33,9 @@ class ChannelDetail(BaseModel):
     weekday: int | None = None
     hour: int | None = None
     due_at: datetime | None = None
+    stopped_at: datetime | None = Field(
+        default=None, description="When the webhook's receiver answered 410. Put the webhook again to restart it."
+    )
 
 
 class DeliveryDetail(BaseModel):
@@ -76,5 +79,5 @@ def _describe(request: HttpRequest, channel: Channel) -> ChannelDetail:
     if channel.kind == Kind.FEED:
         return ChannelDetail(kind=Kind.FEED, url=feed_url(channel, request))
     if channel.kind == Kind.WEBHOOK:
-        return ChannelDetail(kind=Kind.WEBHOOK, url=channel.url, secret=channel.secret)
+        return ChannelDetail(kind=Kind.WEBHOOK, url=channel.url, secret=channel.secret, stopped_at=channel.stopped_at)
     return ChannelDetail(kind=Kind.MAIL, weekday=channel.weekday, hour=channel.hour, due_at=channel.due_at)

@@ -21,9 +21,17 @@ def channel_of(profile: Profile, kind: str) -> Channel:
 
 @transaction.atomic
 def turn_on(profile: Profile, kind: str, **options: object) -> Channel:
-    """Turn a channel on, or change its options: `url` for a webhook, `weekday` and `hour` for a digest."""
+    """Turn a channel on, or change its options: `url` for a webhook, `weekday` and `hour` for a digest.
+
+    A webhook that its receiver had stopped starts again.
+    """
     start_watching(profile)
     channel = channel_of(profile, kind)
+    channel.stopped_at = None
+    if channel.pk and options.get("url", channel.url) != channel.url:
+        # The new receiver has asked for no rest.
+        channel.resting_until = None
+        channel.deliveries.filter(state=Delivery.State.WAITING).update(due_at=timezone.now())
     for name, value in options.items():
         setattr(channel, name, value)
     if not channel.pk:

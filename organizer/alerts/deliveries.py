@@ -31,8 +31,14 @@ _claiming = threading.Lock()
 class DeliveryError(Exception):
     """The message is for the profile's owner."""
 
+    def __init__(self, message: str, retry_after: timedelta | None = None, is_gone: bool = False) -> None:
+        super().__init__(message)
+        self.retry_after, self.is_gone = retry_after, is_gone
+
 
 def queue_delivery(channel: Channel, subject: str, first_alert: int, last_alert: int, is_test: bool = False) -> None:
+    if channel.stopped_at and not is_test:
+        return
     channel.deliveries.create(
         subject=subject[:LONGEST_SUBJECT],
         first_alert=first_alert,
@@ -53,6 +59,7 @@ def queue_test(channel: Channel) -> None:
 
 def retry_now(channel: Channel) -> None:
     """Make the unsent deliveries due now. Each that was given up gets one more attempt."""
+    Channel.objects.filter(pk=channel.pk).update(resting_until=None, stopped_at=None)
     unsent = channel.deliveries.filter(state__in=[State.WAITING, State.FAILED], is_test=False)
     unsent.update(state=State.WAITING, due_at=timezone.now())
 
@@ -79,21 +86,30 @@ def claim_delivery() -> Delivery | None:
 def _with_room(deliveries: QuerySet[Delivery], now: datetime) -> QuerySet[Delivery]:
     busy = dict(Delivery.objects.filter(leased_until__gt=now).values_list("channel", "server"))
     full = [server for server, count in Counter(busy.values()).items() if count >= DELIVERIES_AT_ONCE_A_SERVER]
-    return deliveries.exclude(channel__in=busy).exclude(server__in=full)
+    # A test goes at once, since the owner asks for it.
+    awake = deliveries.exclude(channel__resting_until__gt=now, is_test=False)
+    return awake.exclude(channel__in=busy).exclude(server__in=full)
 
 
 @transaction.atomic
-def record_outcome(delivery: Delivery, state: State, error: str = "") -> None:
-    """A failure is tried again later, unless it is a test or has had all its attempts."""
+def record_outcome(delivery: Delivery, state: State, error: DeliveryError | None = None) -> None:
+    """A failure is tried again later, unless it is a test, has had all its attempts, or the receiver is gone."""
     now, due_at = timezone.now(), None
     deliveries = delivery.channel.deliveries
-    if state == State.FAILED:
-        deliveries.filter(due_at__lt=now + BACKOFF).update(due_at=now + BACKOFF)
+    # What a receiver answered says nothing of one that the owner has put in its place meanwhile.
+    same_receiver = Channel.objects.filter(pk=delivery.channel_id, url=delivery.channel.url)
+    if error and error.is_gone and same_receiver.update(stopped_at=now):
+        deliveries.filter(state=State.WAITING).update(state=State.FAILED, error=str(error), due_at=None)
+    elif error:
+        not_before = now + BACKOFF
+        if error.retry_after and same_receiver.update(resting_until=now + error.retry_after):
+            not_before = max(not_before, now + error.retry_after)
+        deliveries.filter(due_at__lt=not_before).update(due_at=not_before)
         if not delivery.is_test and delivery.attempts < len(RETRY_MINUTES):
-            state, due_at = State.WAITING, now + timedelta(minutes=RETRY_MINUTES[delivery.attempts])
+            state, due_at = State.WAITING, max(not_before, now + timedelta(minutes=RETRY_MINUTES[delivery.attempts]))
     deliveries.filter(pk=delivery.pk).update(
         state=state,
-        error=error,
+        error=str(error or ""),
         subject=delivery.subject[:LONGEST_SUBJECT],
         attempts=delivery.attempts + 1,
         tried_at=now,

@@ -1,6 +1,7 @@
 """The mail that gathers a profile's alerts into a cited briefing."""
 
-import smtplib
+from email.message import EmailMessage
+from email.policy import EmailPolicy, default
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -10,6 +11,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from organizer.accounts.email_addresses import awaits_confirmation
+from organizer.accounts.mail import MailError, explained_mail_errors
 from organizer.accounts.preferences import preferences_of
 from organizer.alerts.deliveries import DeliveryError
 from organizer.briefings.citing import cite_sections
@@ -21,12 +24,24 @@ from organizer.web.addresses import absolute_url
 from organizer.web.plain_text import one_line
 
 CLUSTERS_A_DIGEST = 30
+# RFC 5322's limit. Python's own is 78.
+LONGEST_LINE = 998
+
+
+class Digest(EmailMultiAlternatives):
+    def message(self, *, policy: EmailPolicy[EmailMessage] = default) -> EmailMessage:  # type: ignore[override]
+        """Python would fold the long List-Unsubscribe address into encoded words, which no mail program follows."""
+        message: EmailMessage = super().message(policy=policy)
+        message.policy = policy.clone(max_line_length=LONGEST_LINE)
+        return message
 
 
 def why_no_mail(user: User) -> str:
     """The reason to show the user, or an empty string if mail can be sent to them."""
     if not settings.ORGANIZER_SENDS_MAIL:
         return "This site sends no mail. An administrator can set EMAIL_URL."
+    if awaits_confirmation(user):
+        return f"Digests go only to a confirmed address, and {user.email} is not confirmed yet."
     return "" if user.email else "Your account has no e-mail address."
 
 
@@ -37,16 +52,13 @@ def send_digest(delivery: Delivery, clusters: list[VisibleCluster], mutes: Mutes
         raise DeliveryError(obstacle)
     message = compose_digest(delivery, clusters, mutes)
     try:
-        message.send()
-    except smtplib.SMTPRecipientsRefused as error:
-        raise DeliveryError("The mail server refused your address.") from error
-    except smtplib.SMTPResponseException as error:
-        raise DeliveryError(f"The mail server refused the message with code {error.smtp_code}.") from error
-    except OSError as error:
-        raise DeliveryError(f"The mail server could not be reached: {error.strerror or error}.") from error
+        with explained_mail_errors():
+            message.send()
+    except MailError as error:
+        raise DeliveryError(str(error)) from error
 
 
-def compose_digest(delivery: Delivery, clusters: list[VisibleCluster], mutes: Mutes) -> EmailMultiAlternatives:
+def compose_digest(delivery: Delivery, clusters: list[VisibleCluster], mutes: Mutes) -> Digest:
     profile = delivery.channel.profile
     clusters = sorted(clusters, key=lambda cluster: -cluster.outlet_count)
     with timezone.override(preferences_of(profile.owner).zone):
@@ -59,18 +71,24 @@ def compose_digest(delivery: Delivery, clusters: list[VisibleCluster], mutes: Mu
             "others": [(cluster.headline, _link("cluster", cluster.pk)) for cluster in clusters[CLUSTERS_A_DIGEST:]],
             "profile_url": _link("profile", profile.pk),
             "alerts_url": _link("alerts", profile.pk),
+            "unsubscribe_url": _link("unsubscribe", delivery.channel.secret),
         }
         text, html = render_to_string("alerts/digest.txt", context), render_to_string("alerts/digest.html", context)
     domain = settings.DEFAULT_FROM_EMAIL.rpartition("@")[2].rstrip(">")
-    return EmailMultiAlternatives(
+    return Digest(
         subject=f"{context['name']}: {delivery.subject.lower()}",
         body=text,
         to=[profile.owner.email],
         alternatives=[(html, "text/html")],
-        # One id for every attempt lets a mailbox drop a repeat.
-        headers={"Message-ID": f"<{delivery.message_id}@{domain}>", "Auto-Submitted": "auto-generated"},
+        headers={
+            # One id for every attempt lets a mailbox drop a repeat.
+            "Message-ID": f"<{delivery.message_id}@{domain}>",
+            "Auto-Submitted": "auto-generated",
+            "List-Unsubscribe": f"<{context['unsubscribe_url']}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        },
     )
 
 
-def _link(page: str, key: int | None) -> str:
+def _link(page: str, key: int | str | None) -> str:
     return absolute_url(reverse(page, args=[key]))

@@ -29,6 +29,8 @@ def render_feed(channel: Channel, request: HttpRequest) -> str:
         description="",
         author_name="Event Organizer",
         feed_url=feed_url(channel, request),
+        # The link would do, but it changes with the name by which the site is reached.
+        feed_guid=uuid.uuid5(uuid.NAMESPACE_OID, channel.secret).urn,
     )
     for alert in latest_alerts(profile, ENTRIES, Mutes.of(profile.owner)):
         summary = render_to_string("alerts/entry.html", {"cluster": alert.cluster})

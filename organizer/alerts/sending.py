@@ -51,15 +51,15 @@ def _send_until_idle(delivery: Delivery | None) -> None:
 
 
 def _attempt(delivery: Delivery) -> None:
-    state, reason = Delivery.State.FAILED, ""
+    state, failure = Delivery.State.FAILED, None
     try:
         state = _send(delivery)
     except DeliveryError as error:
-        reason = str(error)
+        failure = error
     except Exception:
         logger.exception("Could not send delivery %s.", delivery.pk)
-        reason = "Something went wrong on this server. Its log says what."
-    record_outcome(delivery, state, reason)
+        failure = DeliveryError("Something went wrong on this server. Its log says what.")
+    record_outcome(delivery, state, failure)
 
 
 def _send(delivery: Delivery) -> Delivery.State:

@@ -1,10 +1,11 @@
-"""A profile's alerts page, and its feed."""
+"""A profile's alerts page, its feed, and the link that stops its digest."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import conditional_page, require_POST, require_safe
 
 from organizer.alerts.channels import channel_of, turn_off, turn_on
@@ -82,3 +83,13 @@ def feed(request: HttpRequest, secret: str) -> HttpResponse:
         content_type="application/atom+xml; charset=utf-8",
         headers={"X-Robots-Tag": "noindex"},
     )
+
+
+@login_not_required
+@csrf_exempt  # A mail program posts here with no cookie (RFC 8058). The address is the credential.
+def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
+    """A GET only asks, since mail scanners open every link."""
+    channel = Channel.objects.filter(kind=Channel.Kind.MAIL, secret=secret).first()
+    if channel and request.method == "POST":
+        turn_off(channel.profile, channel.kind)
+    return render(request, "alerts/unsubscribe.html", {"channel": channel})

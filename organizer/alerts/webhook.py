@@ -3,10 +3,12 @@
 import base64
 import hmac
 import time
+from http import HTTPStatus
 from typing import Any
 
 import orjson
 from django.urls import reverse
+from django.utils import timezone
 
 from organizer.alerts.deliveries import DeliveryError
 from organizer.models import Delivery
@@ -14,7 +16,8 @@ from organizer.reading.cluster_json import cluster_json
 from organizer.visibility.clusters import VisibleCluster
 from organizer.web.addresses import absolute_url
 from scraper.http.errors import ScrapeError
-lazy from scraper.http.fetch import REDIRECTS, fetch
+lazy from scraper.http.fetch import REDIRECTS, Response, fetch
+lazy from scraper.http.politeness import parse_retry_after
 
 SECONDS_TO_ANSWER = 10
 LARGEST_ANSWER_BYTES = 1_000_000
@@ -40,11 +43,19 @@ def call_webhook(delivery: Delivery, cluster: VisibleCluster | None) -> None:
         answer = fetch(
             channel.url, headers=headers, post=body, max_bytes=LARGEST_ANSWER_BYTES, seconds=SECONDS_TO_ANSWER
         )
-        if answer.status in REDIRECTS:
-            raise DeliveryError(f"The server redirects ({answer.status}), which is not followed. Give the new address.")
-        answer.raise_unless_ok()
     except ScrapeError as error:
         raise DeliveryError(str(error)) from error
+    _raise_unless_accepted(answer)
+
+
+def _raise_unless_accepted(answer: Response) -> None:
+    if answer.status in REDIRECTS:
+        raise DeliveryError(f"The server redirects ({answer.status}), which is not followed. Give the new address.")
+    try:
+        answer.raise_unless_ok()
+    except ScrapeError as error:
+        retry_after = parse_retry_after(answer.headers.get("Retry-After", ""), timezone.now())
+        raise DeliveryError(str(error), retry_after, is_gone=answer.status == HTTPStatus.GONE) from error
 
 
 def _signed_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]:

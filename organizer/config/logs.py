@@ -11,7 +11,7 @@ SECRETS = [
         r"(://)[^\s/]+(?=@)",
         # A private feed's key may go by any name, so no value in a query string is shown.
         r"([?&][\w.%\[\]-]{1,100}=)[^\s&'\")]+",
-        r"(/(?:setup|feeds|accounts/invitation|accounts/reset)/)[^\s'\")]+",
+        r"(/(?:setup|feeds|unsubscribe|accounts/(?:invitation|reset|confirm))/)[^\s'\")]+",
         r"\b(Bearer |Authorization['\"]?: ['\"]?\w+ )[^\s'\"]+",
         r"(password=)(?:'[^']*'|\S+)",
     )

@@ -1,15 +1,17 @@
-from organizer.models.accounts import Invitation, Role
+from organizer.models.accounts import ConfirmedAddress, Invitation, MailPause, Role
 from organizer.models.alerts import Alert, Channel, Delivery, Watch
 from organizer.models.api import ApiToken, PostedBatch
 from organizer.models.folders import Folder, FolderItem, KeptStory
 from organizer.models.operations import Heartbeat
 from organizer.models.profiles import Example, Placement, Profile, Snapshot, SnapshotEntry
 from organizer.models.reading import Mute, Preferences, ReadMark, Star
+from organizer.models.web import Submission
 
 __all__ = [
     "Alert",
     "ApiToken",
     "Channel",
+    "ConfirmedAddress",
     "Delivery",
     "Example",
     "Folder",
@@ -17,6 +19,7 @@ __all__ = [
     "Heartbeat",
     "Invitation",
     "KeptStory",
+    "MailPause",
     "Mute",
     "Placement",
     "PostedBatch",
@@ -27,5 +30,6 @@ __all__ = [
     "Snapshot",
     "SnapshotEntry",
     "Star",
+    "Submission",
     "Watch",
 ]

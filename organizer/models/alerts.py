@@ -25,7 +25,8 @@ class Watch(models.Model):
 
     @property
     def is_failing(self) -> bool:
-        return Delivery.objects.filter(channel__profile=self.pk, is_test=False).exclude(error="").exists()
+        failed = Delivery.objects.filter(channel__profile=self.pk).exclude(error="")
+        return failed.filter(models.Q(is_test=False) | models.Q(channel__stopped_at__isnull=False)).exists()
 
 
 class Alert(models.Model):
@@ -52,7 +53,11 @@ class Channel(models.Model):
 
     profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="channels")
     kind = models.CharField(max_length=10, choices=Kind)
-    secret = models.CharField(max_length=64, unique=True, help_text="In a feed's address, or signing a webhook.")
+    secret = models.CharField(
+        max_length=64,
+        unique=True,
+        help_text="In a feed's address or a digest's link to unsubscribe, or signing a webhook.",
+    )
     url = models.CharField("address", max_length=2000, blank=True)
     weekday = models.PositiveSmallIntegerField(
         null=True,
@@ -63,6 +68,8 @@ class Channel(models.Model):
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Of the next digest.")
     time_zone = models.CharField(max_length=64, blank=True, help_text="The owner's, when `due_at` was worked out.")
     queued_through = models.BigIntegerField(default=0, help_text="The last alert that went into a digest.")
+    resting_until = models.DateTimeField(null=True, help_text="From the receiver's Retry-After.")
+    stopped_at = models.DateTimeField(null=True, help_text="When the receiver answered 410 Gone.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["profile", "kind"], name="one_channel")]

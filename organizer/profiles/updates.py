@@ -17,6 +17,7 @@ from organizer.profiles.placements import copy_placements, placements_of
 from organizer.profiles.ranking import find_matches, query_of, rank_clusters
 from organizer.profiles.verdicts import Verdicts, examples_of, group_verdicts, save_examples, verdicts_of
 from organizer.reading.watermarks import count_arrivals, latest_watermark
+from organizer.web.limits import check_room_for_profile
 
 QUIET_AFTER = timedelta(days=2)
 SNAPSHOTS_KEPT = 200
@@ -49,6 +50,7 @@ def create_profile(
     examples = examples or {}
     update = _compare(profile, None, group_verdicts(examples), *(placements_of(like) if like else ([], [])))
     with transaction.atomic():
+        check_room_for_profile(profile.owner)
         profile.save()
         save_examples(profile, examples)
         _save(update)

@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFo
 from jinja2.runtime import Context
 
 from clustering.engine.text.shortening import shorten
+from organizer.accounts.email_addresses import awaits_confirmation
 from organizer.folders import menus
 from organizer.topics.listing import subject_label, subjects_in_use
 from organizer.web import charts, formats
@@ -42,6 +43,7 @@ def environment(loader: FileSystemLoader, **options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "keep_trailing_newline": True}
     pages = Environment(loader=PageLoader(loader.searchpath), **options)
     pages.globals |= {
+        "awaits_confirmation": awaits_confirmation,
         "chart_bars": charts.chart_bars,
         "current_zone": timezone.get_current_timezone,
         "folders_offered": menus.folders_offered,

@@ -1,5 +1,8 @@
 """Reads the small values that links and forms carry."""
 
+from urllib.parse import urlsplit
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -23,6 +26,17 @@ def go_back(request: HttpRequest, anchor: str = "") -> HttpResponse:
     if not url_has_allowed_host_and_scheme(target, allowed_hosts=None):
         target = reverse("top")
     return HttpResponseRedirect(f"{target}#{anchor}" if anchor else target)
+
+
+def previous_page(request: HttpRequest) -> str:
+    """The path and query of the page of this site that the browser says it was on, or else of the top stories."""
+    referrer = request.headers.get("Referer", "")
+    hosts = {request.get_host(), urlsplit(settings.ORGANIZER_BASE_URL).netloc}
+    if url_has_allowed_host_and_scheme(referrer, hosts):
+        path = urlsplit(referrer)._replace(scheme="", netloc="").geturl()
+        if url_has_allowed_host_and_scheme(path, allowed_hosts=None):
+            return path
+    return reverse("top")
 
 
 def submitted(request: HttpRequest) -> QueryDict | None:

@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from organizer.accounts.forms import ConfirmedForm, EmailForm, PreferencesForm
+from organizer.accounts.credentials import what_ended
+from organizer.accounts.forms import ConfirmedForm, PreferencesForm
 from organizer.accounts.own_data import delete_account, export_own_data
 from organizer.accounts.passwords import has_password
 from organizer.accounts.preferences import preferences_of, save_preferences
@@ -22,22 +23,14 @@ def change_password(request: SignedInRequest) -> HttpResponse:
         return redirect("preferences")
     form = PasswordChangeForm(request.user, submitted(request))
     if not form.is_valid():
-        return render(request, "accounts/change.html", {"form": form, "title": "Change your password"})
+        return render(
+            request, "accounts/change.html", {"form": form, "title": "Change your password", "ends_access": True}
+        )
     update_session_auth_hash(request, form.save())
-    messages.success(request, "Your password is changed, and your other browsers are signed out.")
+    messages.success(request, f"Your password is changed. {what_ended('Your')}")
     response = redirect("preferences")
     remember_browser(response, request.user)
     return response
-
-
-def change_email(request: SignedInRequest) -> HttpResponse:
-    form = EmailForm(request.user, submitted(request), initial={"email": request.user.email})
-    if not form.is_valid():
-        return render(request, "accounts/change.html", {"form": form, "title": "Change your e-mail address"})
-    request.user.email = form.cleaned_data["email"]
-    request.user.save(update_fields=["email"])
-    messages.success(request, "Saved.")
-    return redirect("preferences")
 
 
 def export(request: SignedInRequest) -> HttpResponse:
@@ -57,6 +50,7 @@ def delete(request: SignedInRequest) -> HttpResponse:
             form.add_error(None, error)
         else:
             logout(request)
+            messages.success(request, "Your account is deleted, with everything of yours.")
             return redirect("login")
     return render(request, "accounts/delete.html", {"form": form})
 

@@ -8,8 +8,10 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from organizer.accounts.credentials import what_ended
 from organizer.accounts.forms import InvitationForm, RoleForm
 from organizer.accounts.invitations import invite, open_invitations
 from organizer.accounts.passwords import reset_path
@@ -22,6 +24,7 @@ from organizer.web.parameters import submitted
 PEOPLE_A_PAGE = 100
 
 
+@never_cache
 @administrators_only
 def people(request: HttpRequest) -> HttpResponse:
     form, link = InvitationForm(submitted(request)), None
@@ -39,6 +42,7 @@ def people(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/people.html", context | page_links(page.number, page.has_next()))
 
 
+@never_cache
 @administrators_only
 def person(request: HttpRequest, user_id: int) -> HttpResponse:
     user = get_object_or_404(User, pk=user_id)
@@ -47,12 +51,13 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
         None if wants_link else submitted(request), initial={"role": role_of(user), "active": user.is_active}
     )
     if form.is_valid():
+        is_being_barred = user.is_active and not form.cleaned_data["active"]
         try:
             set_role(user, **form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            messages.success(request, f"Saved {user}.")
+            messages.success(request, f"Saved {user}. {what_ended('Their')}" if is_being_barred else f"Saved {user}.")
             return redirect("people" if request.user != user else "top")
     link = absolute_url(reset_path(user), request) if wants_link else None
     return render(request, "accounts/person.html", {"person": user, "form": form, "link": link})

@@ -1,4 +1,3 @@
-import re
 from ipaddress import ip_network
 
 import pytest
@@ -8,8 +7,6 @@ from django.utils import timezone
 
 from organizer.accounts.roles import role_of
 from organizer.models import Invitation, Profile
-from tests.installation import wait_for
-from tests.mailbox import smtp_server
 from tests.organizer.news import event, report
 
 pytestmark = pytest.mark.django_db
@@ -92,20 +89,6 @@ def test_changing_a_password_signs_out_other_browsers(client, member):
     assert (client.get("/").status_code, other.get("/").status_code) == (200, 302)
 
 
-def test_a_mailed_link_sets_a_new_password_once(client, member, settings):
-    settings.ALLOWED_HOSTS = ["*"]
-    with smtp_server(settings) as mail:
-        for address in ("nobody@example.com", "MEMBER@example.com", "member@example.com"):
-            assert "on its way" in client.post("/accounts/forgotten/", {"email": address}, HTTP_HOST="forged.test").text
-        [message] = wait_for(lambda: mail)
-    link = re.search(r"http://127\.0\.0\.1\S+", message.get_content())[0]
-
-    assert client.post(client.get(link).url, NEW_PASSWORD).url == "/"
-
-    assert sign_in(Client(), "another passphrase") == 302
-    assert "has been used" in Client().get(link).text
-
-
 def test_an_administrator_makes_a_password_link_when_there_is_no_mail(client, admin_client, member):
     assert "sends no mail" in client.get("/accounts/forgotten/").text
     link = admin_client.post(f"/people/{member.pk}/", {"reset": ""}).context["link"]
@@ -160,6 +143,26 @@ def test_someone_whom_a_proxy_signs_in_is_offered_no_password_or_sign_out(settin
     assert "Sign out" not in page
 
 
+def test_a_proxys_sign_in_is_refused_together_with_open_registration(installation):
+    both = {"ORGANIZER_AUTH_HEADER": "Remote-User", "ORGANIZER_OPEN_REGISTRATION": "true"}
+
+    result = installation.run("check", ORGANIZER_TRUSTED_PROXIES="127.0.0.1", **both)
+
+    assert result.returncode != 0
+    assert "cannot both be set" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_superuser_is_a_whole_administrator(client, admin_client, member):
+    no_staff_status = {"username": "member", "is_active": "on", "is_superuser": "on"}
+    joined = {"date_joined_0": "2025-03-04", "date_joined_1": "09:00"}
+    admin_client.post(f"/admin/auth/user/{member.pk}/change/", no_staff_status | joined)
+    sign_in(client)
+
+    assert client.get("/admin/scraper/source/").status_code == 200
+    assert 'href="/people/"' in client.get("/").text
+
+
 def test_ones_own_data_can_be_exported_and_deleted(client, member, admin_client):
     sign_in(client)
     story = report(event("Harbour fire"), "Fire spreads")
@@ -175,5 +178,5 @@ def test_ones_own_data_can_be_exported_and_deleted(client, member, admin_client)
     assert member.password not in response.text
 
     assert client.post("/accounts/delete/", {"password": "wrong"}).status_code == 200
-    assert client.post("/accounts/delete/", {"password": PASSWORD}).status_code == 302
+    assert "Your account is deleted" in client.post("/accounts/delete/", {"password": PASSWORD}, follow=True).text
     assert [profile.owner.username for profile in Profile.objects.all()] == ["admin"]

@@ -3,14 +3,17 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 from hypothesis import given, strategies
 
+from organizer.accounts.email_addresses import confirm_address
 from organizer.accounts.preferences import save_preferences
 from organizer.alerts import digest
 from organizer.alerts.channels import turn_on
 from organizer.alerts.schedule import next_digest_time, queue_due_digests
 from organizer.models import Channel, Delivery, Profile
+from scraper.models import Story
 from tests.mailbox import smtp_server
 from tests.organizer.alerts.conftest import check, send
 from tests.organizer.news import event, merge, report
@@ -22,6 +25,7 @@ ZONES = [ZoneInfo(name) for name in ("Europe/Berlin", "America/Santiago", "Austr
 def mail(profile, settings):
     profile.owner.email = "reader@example.org"
     profile.owner.save()
+    confirm_address(profile.owner)
     with smtp_server(settings) as messages:
         turn_on(profile, "mail")
         yield messages
@@ -118,6 +122,64 @@ def test_the_page_says_what_mail_needs(profile, client, settings):
     settings.ORGANIZER_SENDS_MAIL = True
     assert "Add your address" in client.post(page, {"kind": "mail", "hour": 7}).text
     assert not Channel.objects.exists()
+
+
+def test_the_plain_text_names_the_sources(mail):
+    event("Harbour fire", outlet="Courier")
+    Story.objects.filter(outlet="Courier").update(url="https://courier.example/fire")
+    next_morning()
+    assert "[1] Harbour fire — Courier" in body(mail[0])
+    assert "https://courier.example/fire" in body(mail[0])
+
+
+def test_a_mail_program_unsubscribes_with_one_post_and_no_cookie(mail, profile, settings):
+    settings.ORGANIZER_BASE_URL = "https://a-rather-long-name-for-a-news-site.example.org"
+    turn_on(profile, "feed")
+    event("Harbour fire")
+    next_morning()
+    as_sent = dict(mail[0].raw_items())
+    link = as_sent["List-Unsubscribe"].removeprefix("<").removesuffix(">")
+    assert as_sent["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    assert link.startswith("https://a-rather") and link in body(mail[0]) and link in body(mail[0], "html")
+
+    program = Client(enforce_csrf_checks=True)
+    assert "Stop the digest" in program.get(link).text
+    program.post(f"/unsubscribe/{Channel.objects.get(kind='feed').secret}/")
+    assert Channel.objects.count() == 2
+    assert [program.post(link, {"List-Unsubscribe": "One-Click"}).status_code for _ in range(2)] == [200, 200]
+    assert Channel.objects.get().kind == "feed"
+
+
+def test_a_digest_does_not_follow_its_owner_to_an_unconfirmed_address(mail, profile):
+    profile.owner.email = "someone-else@example.org"
+    profile.owner.save()
+    event("Harbour fire")
+    next_morning()
+    assert mail == []
+    assert "not confirmed" in Delivery.objects.get().error
+
+
+@pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS", "ignore:Session.login_data")
+@pytest.mark.parametrize("scheme", ["smtp+tls", "smtp+ssl"])
+@pytest.mark.parametrize(
+    ("server", "error"),
+    [({}, ""), ({"password": "wrong"}, "name and password"), ({"names": ["other.example"]}, "certificate")],
+    ids=["right", "wrong password", "wrong certificate"],
+)
+def test_a_digest_goes_over_tls_after_signing_in(mail, settings, trusted_authority, scheme, server, error):
+    event("Harbour fire")
+    with smtp_server(settings, scheme, **server) as received:
+        next_morning()
+    assert len(received) == (0 if error else 1)
+    assert error in Delivery.objects.get().error
+
+
+def test_a_server_that_offers_no_tls_is_sent_nothing(mail, settings):
+    settings.MAILERS = {"default": {"OPTIONS": settings.MAILERS["default"]["OPTIONS"] | {"use_tls": True}}}
+    event("Harbour fire")
+    next_morning()
+    assert mail == []
+    assert "STARTTLS" in Delivery.objects.get().error
 
 
 @given(strategies.sampled_from(ZONES), strategies.integers(0, 23), strategies.sampled_from([None, 0, 6]))

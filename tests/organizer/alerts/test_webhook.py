@@ -2,16 +2,21 @@ import base64
 import hashlib
 import hmac
 import json
+from datetime import timedelta
 
+import pytest
 import requests
 from django.utils import timezone
+from django.utils.http import http_date
 
 from organizer.alerts import deliveries
 from organizer.alerts.channels import turn_on
 from organizer.alerts.sending import start_senders
 from organizer.models import Channel, Delivery
 from organizer.profiles.updates import duplicate_profile
+from tests.certificates import server_context
 from tests.installation import wait_for
+from tests.loopback import Site
 from tests.organizer.alerts.conftest import check, send
 from tests.organizer.news import event, merge, report
 
@@ -74,6 +79,62 @@ def test_a_call_that_a_merge_made_a_repeat_while_it_waited_is_not_sent(profile, 
     send()
     assert len(site.requests) == 1
     assert Delivery.objects.latest("pk").state == "skipped"
+
+
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("as_date", [False, True])
+def test_retry_after_holds_back_every_call_to_that_receiver(profile, site, status, as_date):
+    until = timezone.now().replace(microsecond=0) + timedelta(hours=3)
+    asked = {"Retry-After": http_date(until.timestamp()) if as_date else "10800"}
+    turn_on(profile, "webhook", url=site.serve("/hook", status=status, headers=asked))
+    alert_on("Harbour fire", "Harbour strike")
+    send()
+    assert all(until <= delivery.due_at < until + timedelta(hours=1) for delivery in Delivery.objects.all())
+    alert_on("Harbour fair")
+    send()
+    assert len(site.requests) == 1
+
+    site.serve("/hook")
+    Channel.objects.update(resting_until=timezone.now())
+    when_due()
+    assert Delivery.objects.filter(state="sent").count() == 3
+
+
+def test_a_new_receiver_does_not_wait_out_the_old_ones_rest(profile, site):
+    turn_on(profile, "webhook", url=site.serve("/old", status=429, headers={"Retry-After": "3600"}))
+    alert_on("Harbour fire")
+    send()
+    turn_on(profile, "webhook", url=site.serve("/new"))
+    send()
+    assert site.paths == ["/old", "/new"]
+
+
+def test_a_receiver_that_is_gone_is_not_called_until_its_owner_starts_it_again(profile, site, client):
+    page, url = f"/profiles/{profile.pk}/alerts/", site.serve("/hook", status=410)
+    turn_on(profile, "webhook", url=url)
+    alert_on("Harbour fire", "Harbour strike")
+    send()
+    alert_on("Harbour fair")
+    when_due()
+    assert len(site.requests) == 1
+    assert "webhook is stopped" in client.get(page).text
+    assert profile.watch.is_failing
+
+    site.serve("/hook")
+    assert "is stopped" not in client.post(page, {"kind": "webhook", "url": url}, follow=True).text
+    alert_on("Harbour regatta")
+    send()
+    assert [json.loads(call.body)["data"]["cluster"]["headline"] for call in site.requests[1:]] == ["Harbour regatta"]
+
+
+@pytest.mark.parametrize(("names", "calls"), [((), 1), (["other.example"], 0)], ids=["right", "wrong certificate"])
+def test_a_receiver_is_called_over_https_only_with_its_own_certificate(profile, trusted_authority, names, calls):
+    with Site(tls=server_context(*names)) as site:
+        turn_on(profile, "webhook", url=site.serve("/hook"))
+        alert_on("Harbour fire")
+        send()
+    assert len(site.requests) == calls
+    assert ("certificate" in Delivery.objects.get().error) == (not calls)
 
 
 def test_a_redirect_is_not_followed(profile, site):

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from clustering.summaries import refresh_summaries
+from organizer.accounts.email_addresses import confirm_address
 from organizer.alerts.channels import turn_on
 from organizer.alerts.schedule import queue_due_digests
 from organizer.models import Channel, Delivery, Profile
@@ -65,6 +66,7 @@ def headlines_and_text(html, selector):
 def outputs(transactional_db, client, reader, settings):
     reader.email = "reader@example.org"
     reader.save()
+    confirm_address(reader)
     with Site() as site, smtp_server(settings) as mailbox:
         yield Outputs(client, site, mailbox)
 
