@@ -79,7 +79,7 @@ def refresh_summaries(cluster_ids: Collection[int]) -> None:
         members = members_of[cluster.pk]
         counted = tally(members)
         fields = counted._asdict()
-        if cluster.headline_story_id not in {member.story_id for member in members}:
+        if cluster.headline_story_id not in {member.story_id for member in members if member.main}:
             story = Story.objects.get(pk=counted.first_report_id)
             headline, extract = present(story.title, story.text, story.outlet)
             fields |= {"headline_story": story, "extract": extract, "extract_outlet": story.outlet}

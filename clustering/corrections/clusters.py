@@ -4,14 +4,14 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.former_summaries import automatic_headline, save_summaries
 from clustering.corrections.history import Edit, active_corrections, correcting, require_latest, require_unchanged
 from clustering.corrections.lookups import checked_name, require_live_cluster
 from clustering.corrections.models import Correction
 from clustering.corrections.transfers import keep_together, transfer
 from clustering.corrections.wording import quoted
-from clustering.engine.summaries.headlines import present
 from clustering.models import Cluster
-from scraper.models import Story
+from clustering.topics.summaries import summarise_topics
 
 Kind = Correction.Kind
 
@@ -41,7 +41,9 @@ def rename_cluster(author: User, cluster_id: int, name: str, seen: int | None = 
             f"Renamed {quoted(cluster)} to {quoted(name)}" if name else f"Gave {quoted(cluster)} an automatic headline"
         )
         edit.correction.cluster, edit.correction.details = cluster, {"before": before, "after": name}
-        _set_name(edit, cluster, name)
+        edit.correction.clusters.add(cluster)
+        save_summaries(edit, [cluster.pk])
+        _set_name(cluster, name)
     return edit.correction
 
 
@@ -50,22 +52,19 @@ def undo_rename_cluster(edit: Edit) -> None:
     if cluster is None:
         raise ConflictError("The cluster has been deleted with its stories.")
     require_latest(correction, _renames(cluster))
-    _set_name(edit, cluster, correction.details["before"])
+    _set_name(cluster, correction.details["before"])
     # When the engine merges a named cluster, the survivor takes the name.
     survivor = cluster.survivor
     if not cluster.is_live and survivor.renamed and survivor.headline == correction.details["after"]:
-        _set_name(edit, survivor, correction.details["before"])
+        _set_name(survivor, correction.details["before"])
 
 
 def _renames(cluster: Cluster) -> QuerySet[Correction]:
     return active_corrections().filter(kind=Kind.RENAME_CLUSTER, cluster=cluster)
 
 
-def _set_name(edit: Edit, cluster: Cluster, name: str) -> None:
-    cluster.renamed = bool(name)
-    # A merged cluster's central story may have been deleted. Its headline is then chosen if the merge is undone.
-    central = Story.objects.filter(pk=cluster.headline_story_id or 0).first()
-    automatic = present(central.title, central.text, central.outlet).headline if central else cluster.headline
-    cluster.headline = name or automatic
+def _set_name(cluster: Cluster, name: str) -> None:
+    cluster.headline, cluster.renamed = name or automatic_headline(cluster), bool(name)
     cluster.save(update_fields=["headline", "renamed"])
-    edit.changed.add(cluster.pk)
+    # A topic of one cluster goes by its headline.
+    summarise_topics([cluster.topic_id])

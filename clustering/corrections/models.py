@@ -87,3 +87,22 @@ class Redirect(models.Model):
 
     def __str__(self) -> str:
         return f"Cluster {self.cluster_id} in correction {self.correction_id}"
+
+
+class FormerSummary(models.Model):
+    """How one cluster or one topic read before a correction, with its centroid."""
+
+    correction = models.ForeignKey(Correction, models.CASCADE, related_name="former_summaries")
+    cluster = models.ForeignKey(Cluster, models.CASCADE, null=True, related_name="+")
+    topic = models.ForeignKey(Topic, models.CASCADE, null=True, related_name="+")
+    signature = models.CharField(max_length=64, help_text="Of the stories or clusters that it was made from.")
+    fields = models.JSONField()
+    last_day = models.FloatField(null=True, help_text="None if there was no centroid.")
+    record = models.BinaryField(default=b"")
+    fingerprints = models.BinaryField(default=b"")
+
+    class Meta:
+        verbose_name_plural = "former summaries"
+
+    def __str__(self) -> str:
+        return f"Summary before correction {self.correction_id}"

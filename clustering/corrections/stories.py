@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from django.contrib.auth.models import User
 
 from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.former_summaries import save_summaries
 from clustering.corrections.history import Edit, active_corrections, correcting, require_unchanged
 from clustering.corrections.lookups import checked_name, members_with_reprints, require_live_cluster
 from clustering.corrections.models import Correction, Move
@@ -59,6 +60,7 @@ def add_stories(author: User, story_ids: Collection[int], target_id: int) -> Cor
         edit.correction.summary = f"Added {member_names(absent)} to {quoted(target)}"
         edit.correction.cluster = target
         edit.changed.add(target.pk)
+        save_summaries(edit, edit.changed)
         added = Membership.objects.bulk_create(
             Membership(cluster=target, story_id=member.story_id, main=False, published=member.published)
             for member in absent

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.former_summaries import save_summaries
 from clustering.corrections.history import Edit, active_corrections, correcting, require_latest, require_unchanged
 from clustering.corrections.lookups import checked_name, require_live_cluster, require_live_topic
 from clustering.corrections.models import Correction
@@ -58,6 +59,7 @@ def rename_topic(author: User, topic_id: int, name: str, seen: int | None = None
         outcome = f"to {quoted(name)}" if name else "automatically"
         edit.correction.summary = f"Renamed the topic {quoted(topic)} {outcome}"
         edit.correction.topic, edit.correction.details = topic, {"before": before}
+        save_summaries(edit, topic_ids=[topic.pk])
         _set_name(topic, name)
     return edit.correction
 
@@ -82,19 +84,40 @@ def undo_move_cluster(edit: Edit) -> None:
         Cluster.objects.filter(pk=cluster.pk).update(topic=topic_id, topic_fixed=fixed)
         refresh_topics([cluster.topic_id])
         edit.changed.add(cluster.pk)
+    _update_curated(correction)
 
 
 def undo_create_topic(edit: Edit) -> None:
-    """Move the editor's clusters back. The topic stays, with an automatic name, as the engine may have added more."""
-    require_latest(edit.correction, active_corrections().filter(topic=edit.correction.topic))
+    """Move the editor's clusters back, and have the topic's address lead to where the first of them went.
+
+    If the topic has gained other clusters, it stays with those under an automatic name.
+    """
+    correction, topic = edit.correction, Topic.objects.get(pk=edit.correction.topic_id or 0)
+    require_latest(correction, active_corrections().filter(topic=topic))
+    _set_name(topic, "")
     undo_move_cluster(edit)
-    _set_name(Topic.objects.get(pk=edit.correction.topic_id or 0), "")
+    topic.refresh_from_db()
+    if (former := correction.details["former"]) and not (topic.curated or topic.clusters.live().exists()):
+        _, first_topic_id, _ = former[0]
+        topic.clusters.update(topic=first_topic_id)
+        Topic.record_merges({topic.pk: first_topic_id})
 
 
 def undo_rename_topic(edit: Edit) -> None:
     topic = Topic.objects.get(pk=edit.correction.topic_id or 0)
     require_latest(edit.correction, _renames(topic))
     _set_name(topic, edit.correction.details["before"])
+    _update_curated(edit.correction)
+
+
+def _update_curated(undone: Correction) -> None:
+    """Give back to the engine those of the correction's topics that no other correction has touched."""
+    others = active_corrections().exclude(topic=None).exclude(pk=undone.pk)
+    Topic.objects.filter(pk__in=_topics_of(undone).difference(*map(_topics_of, others))).update(curated=False)
+
+
+def _topics_of(correction: Correction) -> set[int | None]:
+    return {correction.topic_id, *(topic_id for _, topic_id, _ in correction.details.get("former", []))}
 
 
 def _topic_moves(cluster_ids: Collection[int]) -> QuerySet[Correction]:
@@ -110,6 +133,7 @@ def _move_to_topic(edit: Edit, clusters: Sequence[Cluster], topic: Topic) -> Non
     correction.topic, correction.cluster = topic, clusters[0] if len(clusters) == 1 else None
     correction.details = {"former": [(cluster.pk, cluster.topic_id, cluster.topic_fixed) for cluster in clusters]}
     edit.changed.update(cluster.pk for cluster in clusters)
+    save_summaries(edit, edit.changed, [topic.pk])
     Cluster.objects.filter(pk__in=edit.changed).update(topic=topic, topic_fixed=True)
     Topic.objects.filter(pk__in=[topic.pk, *left]).update(curated=True)
     refresh_topics(left)

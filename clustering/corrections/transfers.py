@@ -6,6 +6,7 @@ Each step saves a record of what it changed (a `Move`, a `Redirect` or a rule's 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from clustering.corrections.former_summaries import save_summaries
 from clustering.corrections.history import Edit
 from clustering.corrections.models import Move, Redirect
 from clustering.models import Cluster, KeepApart, KeepTogether, Membership
@@ -19,6 +20,7 @@ def transfer(edit: Edit, targets: Mapping[Membership, Cluster]) -> None:
     """
     destinations = {member.cluster_id: target for member, target in targets.items()}
     edit.changed.update(destinations, [target.pk for target in targets.values()])
+    save_summaries(edit, edit.changed)
     _move_memberships(edit, targets)
     emptied = destinations.keys() - with_main_stories(destinations)
     _move_memberships(

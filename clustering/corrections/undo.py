@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
 from clustering.changes import changing_clusters
 from clustering.corrections.clusters import undo_rename_cluster
 from clustering.corrections.editors import require_editor
 from clustering.corrections.errors import ConflictError, CorrectionError
+from clustering.corrections.former_summaries import restore_summaries
 from clustering.corrections.history import Edit
 from clustering.corrections.links import undo_add_link, undo_remove_link
 from clustering.corrections.models import Correction
@@ -32,6 +34,7 @@ _UNDO: dict[str, Callable[[Edit], None]] = {
 }
 
 
+@transaction.atomic
 def undo_correction(author: User, correction_id: int) -> Correction:
     """Any editor may undo any correction. It stays in the history, with who undid it."""
     require_editor(author)
@@ -41,7 +44,9 @@ def undo_correction(author: User, correction_id: int) -> Correction:
             raise CorrectionError(f"There is no correction {correction_id}.")
         if correction.undone_at:
             raise ConflictError(f"That has been undone already, by {correction.undoer_name}.")
-        _UNDO[correction.kind](Edit(correction, changed))
+        edit = Edit(correction, changed)
+        _UNDO[correction.kind](edit)
         Correction.objects.filter(pk=correction.pk).update(undone_by=author, undone_at=timezone.now())
+    restore_summaries(edit)
     correction.refresh_from_db()
     return correction

@@ -1,6 +1,6 @@
 """Gives the clusters of each batch their topics."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -59,11 +59,16 @@ class TopicAssigner:
         self._unsummarised: set[int] = set()
 
     def assign(
-        self, clusters: Sequence[ClusterUpdate], centroids: Records, merges: Sequence[Merge], frequencies: Frequencies
+        self,
+        clusters: Sequence[ClusterUpdate],
+        centroids: Records,
+        merges: Sequence[Merge],
+        frequencies: Frequencies,
+        settle: bool,
     ) -> list[int]:
         """The topic of each new or changed cluster.
 
-        Call this in the batch's transaction, before saving the clusters.
+        Call this in the batch's transaction, before saving the clusters. Only with `settle` are topics joined.
         """
         if not clusters:
             return []
@@ -85,7 +90,8 @@ class TopicAssigner:
         for cluster in clusters:
             if cluster.continues:
                 grouper.join(grouping, topic_of[cluster.continues], topic_of[cluster.id])
-        grouper.settle(grouping, frequencies)
+        if settle:
+            grouper.settle(grouping, frequencies)
 
         # A new topic with one cluster is inserted with its summary, so only the other topics need summarising.
         self._unsummarised = {grouping.survivor_of(topic) for topic in (*known, *grouping.survivors)}
@@ -104,6 +110,11 @@ class TopicAssigner:
             self._save_subjects(held)
         self._memory.release(held)
         self._touched, self._unsummarised = set(), set()
+
+    def rebuild(self, topic_ids: Collection[int]) -> None:
+        """Store new records for these topics, whose clusters an editor has changed. No topic is merged."""
+        self._touched = set(topic_ids)
+        self.finish(rebuilding=True)
 
     def _save(self, grouping: Grouping, clusters: Sequence[ClusterUpdate]) -> None:
         first_clusters = {

@@ -62,7 +62,11 @@ class _StoredCluster(NamedTuple):
 
 
 def save_clusters(
-    memory: Memory, outcome: Outcome, by_story: Mapping[int, ClusterHeadline], joined: Mapping[int, list[Member]]
+    memory: Memory,
+    outcome: Outcome,
+    by_story: Mapping[int, ClusterHeadline],
+    joined: Mapping[int, list[Member]],
+    settle_topics: bool = True,
 ) -> None:
     """Call this after the memberships are saved.
 
@@ -90,7 +94,7 @@ def save_clusters(
         )
         for pk in ids
     ]
-    topic_ids = memory.topics.assign(updates, centroids, outcome.merges, memory.detector.frequencies)
+    topic_ids = memory.topics.assign(updates, centroids, outcome.merges, memory.detector.frequencies, settle_topics)
 
     rows = []
     for pk, topic_id, words in zip(ids, topic_ids, centroids["words"].tolist(), strict=True):

@@ -10,6 +10,7 @@ from clustering.engine.text.analysis import Analysis
 from clustering.models import Centroid, Cluster, StaleCluster
 from clustering.writer.clusters import save_clusters
 from clustering.writer.faults import StoryError, blaming_stories, check_engine
+from clustering.writer.intact import release_intact
 from clustering.writer.lease import advance_generation
 from clustering.writer.memory import Memory
 from clustering.writer.revisions import analyse_stories, read_originals
@@ -30,6 +31,8 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
     stale = _next_stale()
     if not stale:
         return False
+    if release_intact(memory, stale, last_cluster_id):
+        return True
     detector = memory.detector
     members = _analyse_clusters(stale)
     # A cluster without a centroid may date from an older format, whose term counts were discarded. So it is counted.
@@ -45,7 +48,8 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
         Centroid.objects.filter(pk__in=set(stale).difference(members)).delete()
         # An extract may come from a story that has left the cluster. Clearing this has it chosen again.
         Cluster.objects.filter(pk__in=members).update(headline_story=None)
-        save_clusters(memory, Outcome(changed=sorted(members)), {}, {})
+        # No topics are merged over a correction, since undoing it could not part them again.
+        save_clusters(memory, Outcome(changed=sorted(members)), {}, {}, settle_topics=False)
         memory.log_change(stale, counted)
     return True
 

@@ -37,3 +37,10 @@ def arrangement():
         "topic names": set(Topic.objects.filter(renamed=True).values_list("pk", "name")),
         "links": set(Link.objects.values_list()),
     }
+
+
+def wording():
+    """What readers are shown of each cluster and topic, which undo puts back too if no story has arrived meanwhile."""
+    shown = ("headline", "headline_story", "extract", "extract_outlet", "terms", "language")
+    clusters = Cluster.objects.live().order_by("pk")
+    return list(clusters.values("pk", *shown, "topic__name", "topic__subject", "topic__curated"))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from clustering.corrections.clusters import rename_cluster
@@ -7,8 +9,8 @@ from clustering.corrections.stories import split_cluster
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.corrections.undo import undo_correction
 from clustering.links import links_of
-from clustering.models import Cluster, KeepApart, Topic
-from tests.clustering.corrections.editors import arrangement, home, ids
+from clustering.models import Cluster, KeepApart, Topic, TopicCentroid
+from tests.clustering.corrections.editors import arrangement, home, ids, wording
 from tests.clustering.news import cluster, stories, story
 
 
@@ -70,6 +72,42 @@ def test_topics_are_created_and_renamed_and_both_can_be_undone(editor, news):
     assert Topic.objects.get(pk=created.topic_id).name == "A bad week"
     undo_correction(editor, created.pk)
     assert arrangement() == before
+
+
+def test_a_name_or_a_change_of_topic_touches_no_extract_and_no_other_headline(editor, news):
+    fire, vote, fair = news
+    for number in range(4, 9):
+        cluster(story("fire", number), story("vote", number))
+
+    def texts():
+        return [(each["headline_story"], each["extract"], each["terms"]) for each in wording()]
+
+    before = texts()
+    rename_cluster(editor, fire, "Fire")
+    move_cluster(editor, fair, stored(vote).topic_id)
+    create_topic(editor, "Fires", [fire])
+    cluster()
+    assert texts() == before
+    assert TopicCentroid.objects.filter(topic__in=[stored(fire).topic_id, stored(vote).topic_id]).count() == 2
+
+
+def test_the_address_of_an_undone_topic_leads_to_where_its_cluster_went(editor, news):
+    fire, _, _ = news
+    created = create_topic(editor, "A bad week", [fire])
+    undo_correction(editor, created.pk)
+    assert Topic.objects.get(pk=created.topic_id).survivor == stored(fire).topic
+    assert not Topic.objects.filter(curated=True).exists()
+
+
+def test_undo_does_not_bring_back_a_headline_that_its_outlet_has_corrected(editor, db):
+    told = [story("fire", number, url=f"https://example.com/{number}") for number in range(3)]
+    cluster(*told)
+    fire = home("fire-0")
+    split = split_cluster(editor, fire, ids("fire-2"))
+    cluster(*(replace(each, title=f"{each.title} corrected") for each in told))
+    undo_correction(editor, split.pk)
+    cluster()
+    assert stored(fire).headline.endswith("corrected")
 
 
 def test_a_cause_shows_as_an_effect_from_the_other_end(editor, news):

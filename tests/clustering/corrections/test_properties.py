@@ -17,7 +17,7 @@ from clustering.models import Cluster, KeepApart, Membership, survivor_id_of
 from clustering.writer.queue import has_work
 from clustering.writer.run import cluster_briefly, cluster_waiting
 from scraper.stories.store import store_imported
-from tests.clustering.corrections.editors import arrangement, reprint
+from tests.clustering.corrections.editors import arrangement, reprint, wording
 from tests.clustering.news import check_invariants, cluster, stories, story
 
 EVENTS = ["fire", "vote", "flood"]
@@ -95,6 +95,25 @@ def test_undoing_everything_in_any_order_restores_the_start(editor, seed):
         assert undo_at_random(chance, editor)
         check_memberships()
     assert arrangement() == start
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_undo_restores_headlines_terms_and_topic_names_whenever_the_writer_runs(editor, seed):
+    # Stories that arrive one by one leave other headlines and terms than a rebuild from all of them would.
+    for number in range(3, 7):
+        cluster(*(story(event, number) for event in EVENTS))
+    chance, start = random.Random(seed), wording()
+    for _ in range(10):
+        for _ in range(chance.choice([1, 1, 3])):
+            correct_at_random(chance, editor)
+            if chance.random() < 0.7:
+                cluster_briefly()
+        while correction := active_corrections().first():
+            undo_correction(editor, correction.pk)
+        assert wording() == start
+        cluster_waiting()
+        assert wording() == start
+        check_invariants()
 
 
 @pytest.mark.parametrize("seed", range(4))
