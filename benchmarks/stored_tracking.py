@@ -23,7 +23,7 @@ def run_stored(path: Path) -> list[Run]:
     from clustering.models import Membership
     from organizer.profiles.ranking import score_clusters
     from organizer.profiles.verdicts import Verdicts
-    from scraper.stories.story_files import StoryFile
+    from scraper.stories.files.reader import StoryFile
 
     members = Membership.objects.filter(main=True).values_list("story__imported_id", "story", "cluster")
     stored = {imported_id: (story, cluster) for imported_id, story, cluster in members}

@@ -37,7 +37,7 @@ DEMO_DAY = 20_000
 
 def read_set(folder: Path, name: str) -> LabelledSet:
     from clustering.evaluation.files import read_labelled
-    from scraper.stories.story_files import StoryFile
+    from scraper.stories.files.reader import StoryFile
 
     return read_labelled(StoryFile(folder / f"{name}.jsonl.xz"))
 

@@ -10,7 +10,7 @@ from clustering.writer.queue import day_of
 from scraper.parsing.items import StoryRecord
 from scraper.parsing.urls import site_of
 from scraper.stories.arrivals import settle_date
-from scraper.stories.story_files import BadLine, StoryFile
+from scraper.stories.files.reader import BadLine, StoryFile
 
 _FAULTS_SHOWN = 20
 

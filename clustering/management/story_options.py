@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from scraper.stories.story_files import StoryFile
+from scraper.parsing.items import ReadError
+from scraper.stories.files.columns import read_choice
+from scraper.stories.files.reader import StoryFile
 
 
 def add_story_options(parser: ArgumentParser) -> None:
@@ -14,10 +16,25 @@ def add_story_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timezone", type=_zone, default=UTC, metavar="NAME", help="for dates that name none; UTC by default"
     )
+    parser.add_argument(
+        "--column",
+        type=_column,
+        action="append",
+        default=[],
+        metavar="FIELD=NAME",
+        help="the column that holds a field, as in published=when; with no NAME, the field is not read",
+    )
 
 
 def open_story_file(path: Path, options: dict[str, Any]) -> StoryFile:
-    return StoryFile(path, zone=options["timezone"], date_order=options["date_order"])
+    return StoryFile(path, zone=options["timezone"], date_order=options["date_order"], columns=dict(options["column"]))
+
+
+def _column(text: str) -> tuple[str, str]:
+    try:
+        return read_choice(text)
+    except ReadError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _zone(name: str) -> ZoneInfo:

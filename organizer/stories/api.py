@@ -33,6 +33,10 @@ class Patience(BaseModel):
     wait: Annotated[float, Field(ge=0, le=50, description="Seconds to wait for clustering, 50 at most.")] = 20
 
 
+class Posting(Patience):
+    column: list[Text] = Field([], description="The column that holds a field, as in `published=when`.")
+
+
 class Detections(BaseModel):
     stories: list[Detection] = Field(description="In the order posted.")
     url: str | None = Field(None, description="With status 202, where to ask again.")
@@ -73,12 +77,12 @@ def read_story(request: HttpRequest, story_id: int) -> StoryDetail:
     response={200: Detections, 202: Detections},
     openapi_extra={"requestBody": {"required": True, "content": {"application/json": {"schema": BATCH}}}},
 )
-def detect_events(request: SignedInRequest, response: HttpResponse, query: Query[Patience]) -> Status[Detections]:
+def detect_events(request: SignedInRequest, response: HttpResponse, query: Query[Posting]) -> Status[Detections]:
     """Add up to 1,000 stories to the shared archive, and learn each one's cluster. Sending them again adds nothing.
 
     Each has `title` or `text`, and may have `id`, `url`, `published`, `source` and `language`.
     """
-    story_ids = store_imported(read_batch(request), live=True)
+    story_ids = store_imported(read_batch(request, query.column), live=True)
     return _answer(request, response, PostedBatch(story_ids=story_ids), query.wait)
 
 

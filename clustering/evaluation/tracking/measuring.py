@@ -12,7 +12,7 @@ from clustering.engine.tracking.following import SimulatedReader, Tracker
 from clustering.evaluation.files import read_labelled
 from clustering.evaluation.tracking import okapi_baseline
 from clustering.evaluation.tracking.protocol import SMALLEST_TOPIC, LabelledStream, Run, errors_at, mean_errors
-from scraper.stories.story_files import StoryFile
+from scraper.stories.files.reader import StoryFile
 
 VERDICTS_A_TOPIC = 10
 

@@ -1,7 +1,7 @@
 import json
 
 from clustering.evaluation.files import read_labelled
-from scraper.stories.story_files import StoryFile
+from scraper.stories.files.reader import StoryFile
 
 
 def test_a_labelled_file_gives_the_engine_plain_language_codes(tmp_path):

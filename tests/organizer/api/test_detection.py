@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 import requests
@@ -90,3 +91,26 @@ def test_a_batch_past_a_limit_is_refused_and_one_within_them_is_not(editor, monk
     monkeypatch.setattr(batches, "MOST_BYTES", 1_000_000)
     assert "1 MB" in editor.ask("post", "stories", stories[:500], 413)["detail"]
     assert Story.objects.count() == 1000
+
+
+@pytest.mark.parametrize(
+    ("template", "content_type"),
+    [("[{many}{}]", "application/json"), ('{"title": "A", "more": [{many}{}]}', "application/x-ndjson")],
+    ids=range(2),
+)
+def test_a_batch_of_countless_empty_values_is_refused_in_little_memory(editor, template, content_type):
+    body = template.replace("{many}", "{}," * 3_000_000)
+    tracemalloc.start()
+    try:
+        editor.ask("post", "stories", body, 413, content_type=content_type)
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(body)
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_batch_may_use_other_names_but_no_column_of_dates_is_ignored(editor):
+    answer = {"articles": [{"headline": "Ferry returns", "when": "2025-03-04"}]}
+    assert "?column=published=when" in editor.ask("post", "stories", answer, 422)["detail"]
+
+    editor.ask("post", "stories?wait=0&column=published=when", answer, 202)
+    assert Story.objects.values_list("title", "published__year").get() == ("Ferry returns", 2025)

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scraper.parsing.items import StoryRecord
-from scraper.stories.story_files import BadLine, StoryFile
-from scraper.stories.story_rows import MAX_LINE_LENGTH
+from scraper.stories.files.lines import MAX_LINE_LENGTH
+from scraper.stories.files.reader import BadLine, StoryFile
 
 FERRY = StoryRecord(
     id="7", title="Café, ferry", text='One.\n\nTwo; "three".', published=datetime(2025, 3, 4, tzinfo=UTC), language="en"
@@ -33,7 +33,7 @@ def read(tmp_path):
 
 
 def outline(entries):
-    return [entry.line if isinstance(entry, BadLine) else entry.title for entry in entries]
+    return [int(entry.place.split()[1]) if isinstance(entry, BadLine) else entry.title for entry in entries]
 
 
 @pytest.mark.parametrize(
@@ -119,10 +119,10 @@ def test_dates_without_a_zone_take_the_given_one(read):
     [
         ("name,age\nA,1\n", "'title' or 'text' column"),
         ("title,Title\nA,B\n", "more than one 'title'"),
-        ('[\n{"title": "A"}]', "one JSON array"),
+        ('[\n{"title": "A', "cut short"),
         (b"PK\x03\x04", "workbook"),
         (gzip.compress(JSON.encode())[:-12], "cut short"),
-        (gzip.compress(b"x" * (MAX_LINE_LENGTH + 1), 1), "longer than"),
+        (gzip.compress(b'[{"text": "' + b"x" * 3 * MAX_LINE_LENGTH, 1), "longer than"),
     ],
     ids=range(6),
 )
@@ -158,3 +158,74 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, texts, delim
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_bytes(content.getvalue().encode())
     assert [record.text for record in StoryFile(path)] == [text.strip() for text in texts]
+
+
+LONG = "x" * (MAX_LINE_LENGTH + 1)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "title,text\nA,one\nB,{long}\nC,three\n",
+        'title,text\nA,one\nB,"{long}\nmore, of it"\nC,three\n',
+        'title,text\nA,one\nB,"start\n{long}"\nC,three\n',
+        '\n{"title": "A"}\n{"text": "{long}"}\n{"title": "C"}',
+    ],
+    ids=range(4),
+)
+def test_an_over_long_line_costs_only_itself(read, template):
+    entries = read(template.replace("{long}", LONG))
+
+    assert outline(entries) == ["A", 3, "C"]
+    assert "longer than" in entries[1].cause
+
+
+def test_the_first_rows_of_a_damaged_csv_file_are_kept(read):
+    *records, fault = read(gzip.compress(b"title\nA\nB\n") + b"\x1f\x8b\x08")
+    assert (outline(records), fault.place) == (["A", "B"], "")
+
+
+A, B = {"title": "A", "authors": [{"name": "Ada"}]}, {"title": "B", "text": "Two.", "items": [{"title": "Related"}]}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "values",
+    [
+        [[A, B]],
+        [A, B],
+        [[A], [B]],
+        [{"status": "ok", "articles": [A, B], "facets": [{"name": "x"}]}],
+        [{"articles": [A]}, {"articles": []}, {"articles": [B]}],
+        [[{"articles": [A]}, {"articles": [B]}]],
+        [{"title": "March export", "description": "All of it.", "items": [A, B]}],
+        [{"response": {"total": 2, "anything": [A, B]}}],
+        [{"a1": A, "b2": B}],
+        [{"title": {"0": "A", "1": "B"}, "text": {"0": None, "1": "Two."}}],
+    ],
+    ids=range(10),
+)
+def test_stories_are_found_however_json_lists_or_wraps_them(read, values, indent):
+    assert outline(read("\n".join(json.dumps(value, indent=indent) for value in values))) == ["A", "B"]
+
+
+@pytest.mark.parametrize("wrapping", ["{}", '{{"meta": {{"tags": ["x"]}}, "articles": {}, "next": null}}'])
+def test_a_list_may_be_longer_than_any_line(read, wrapping):
+    stories = [{"title": str(number), "text": "x" * 1_000_000} for number in range(35)]
+    assert outline(read(wrapping.format(json.dumps(stories)))) == [story["title"] for story in stories]
+
+
+def test_a_bad_story_in_a_list_is_named_by_its_position(read):
+    assert outline(read(b'[{"title": "A"}, 7, {"title": "Caf\xe9"}, {"title": "D", "url": NaN},]')) == ["A", 2, 3, "D"]
+
+
+@pytest.mark.parametrize("opening", ["[", '{"articles": ['])
+@pytest.mark.parametrize(("end", "cause"), [('{"title": ', "cut short at line 3"), ("{title}]", "at line 3, column 2")])
+def test_stories_before_the_break_in_a_list_are_kept(read, opening, end, cause):
+    record, fault = read(f'{opening}\n{{"title": "A"}},\n{end}')
+    assert (record.title, fault.place) == ("A", "")
+    assert cause in fault.cause
+
+
+def test_a_broken_first_line_does_not_end_a_file_of_json_lines(read):
+    assert outline(read('{"title": "A\n{"title": "B"}\n')) == [1, "B"]
