@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 
 from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster, Link
@@ -24,6 +24,7 @@ class ComparedCluster(NamedTuple):
 
     pk: int
     topic_id: int
+    headline: str
     terms: list[str]
     first_published: datetime
     last_published: datetime
@@ -35,6 +36,11 @@ def comparison_query(
     """Like `prepared`, for a query of clusters, but each row is a `ComparedCluster`."""
     rows = prepared(lambda ids: build(ids).values_list(*ComparedCluster._fields))
     return lambda ids: list(map(ComparedCluster._make, rows(ids)))
+
+
+def field_of(cluster_id: Id, field: str) -> Subquery:
+    """A field of the cluster, as a subquery, because a prepared query can be given only ids."""
+    return Subquery(Cluster.objects.filter(pk=cluster_id).values(field)[:1])
 
 
 def shared_terms(own: Sequence[str], other: Sequence[str]) -> list[str]:

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 from django.utils.timesince import timesince
 
 from clustering.database.prepared import Id, prepared
-from clustering.links.found import ComparedCluster, FoundLink, comparison_query, quote, shared_terms
+from clustering.links.common_names import CommonNames
+from clustering.links.found import ComparedCluster, FoundLink, comparison_query, field_of, quote
 from clustering.models import Cluster, Link
 
 _NEIGHBOURS = 8
 
 
-def links_in_time(cluster: Cluster) -> Iterator[FoundLink]:
+def links_in_time(cluster: Cluster, common: CommonNames) -> Iterator[FoundLink]:
     before, after = _before(cluster.pk), _after(cluster.pk)
     if not before and not after:
         return
@@ -23,19 +24,19 @@ def links_in_time(cluster: Cluster) -> Iterator[FoundLink]:
 
     alongside = [other for other in (*before, *after) if _same_day(cluster, other)]
     for kind, others in ((Link.Kind.EARLIER, before), (Link.Kind.LATER, after)):
-        yield from _closest(cluster, kind, [other for other in others if other not in alongside])
-    yield from _closest(cluster, Link.Kind.SAME_DAY, alongside)
+        yield from _closest(cluster, common, kind, [other for other in others if other not in alongside])
+    yield from _closest(cluster, common, Link.Kind.SAME_DAY, alongside)
 
 
 @comparison_query
 def _before(cluster_id: Id) -> QuerySet[Cluster]:
-    earlier = _others_in_topic(cluster_id).filter(first_published__lte=_own(cluster_id, "first_published"))
+    earlier = _others_in_topic(cluster_id).filter(first_published__lte=field_of(cluster_id, "first_published"))
     return earlier.order_by("-first_published")[:_NEIGHBOURS]
 
 
 @comparison_query
 def _after(cluster_id: Id) -> QuerySet[Cluster]:
-    later = _others_in_topic(cluster_id).filter(first_published__gt=_own(cluster_id, "first_published"))
+    later = _others_in_topic(cluster_id).filter(first_published__gt=field_of(cluster_id, "first_published"))
     return later.order_by("first_published")[:_NEIGHBOURS]
 
 
@@ -46,12 +47,7 @@ def _overflow(cluster_id: Id, continued_id: Id) -> QuerySet[Any]:
 
 
 def _others_in_topic(cluster_id: Id) -> QuerySet[Cluster]:
-    return Cluster.objects.live().filter(topic=_own(cluster_id, "topic")).exclude(pk=cluster_id)
-
-
-def _own(cluster_id: Id, field: str) -> Subquery:
-    """A field of the cluster, as a subquery, because a prepared query can be given only ids."""
-    return Subquery(Cluster.objects.filter(pk=cluster_id).values(field)[:1])
+    return Cluster.objects.live().filter(topic=field_of(cluster_id, "topic")).exclude(pk=cluster_id)
 
 
 def _same_day(cluster: Cluster, other: ComparedCluster) -> bool:
@@ -60,9 +56,11 @@ def _same_day(cluster: Cluster, other: ComparedCluster) -> bool:
     return overlap and cluster.first_published.date() == other.first_published.date()
 
 
-def _closest(cluster: Cluster, kind: Link.Kind, nearest_first: list[ComparedCluster]) -> Iterator[FoundLink]:
+def _closest(
+    cluster: Cluster, common: CommonNames, kind: Link.Kind, nearest_first: list[ComparedCluster]
+) -> Iterator[FoundLink]:
     """A link to the cluster that shares the most terms, or to one nearer in time that shares only one fewer."""
-    options = [(shared_terms(cluster.terms, other.terms), other) for other in nearest_first]
+    options = [(common.shared_with(other.terms), other) for other in nearest_first]
     most = max((len(shared) for shared, _ in options), default=0)
     for shared, other in options:
         if len(shared) >= max(most - 1, 1):

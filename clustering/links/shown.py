@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from clustering.database.prepared import Id, prepared
 from clustering.links.across_topics import links_across_topics
+from clustering.links.common_names import CommonNames
 from clustering.links.found import FoundLink
 from clustering.links.in_time import links_in_time
 from clustering.lookups import clusters_by_id
@@ -49,7 +50,8 @@ def _automatic_links(cluster: Cluster) -> list[FoundLink]:
     key = f"links:{cluster.pk}:{cluster.story_count}:{cluster.rank}:{topic.pk}:{topic.cluster_count}"
     found: list[FoundLink] | None = cache.get(key)
     if found is None:
-        found = [*links_in_time(cluster), *links_across_topics(cluster)]
+        common = CommonNames(cluster)
+        found = [*links_in_time(cluster, common), *links_across_topics(cluster, common)]
         cache.set(key, found, _CACHE_SECONDS)
     return found
 

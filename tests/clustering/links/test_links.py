@@ -1,4 +1,5 @@
 import pytest
+from django.core.cache import cache
 
 from clustering.links import links_of
 from clustering.links.names import find_names
@@ -94,3 +95,62 @@ def test_a_cluster_that_has_since_merged_is_not_linked(thread):
     assert shown(stop)["Later"] == deal
     merge(deal, vote)
     assert deal not in shown(stop).values()
+
+
+def test_a_name_that_is_all_over_the_news_links_nothing():
+    own = told("Ada Quill opens a bridge", "Quill bridge opens Ada")
+    told("Ada Quill sacks a minister", "Quill sacks minister Ada")
+    assert list(shown(own)) == ["Same people or organisation: Ada Quill"]
+
+    for subject in ("tariffs", "golf", "pardons", "wine"):
+        told(f"What Ada Quill thinks of {subject}", f"{subject} thinks opinion")
+    cache.clear()
+
+    assert shown(own) == {}
+
+
+def test_a_name_that_fills_only_its_own_storyline_still_links():
+    own = told("Ada Quill is nominated", "Quill nominated court")
+    for step in ("hearing", "vote", "protest", "delay", "inquiry", "oath"):
+        told(f"The {step} for Ada Quill", f"Quill {step}", 5, own.topic)
+    prize = told("A prize for Ada Quill", "prize Quill medal")
+    assert shown(own)["Same people or organisation: Ada Quill"] == prize
+
+
+def test_a_common_name_is_no_evidence_of_a_subject_or_within_a_topic():
+    own = told("Quill closes a reservoir", "Quill reservoir closes")
+    told("Quill visits a school", "Quill visits school", 50, own.topic)
+    told("Reservoir bar closes, says Quill", "reservoir closes Quill bar")
+    assert set(shown(own)) == {"Earlier", "Similar subject"}
+
+    for subject in ("tariffs", "golf", "pardons", "wine"):
+        told(f"Quill on {subject}", f"{subject} Quill")
+    cache.clear()
+
+    assert shown(own) == {}
+
+
+def test_a_phrase_that_stories_also_write_in_lower_case_is_no_name():
+    own = told("Mayor rails at the Fake News again", "Fake News mayor")
+    other = told("A ban on Fake News is proposed", "Fake News ban")
+    report(other, "A ban is proposed", text="The bill defines fake news, and fines those who spread fake news.")
+    assert shown(own) == {}
+
+
+def test_shared_names_alone_make_no_similar_subject():
+    own = told("Harnik, Andrews and Quill arrive", "Harnik Andrews Quill arrive")
+    told("Quill, Harnik and Andrews disagree", "Quill Harnik Andrews disagree")
+    assert shown(own) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("They met President Quill today.", []),
+        ("They met Mr Quill and Judge Quill today.", []),
+        ("They met President Ada Quill today.", ["Ada Quill"]),
+        ("They met the Senate Judiciary Committee today.", ["Senate Judiciary Committee"]),
+    ],
+)
+def test_a_name_must_be_whole_enough_to_mean_one_person_or_body(text, people):
+    assert find_names("", text, ["Quill", "Committee"], "en").people == people
