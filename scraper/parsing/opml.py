@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from scraper.parsing.encodings import decode_document
 from scraper.parsing.html import Element
 from scraper.parsing.items import ReadError
 from scraper.parsing.languages import language_code
 from scraper.parsing.plain_text import tidy
-from scraper.parsing.xml import decode_xml, local_name, parse_xml
+from scraper.parsing.xml import local_name, parse_xml, quote_attributes
 
 MAX_BYTES = 20_000_000
 MAX_SUBSCRIPTIONS = 50_000
@@ -37,7 +38,7 @@ def read_opml(body: bytes) -> list[Subscription]:
     if len(body) > MAX_BYTES:
         raise ReadError(f"The OPML file is larger than {MAX_BYTES // 1_000_000} MB.")
     subscriptions: dict[str, Subscription] = {}
-    for outline in _parse(decode_xml(body)).iter(etree.Element):
+    for outline in _parse(decode_document(body)).iter(etree.Element):
         if local_name(outline) == "outline" and (subscription := _subscription(outline)):
             subscriptions.setdefault(subscription.url, subscription)
         if len(subscriptions) > MAX_SUBSCRIPTIONS:
@@ -67,7 +68,7 @@ def _parse(text: str) -> Element:
     try:
         return parse_xml(text)
     except ReadError:
-        return parse_xml(FREE_TEXT_ATTRIBUTE.sub(_escape_value, text))
+        return parse_xml(quote_attributes(FREE_TEXT_ATTRIBUTE.sub(_escape_value, text)))
 
 
 def _escape_value(attribute: re.Match[str]) -> str:

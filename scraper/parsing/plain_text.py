@@ -24,6 +24,8 @@ EMPHASIS_BEFORE_WORD = re.compile(r"<(b|i|u|em|strong|span)>\w", re.IGNORECASE)
 
 BARE_TAG = re.compile(r"<([A-Za-z][^\s<>/=]*+)[^<>=/]*+>")
 UNFINISHED_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*(?:<|$)|/[^A-Za-z])")
+# In "x<y and y=3" a plain word follows the name, where a real tag has an attribute's value or a quotation mark.
+COMPARISON = re.compile(r"""<(?!img\b)([A-Za-z][^\s<>/="]*+)(?=\s++[^\s<>="]++\s[^<>"]*+(?!"))""")
 CLOSING_TAG = re.compile(r"</([A-Za-z][^\s<>]*)")
 BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
@@ -88,4 +90,4 @@ def _escape_typed_tags(markup: str) -> str:
     def escape_unless_real(tag: re.Match[str]) -> str:
         return tag[0] if tag[1].lower() in real_tags else "&lt;" + tag[0][1:]
 
-    return UNFINISHED_TAG.sub("&lt;", BARE_TAG.sub(escape_unless_real, markup))
+    return UNFINISHED_TAG.sub("&lt;", COMPARISON.sub(escape_unless_real, BARE_TAG.sub(escape_unless_real, markup)))

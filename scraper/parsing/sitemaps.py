@@ -10,10 +10,11 @@ from lxml import etree
 from scraper.parsing.article_urls import cannot_be_article, looks_like_article
 from scraper.parsing.dates import parse_date
 from scraper.parsing.discovery import is_news_sitemap_url
+from scraper.parsing.encodings import decode_document
 from scraper.parsing.html import Element, absolute_url
 from scraper.parsing.items import Item, ReadError
 from scraper.parsing.plain_text import plain_title
-from scraper.parsing.xml import COMMENT, decode_xml, local_name, parse_xml, unpack
+from scraper.parsing.xml import COMMENT, local_name, parse_xml, unpack
 
 # The sitemap protocol allows 50 MiB and 50,000 entries, and some sites overstep the second.
 MAX_SITEMAP_BYTES = 50 * 2**20
@@ -38,7 +39,7 @@ class Sitemap:
 
 def is_sitemap(body: bytes) -> bool:
     try:
-        opening = decode_xml(unpack(body, 8192))
+        opening = decode_document(unpack(body, 8192))
     except ReadError:
         return False
     root_tag = ROOT_TAG.search(re.sub(COMMENT, "", opening, flags=re.DOTALL))
@@ -55,7 +56,7 @@ def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
     # This is checked before parsing, because a tree takes far more memory than its text.
     if body.count(b"<") > MAX_TAGS:
         raise ReadError(f"The sitemap has more than {MAX_TAGS:,} tags.")
-    root = parse_xml(decode_xml(body))
+    root = parse_xml(decode_document(body))
     if len(root) > MAX_ENTRIES:
         raise ReadError(f"The sitemap has more than {MAX_ENTRIES:,} entries.")
     entries = [(_item(fields, url, zone), fields) for fields in map(_fields, root)]

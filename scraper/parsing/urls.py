@@ -39,6 +39,9 @@ REDIRECTING_PATH = re.compile(
 )
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 ASCII_HOST = re.compile(r"[a-z0-9_.-]+")
+MEDIA_FILE = re.compile(
+    r"\.(mp[34]|m4[abv]|aac|og[agv]|opus|flac|wav|mov|webm|mkv|jpe?g|png|gifv?|webp)$", re.IGNORECASE
+)
 SITE_PREFIX = re.compile(r"^(www\d*|m|amp|mobile|feeds?|rss)\.(?=.+\.)")
 
 
@@ -94,6 +97,10 @@ def page_of(url: str) -> str:
 def is_home_page(url: str) -> bool:
     parts = urlsplit(url)
     return not parts.path.strip("/") and not parts.query and not parts.fragment.startswith(ROUTE_PREFIXES)
+
+
+def is_media_file(url: str) -> bool:
+    return bool(MEDIA_FILE.search(urlsplit(url).path))
 
 
 @lru_cache(maxsize=2048)

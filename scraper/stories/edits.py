@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from scraper.models import ArticleJob, Sighting, Source, Story
+from scraper.parsing.encodings import is_garbled
 from scraper.parsing.items import Item
 from scraper.parsing.urls import host_of, site_of
 from scraper.stories.arrivals import queue_for_clustering
@@ -52,9 +53,13 @@ def _may_edit(source: Source, story: Story) -> bool:
 
 def _rewrite(story: Story, item: Item) -> None:
     before = story.title, story.text
-    story.title = item.title or story.title
+    story.title = _newer(item.title, story.title)
     if not story.has_full_text:
-        story.text = item.summary or story.text
+        story.text = _newer(item.summary, story.text)
     story.save(update_fields=["source", "outlet", "url", "title", "text"])
     if (story.title, story.text) != before:
         queue_for_clustering([(story.pk, story.published)])
+
+
+def _newer(listed: str, stored: str) -> str:
+    return stored if not listed or (stored and is_garbled(listed, stored)) else listed

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from scraper.parsing.items import Item
-from scraper.parsing.urls import clean_link, is_home_page, page_of
+from scraper.parsing.urls import clean_link, is_home_page, is_media_file, page_of
 
 MAX_COMPARED_CHARACTERS = 300
 # An item is compared with at most this many others that share its link or GUID, which keeps matching linear.
@@ -134,7 +134,8 @@ class Matcher:
     def has_own_page(self, index: int) -> bool:
         """Whether the page behind an item's link is about that item alone."""
         url = self._items[index].url
-        return bool(url) and not is_home_page(url) and self.listed[index].key not in self._shared_keys
+        is_page = bool(url) and not is_home_page(url) and not is_media_file(url)
+        return is_page and self.listed[index].key not in self._shared_keys
 
     def pair(self) -> dict[int, int]:
         """Maps the position of each recognised item to the position of its known signature."""

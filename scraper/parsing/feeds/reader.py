@@ -1,41 +1,31 @@
 """Reads RSS 0.9x, 1.0 and 2.0, Atom and JSON Feed. No network and no database."""
 
-import codecs
-import contextlib
-import html
 import re
 from dataclasses import asdict
 from datetime import UTC, tzinfo
 
-from lxml import etree
-
 from scraper.parsing.dates import DateOrder, evident_order, parse_date
+from scraper.parsing.encodings import decode_document
+from scraper.parsing.feeds.fields import Fields
 from scraper.parsing.feeds.json_feed import read_json_feed
+from scraper.parsing.feeds.link_posts import unwrap_link_post
 from scraper.parsing.feeds.xml_repair import parse_feed_xml
 from scraper.parsing.html import Element
 from scraper.parsing.items import Item, ReadError
 from scraper.parsing.listings import CreditedItem, Listing, check_count
-from scraper.parsing.plain_text import plain_text, plain_title, tidy
+from scraper.parsing.plain_text import plain_text, plain_title
 from scraper.parsing.urls import clean_link
 from scraper.parsing.xml import unpack
 
 MAX_BYTES = 20_000_000
-ATOM_TITLE = "{http://www.w3.org/2005/Atom}title"
 XML = "{http://www.w3.org/XML/1998/namespace}"
 RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
-PREFIXES = {
-    "http://www.w3.org/2005/Atom": "atom",
-    "http://purl.org/dc/elements/1.1/": "dc",
-    "http://purl.org/dc/terms/": "dc",
-    "http://purl.org/rss/1.0/modules/content/": "content",
-}
 DATE_FIELDS = (
     *("pubdate", "published", "issued", "atom:published", "dc:date", "dc:issued", "dc:created", "created", "date"),
     *("updated", "modified", "atom:updated", "dc:modified"),
 )
 TEXT_FIELDS = ("content:encoded", "content", "atom:content", "description", "summary", "atom:summary", "dc:description")
-SPARE_TEXT_FIELDS = ("itunes:summary", "media:description", "media:group")
-WINDOWS_PUNCTUATION = re.compile("[\x80-\x9f]+")
+SPARE_TEXT_FIELDS = ("itunes:summary", "media:description")
 MAIL_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 
 
@@ -49,10 +39,10 @@ def read_feed(
     body = unpack(body, MAX_BYTES + 1)
     if len(body) > MAX_BYTES:
         raise ReadError(f"The feed or page is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    start = body.removeprefix(codecs.BOM_UTF8).lstrip()
-    if start.startswith(b"{"):
-        return read_json_feed(start, url, zone)
-    root = parse_feed_xml(body, content_type)
+    text = decode_document(body, content_type).lstrip()
+    if text.startswith("{"):
+        return read_json_feed(text, url, zone)
+    root = parse_feed_xml(text)
     if root is None:
         return None
     channel = Fields(next(root.iter("{*}channel"), root))
@@ -67,64 +57,20 @@ def read_feed(
     return Listing(kind="feed", title=title, home_url=home_url, language=language, items=items)
 
 
-class Fields:
-    """An element's children by lower-case name, with a prefix only if they come from another vocabulary."""
-
-    def __init__(self, element: Element) -> None:
-        self.element = element
-        self.children: dict[str, list[Element]] = {}
-        own_namespace = element.tag.rpartition("}")[0]
-        for child in element.iterchildren("*"):
-            namespace, _, name = child.tag.rpartition("}")
-            if namespace and namespace != own_namespace:
-                name = f"{PREFIXES.get(namespace[1:], child.prefix)}:{name}"
-            self.children.setdefault(name.lower(), []).append(child)
-
-    def all(self, *names: str) -> list[Element]:
-        return [child for name in names for child in self.children.get(name, ())]
-
-    def text(self, *names: str) -> str:
-        return next(filter(None, (tidy(child.text or "") for child in self.all(*names))), "")
-
-    def markup(self, *names: str) -> str:
-        return next(filter(str.strip, map(_inner_markup, self.all(*names))), "")
-
-
-def _inner_markup(element: Element) -> str:
-    if not len(element):
-        text = _fix_mojibake(element.text or "")
-        # In Atom, type="text" means that the title's angle brackets are text and not markup.
-        return text.replace("<", "&lt;") if element.get("type") == "text" and element.tag == ATOM_TITLE else text
-    for node in element.iterdescendants("*"):
-        node.tag = node.tag.rpartition("}")[2].rpartition(":")[2]
-    inner = (etree.tostring(child, encoding="unicode", method="html") for child in element)
-    return html.escape(element.text or "", quote=False) + "".join(inner)
-
-
-def _fix_mojibake(text: str) -> str:
-    """Repairs text that was encoded as UTF-8 twice, and Windows punctuation that was read as Latin-1.
-
-    The first repair is safe to try, because real Latin-1 text is almost never valid UTF-8.
-    """
-    with contextlib.suppress(UnicodeError):
-        return text.encode("latin-1").decode()
-    return WINDOWS_PUNCTUATION.sub(lambda run: run[0].encode("latin-1").decode("cp1252", "ignore"), text)
-
-
 def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str, order: DateOrder | None) -> Item:
     language = entry.text("dc:language") or entry.element.get(f"{XML}lang") or feed_language
     dates = (parse_date(child.text, zone, language, order) for child in entry.all(*DATE_FIELDS))
-    longest = max(map(_inner_markup, entry.all(*TEXT_FIELDS) or entry.all(*SPARE_TEXT_FIELDS)), key=len, default="")
+    markup = entry.longest_markup(*TEXT_FIELDS) or entry.longest_markup(*SPARE_TEXT_FIELDS)
     item = Item(
-        url=_read_link(entry, url),
+        url=_read_link(entry, url) or _read_enclosure(entry, url),
         title=plain_title(entry.markup("title", "dc:title", "atom:title", "media:title")),
-        summary=plain_text(longest) or plain_text(entry.markup("description", "summary")),
+        summary=plain_text(markup) or plain_text(entry.markup("description", "summary")),
         guid=entry.text("guid", "id", "atom:id") or entry.element.get(RDF_ABOUT, ""),
         author=_read_author(entry),
         language=language,
         published=next(filter(None, dates), None),
     )
-    return _credit(item, entry)
+    return _credit(unwrap_link_post(item, markup, url), entry)
 
 
 def _read_link(entry: Fields, url: str) -> str:
@@ -144,6 +90,16 @@ def _read_link(entry: Fields, url: str) -> str:
         if address := clean_link(guid.text or "", base):
             return address
     return clean_link(entry.element.get(RDF_ABOUT, ""))
+
+
+def _read_enclosure(entry: Fields, url: str) -> str:
+    """The file that an item without a page is about. A picture only illustrates it, and is often every item's."""
+    links = [link for link in entry.all("link", "atom:link") if link.get("rel") == "enclosure"]
+    for file in [*entry.all("enclosure"), *links, *entry.all("media:player", "media:content")]:
+        is_picture = "image" in (file.get("type", "").partition("/")[0], file.get("medium"))
+        if not is_picture and (address := clean_link(file.get("url") or file.get("href", ""), _base_of(file, url))):
+            return address
+    return ""
 
 
 def _base_of(element: Element, url: str) -> str:

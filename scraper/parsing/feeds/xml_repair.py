@@ -1,29 +1,36 @@
 """Turns the XML of a feed into a tree, repairing the faults that real feeds have."""
 
 import re
+from itertools import pairwise
 
-from w3lib.encoding import html_to_unicode
-
-from scraper.parsing.html import Element, decode_page
+from scraper.parsing.html import Element
 from scraper.parsing.items import ReadError
-from scraper.parsing.xml import CDATA, COMMENT, BrokenXmlError, build_tree, escape_loose_characters
+from scraper.parsing.listings import check_count
+from scraper.parsing.xml import CDATA, COMMENT, BrokenXmlError, build_tree, escape_loose_characters, quote_attributes
 
 ROOT_TAG = re.compile(rf"{COMMENT}|<(?:\w+:)?(rss|feed|rdf|html|urlset|sitemapindex)[\s>]", re.I | re.S)
 ROOT_END = re.compile(r"</(?:\w+:)?(?:rss|channel|feed|rdf)\s*>", re.I)
 ITEM_TAG = re.compile(
     r"(?P<opening><(?:item|entry)[\s>])|(?P<closing></(?:item|entry)>)|(?P<link></link>|<link[^<>]*/>)|</[\w:]+>"
 )
+START_TAG = re.compile(r"<[^<>]{1,10000}>")
+ITEM_START = re.compile(rf"{CDATA}|{COMMENT}|(<(?:item|entry)[\s>])", re.S)
+# A CDATA section that its field outlives, as when a site cuts a summary after wrapping it.
+UNCLOSED_CDATA = re.compile(
+    r"(<([\w:]++)[^<>]*+>\s*+<!\[CDATA\[(?:(?!\]\]>|<!\[CDATA\[|</\2>).)*+)(?=</\2>(?:(?!\]\]>|<!\[CDATA\[).)*+(?!\]))",
+    re.S,
+)
 TEXT_FIELD = re.compile(
-    rf"{CDATA}|(<(title|description|summary|content|content:encoded)(?:\s[^<>]*)?(?<!/)>)"
+    rf"{CDATA}|(<(content|(?:\w+:)?(?:title|subtitle|description|summary|encoded))(?:\s[^<>]*)?(?<!/)>)"
     rf"((?:{CDATA}|[^<]++|<(?!/?(?:\2|item|entry)[\s>]))*+)",
     re.S,
 )
+UNCLOSED_EMPTY_TAG = re.compile(r"(<(br|hr|img|enclosure|\w+:thumbnail)(?:\s[^<>]*+)?)(?<!/)>(?!\s*+</\2>)", re.I)
 RAW_BRACKET = re.compile(rf"{CDATA}|<", re.S)
 
 
-def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
+def parse_feed_xml(text: str) -> Element | None:
     """The root of an RSS or Atom document, or None if this is something else."""
-    text = _decode(body.lstrip(), content_type)
     root_tag = next((match for match in ROOT_TAG.finditer(text) if match[1]), None)
     if not root_tag or root_tag[1].lower() not in ("rss", "feed", "rdf"):
         return None
@@ -32,34 +39,29 @@ def parse_feed_xml(body: bytes, content_type: str) -> Element | None:
     try:
         return build_tree(text)
     except BrokenXmlError:
-        return build_tree(_repair(text), despite_damage=True)
-
-
-def _decode(body: bytes, content_type: str) -> str:
-    """Decodes as for a page, except that the bytes decide whether a feed is UTF-8: labels are often wrong about it."""
-    if _is_mostly_utf8(body):
-        return decode_page(body, "charset=utf-8")
-    # With an empty label the XML declaration applies. Some servers call every file ASCII, which says nothing.
-    for label in ("" if "ascii" in content_type.lower() else content_type, ""):
-        encoding, text = html_to_unicode(label, body)
-        if encoding != "utf-8":
-            return text
-    return decode_page(body, "charset=windows-1252")
-
-
-def _is_mostly_utf8(body: bytes) -> bool:
-    """A few bad bytes are allowed, because some sites cut their summaries in the middle of a character."""
-    text = body.decode(errors="ignore")
-    bad_bytes = len(body) - len(text.encode())
-    non_ascii_characters = len(text) - len(text.encode("ascii", "ignore"))
-    return non_ascii_characters > bad_bytes
+        return _build_by_item(_repair(text))
 
 
 def _repair(text: str) -> str:
     if not ROOT_END.search(text):
         text = _complete_part(text)
-    # HTML in a text field is often unbalanced, and would swallow the fields and items that follow.
-    return TEXT_FIELD.sub(_escape_field, escape_loose_characters(text))
+    text = escape_loose_characters(UNCLOSED_CDATA.sub(r"\1]]>", text))
+    # HTML in a text field is often unbalanced, and would swallow the fields that follow.
+    return UNCLOSED_EMPTY_TAG.sub(r"\1/>", quote_attributes(TEXT_FIELD.sub(_escape_field, text)))
+
+
+def _build_by_item(text: str) -> Element:
+    """Parses each item apart from the others, so that damage which could not be repaired costs no other item."""
+    starts = [match.start() for match in ITEM_START.finditer(text) if match[1]]
+    check_count(starts, "feed")
+    head, *items = (text[start:end] for start, end in pairwise([0, *starts, len(text)]))
+    root = build_tree(head, despite_damage=True)
+    channel = next(root.iter("{*}channel"), root)
+    # The root's start tag declares the namespaces.
+    opening = start_tag[0] if (start_tag := START_TAG.match(head)) else "<rss>"
+    for item in items:
+        channel.extend(build_tree(opening + item, despite_damage=True))
+    return root
 
 
 def _complete_part(text: str) -> str:

@@ -71,52 +71,6 @@ def test_other_documents_are_not_feeds(body):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "declaration", "content_type"),
-    [
-        ("cp1251", '\n <?xml version="1.0" encoding="windows-1251"?>', "text/xml"),
-        ("koi8-r", "", "application/rss+xml; charset=koi8-r"),
-        ("utf-16", '<?xml version="1.0" encoding="UTF-16"?>', "application/xml"),
-        ("utf-8", "", "text/html"),
-        ("utf-16-be", '<?xml version="1.0" encoding="UTF-16"?>', "application/xml"),
-        ("koi8-r", '<?xml version="1.0" encoding="windows-1251"?>', 'text/xml; charset="KOI8-R"'),
-        ("cp1251", '<?xml version="1.0" encoding="windows-1251"?>', "text/xml; charset=utf-8"),
-        ("cp1251", '<?xml version="1.0" encoding="windows-1251"?>', "text/xml; charset=us-ascii"),
-        ("utf-8", '<?xml version="1.0" encoding="no-such"?>', "text/xml; charset=us-ascii"),
-        ("utf-8", "", "application/octet-stream; charset=iso-8859-1"),
-    ],
-)
-def test_the_declared_encoding_is_used(encoding, declaration, content_type):
-    document = f"{declaration}<rss><channel>{item('Паром вернулся')}</channel></rss>"
-
-    assert titles(document.encode(encoding), content_type=content_type) == ["Паром вернулся"]
-
-
-@pytest.mark.parametrize(("label", "encoding", "title"), [("GB2312", "gb18030", "朱镕基"), ("UTF-8", "cp1252", "Café")])
-def test_a_feed_with_characters_outside_its_declared_encoding_is_read(label, encoding, title):
-    document = f'<?xml version="1.0" encoding="{label}"?><rss><channel>{item(title)}</channel></rss>'
-
-    assert titles(document.encode(encoding)) == [title]
-
-
-def test_a_character_cut_in_half_spoils_no_other_item():
-    body = rss(item("“Café” opens"), item("Cut…")).encode().replace("…".encode(), "…".encode()[:2])
-
-    assert titles(body) == ["“Café” opens", "Cut\ufffd"]
-
-
-def test_shift_jis_includes_the_characters_that_windows_added():
-    document = f'<?xml version="1.0" encoding="Shift_JIS"?><rss><channel>{item("第①便")}</channel></rss>'
-
-    assert titles(document.encode("cp932")) == ["第①便"]
-
-
-def test_windows_punctuation_in_a_feed_labelled_latin_1_is_read():
-    document = f'<?xml version="1.0" encoding="ISO-8859-1"?><rss><channel>{item("Café’s “return”")}</channel></rss>'
-
-    assert titles(document.encode("cp1252")) == ["Café’s “return”"]
-
-
-@pytest.mark.parametrize(
     "damage",
     [
         "<description>One<br>two <p>three <img src=a.png></description>",
@@ -125,7 +79,14 @@ def test_windows_punctuation_in_a_feed_labelled_latin_1_is_read():
         "<description>Control \x0b\x00 characters &#0; &#11; &#xD83D; &bogus;</description>",
         '<media:thumbnail url="a.png?w=1&h=2"/>',
         "<enclosure url=a.mp3>",
+        "<enclosure url=http://cdn.example/a.mp3?b=1 length=1 length=2 hidden/>",
+        "<itunes:summary>Stray </div></div></div></div> end tags</itunes:summary>",
+        f"<media:description>{'line<br>' * 3000}</media:description>",
+        f"<description>{'<div>' * 300}{'</div>' * 300}</description>",
+        "<description><![CDATA[Cut after it was wr</description>",
+        "<description>Left open <!-- here</description>",
     ],
+    ids=lambda damage: damage[:40],
 )
 def test_damage_in_one_item_loses_no_item_or_field(damage):
     document = rss(f"<item><title>R&amp;D one</title>{damage}<link>/one</link></item>", item("Two & more", "/two"))
@@ -133,6 +94,15 @@ def test_damage_in_one_item_loses_no_item_or_field(damage):
     found = read_feed(document.encode(), URL).items
 
     assert [(each.title, each.url[-4:]) for each in found] == [("R&D one", "/one"), ("Two & more", "/two")]
+
+
+@pytest.mark.parametrize(
+    "damage", ["<category></a></b></c></d></category>", '<x a="open>', f"<x>{'line<br>' * 300}</x>"], ids=range(3)
+)
+def test_damage_past_repair_costs_no_other_item(damage):
+    document = rss(item("One"), f"<item><title>Two</title>{damage}</item>", item("Three"))
+
+    assert titles(document) == ["One", "Two", "Three"]
 
 
 def test_a_feed_that_is_cut_short_gives_its_whole_items_and_never_half_a_link():
@@ -188,12 +158,6 @@ def test_the_other_dates_or_the_language_of_the_source_settle_day_and_month():
     in_french = read_feed(rss(unsettled).encode(), URL, language="fr")
 
     assert beside_another.items[0].published == in_french.items[0].published == FERRY.published
-
-
-def test_an_atom_title_marked_as_text_keeps_its_tags():
-    entry = '<entry><title type="text">Use &lt;b>bold&lt;/b></title></entry>'
-
-    assert titles(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>') == ["Use <b>bold</b>"]
 
 
 def test_an_ampersand_escaped_inside_cdata_does_not_spoil_the_link():

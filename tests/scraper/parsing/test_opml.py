@@ -28,8 +28,13 @@ EXPECTED = [
         OPML.replace("&amp;", "&").replace("é", "&eacute;").encode(),
         OPML.replace("xmlUrl", "xmlurl").replace("http://", " feed://").encode(),
         OPML.replace('"Café"', '"Café" description=""Fine" <a href="/x">news</a>."').encode(),
+        OPML.replace("UTF-8", "ISO-8859-1").encode(),
+        OPML.replace('"/>', '" hideCount=0/>').encode(),
+        OPML.replace('"http://b.example/rss"', "http://b.example/rss").replace('"Café"', "Café").encode(),
+        OPML.replace('"https://a.example/feed?x=1&amp;y=2"', "https://a.example/feed?x=1&y=2").encode(),
+        OPML.replace('"Loose" ', '"Loose"isOpen text="Twice" ').encode(),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_a_list_reads_the_same_however_it_was_saved(body):
     assert read_opml(body) == EXPECTED

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from scraper.parsing.items import Item, ReadError
-from scraper.parsing.sitemaps import MAX_BYTES, is_sitemap, read_sitemap
+from scraper.parsing.sitemaps import MAX_SITEMAP_BYTES, is_sitemap, read_sitemap
 
 SITE = "https://example.com"
 URL = f"{SITE}/sitemap.xml"
@@ -60,7 +60,7 @@ def test_other_documents_are_not_sitemaps(body):
         (b"<urlset>" + b"<a>" * 300 + b"</a>" * 300 + b"</urlset>", "nested"),
         (b"<urlset><url><loc>https://example.com/cut-sh", "broken at line 1"),
         (b"<urlset>" + b"<url/>" * 100_001 + b"</urlset>", "100,000 entries"),
-        (gzip.compress(b" " * 2**20) * (MAX_BYTES // 2**20 + 1), "larger than 50 MiB"),
+        (gzip.compress(b" " * 2**20) * (MAX_SITEMAP_BYTES // 2**20 + 1), "larger than 50 MiB"),
     ],
     ids=range(5),
 )
