@@ -1,9 +1,10 @@
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
+from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from organizer.api.access import ADMINISTRATORS
@@ -83,12 +84,14 @@ def delete_source(request: HttpRequest, source_id: int, with_stories: bool = Fal
 
 @router.post("/sources/{int:source_id}/fetch", response={202: SourceDetail})
 def fetch_source(request: HttpRequest, source_id: int) -> SourceDetail:
-    """Make an active source due now."""
-    fetch_soon(Source.objects.filter(pk=get_object_or_404(Source, pk=source_id).pk))
+    """Make a source due now. If its host has asked to wait, `next_fetch_at` says until when."""
+    if not fetch_soon(Source.objects.filter(pk=get_object_or_404(Source, pk=source_id).pk)):
+        raise HttpError(409, "The source is paused. Set `active` to have it fetched.")
     return read_source(request, source_id)
 
 
-def _describe(source: Source) -> SourceDetail:
+def _describe(source: Any) -> SourceDetail:
     described = SourceDetail.model_validate(source, from_attributes=True)
     described.url = without_credentials(source.url)
+    described.next_fetch_at = source.due_at
     return described

@@ -7,7 +7,10 @@ from django.core.exceptions import ValidationError
 
 from organizer.sources.starter_sources import StarterSource, load_starter_sources
 from scraper.models import Source
-from scraper.sources.editing import add_source
+from scraper.parsing.typed_addresses import tidy_address
+from scraper.sources.addresses import find_source, known_addresses
+from scraper.sources.editing import add_again, add_source
+from scraper.sources.states import explain_waits
 
 
 class ChooseSourcesForm(forms.Form):
@@ -20,7 +23,9 @@ class ChooseSourcesForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        added = set(Source.objects.values_list("url", flat=True))
+        added = known_addresses()
+        self._chosen: list[Source] = []
+        self._notes: list[str] = []
         self.offered = [starter for starter in load_starter_sources() if starter.url not in added]
         self.fields["starters"].choices = [(starter.url, starter.name) for starter in self.offered]  # type: ignore[attr-defined]
 
@@ -35,11 +40,23 @@ class ChooseSourcesForm(forms.Form):
         """False, with the error on the form and nothing added, when the typed address is refused."""
         if self.cleaned_data["own_url"]:
             try:
-                add_source(self.cleaned_data["own_url"])
+                address = tidy_address(self.cleaned_data["own_url"])
             except ValidationError as error:
                 self.add_error("own_url", error.messages)
                 return False
+            if known := find_source(address):
+                self._notes.append(add_again(known))
+            self._chosen.append(known or add_source(address))
         for starter in self.offered:
             if starter.url in self.cleaned_data["starters"]:
-                add_source(starter.url, name=starter.name, category=starter.category, language=starter.language)
+                self._chosen.append(
+                    add_source(starter.url, name=starter.name, category=starter.category, language=starter.language)
+                )
         return True
+
+    def outcome(self) -> str:
+        """What `save` did, in words."""
+        waits = explain_waits(Source.objects.filter(pk__in=[source.pk for source in self._chosen]))
+        if len(self._chosen) == len(self._notes):
+            return " ".join([*self._notes, waits]).strip()
+        return " ".join(["Added.", waits or "The first stories should be here within a minute.", *self._notes])

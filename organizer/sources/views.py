@@ -11,6 +11,6 @@ from organizer.web.parameters import submitted
 def choose_sources(request: HttpRequest) -> HttpResponse:
     sources = ChooseSourcesForm(submitted(request))
     if sources.is_valid() and sources.has_changed() and sources.save():
-        messages.success(request, "Added. The first stories should be here within a minute.")
+        messages.success(request, sources.outcome())
         return redirect("top")
     return render(request, "sources/choose_sources.html", {"sources": sources})

@@ -1,13 +1,15 @@
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.html import format_html
 
 from scraper.admin.lists import RecordAdmin, SourceFilter, badge, from_now
 from scraper.models import FetchLog
+from scraper.parsing.urls import without_credentials
 
 
 @admin.register(FetchLog)
 class FetchLogAdmin(RecordAdmin[FetchLog]):
-    list_display = ["time", "source", "result", "outcome", "url", "duration"]
+    list_display = ["time", "source", "result", "what_happened", "duration"]
     list_display_links = None
     list_filter = [SourceFilter, "ok"]
     list_select_related = ["source"]
@@ -20,6 +22,10 @@ class FetchLogAdmin(RecordAdmin[FetchLog]):
 
     def result(self, entry: FetchLog) -> str:
         return badge("working", "Fetched") if entry.ok else badge("failing", "Failed")
+
+    @admin.display(description="Outcome and address")
+    def what_happened(self, entry: FetchLog) -> str:
+        return format_html("{}<small>{}</small>", entry.outcome, without_credentials(entry.url))
 
     def duration(self, entry: FetchLog) -> str:
         return f"{entry.seconds:.1f}\N{NO-BREAK SPACE}s"

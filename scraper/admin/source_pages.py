@@ -91,10 +91,13 @@ def removal_page(request: HttpRequest, sources: QuerySet[Source]) -> HttpRespons
             raise PermissionDenied
         removed = list(sources)
         admin.site.get_model_admin(Source).log_deletions(request, sources)
-        for source in removed:
-            remove_source(source, with_stories=with_stories)
+        count = Story.objects.filter(source__in=sources.values("pk")).count()
+        deleted = sum(remove_source(source, with_stories=with_stories) for source in removed)
         subject = str(removed[0]) if len(removed) == 1 else f"{len(removed)} sources"
-        messages.success(request, f"Removed {subject} and {'deleted' if with_stories else 'kept'} the stories.")
+        outcome = f"Stories deleted: {deleted:,}." if with_stories else f"Stories kept: {count:,}."
+        if with_stories and count > deleted:
+            outcome += f" Kept, as another source lists them: {count - deleted:,}."
+        messages.success(request, f"Removed {subject}. {outcome}")
         return redirect(SOURCE_LIST)
     return _page(
         request,

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
@@ -13,7 +13,7 @@ from scraper.models import Source
 from scraper.parsing.urls import without_credentials
 from scraper.sources import editing
 from scraper.sources.forms import RULES, SourceForm
-from scraper.sources.states import STATES, with_state
+from scraper.sources.states import STATES, explain_waits, waiting_sources, with_state
 
 FORM_SECTIONS: list[Any] = [
     (None, {"fields": ["url", "name", "category", "language", "full_text", "active"]}),
@@ -63,6 +63,13 @@ class SourceAdmin(admin.ModelAdmin[Source]):
             return preview_page(request, self, self.get_object(request, object_id) if object_id else None)
         return super().changeform_view(request, object_id, *args, **kwargs)
 
+    def response_add(self, request: HttpRequest, obj: Source, post_url_continue: str | None = None) -> HttpResponse:
+        response = super().response_add(request, obj, post_url_continue)
+        if not obj.active:
+            self.message_user(request, "It is paused, so nothing is fetched until you resume it.", messages.WARNING)
+        self._report_waits(request, Source.objects.filter(pk=obj.pk))
+        return response
+
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         source = self.get_object(request, object_id)
         if not source or not self.has_delete_permission(request, source):
@@ -71,9 +78,15 @@ class SourceAdmin(admin.ModelAdmin[Source]):
 
     @admin.action(description="Fetch now", permissions=["change"])
     def fetch_now(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        paused = sources.filter(active=False).count()
-        note = f" Paused, and so left alone: {paused}." if paused else ""
-        self.message_user(request, f"Sources being fetched: {editing.fetch_soon(sources)}.{note}")
+        if queued := editing.fetch_soon(sources) - waiting_sources(sources).count():
+            self.message_user(request, f"Sources queued for fetching: {queued}.")
+        self._report_waits(request, sources)
+        if paused := sources.filter(active=False).count():
+            self.message_user(request, f"Paused, and so left alone: {paused}.", messages.WARNING)
+
+    def _report_waits(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
+        if waits := explain_waits(sources):
+            self.message_user(request, f"Not fetched yet: {waits}", messages.WARNING)
 
     @admin.action(description="Pause", permissions=["change"])
     def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
@@ -81,7 +94,10 @@ class SourceAdmin(admin.ModelAdmin[Source]):
 
     @admin.action(description="Resume", permissions=["change"])
     def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        self.message_user(request, f"Sources resumed: {editing.resume(sources)}.")
+        # The list may be filtered by health, which resuming changes.
+        chosen = Source.objects.filter(pk__in=list(sources.values_list("pk", flat=True)))
+        self.message_user(request, f"Sources resumed: {editing.resume(chosen)}.")
+        self._report_waits(request, chosen)
 
     @admin.action(description="Remove…", permissions=["delete"])
     def delete_selected(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse:
@@ -106,11 +122,11 @@ class SourceAdmin(admin.ModelAdmin[Source]):
     def last_success(self, source: Source) -> str:
         return from_now(source.last_success_at) or "never"
 
-    @admin.display(ordering="next_fetch_at")
-    def next_fetch(self, source: Source) -> str | None:
+    @admin.display(ordering="due_at")
+    def next_fetch(self, source: Any) -> str | None:
         if not source.active:
             return "-"
-        return "due" if source.next_fetch_at <= timezone.now() else from_now(source.next_fetch_at)
+        return "due" if source.due_at <= timezone.now() else from_now(source.due_at)
 
     def newest_story(self, source: Source) -> str:
         return from_now(source.last_story_at) or "none"

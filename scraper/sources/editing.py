@@ -9,6 +9,7 @@ from scraper.parsing.languages import language_code
 from scraper.parsing.plain_text import tidy
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.parsing.urls import host_of
+from scraper.sources.addresses import find_source
 
 
 def build_source(url: str, name: str, category: str, language: str, full_text: bool) -> Source:
@@ -28,10 +29,17 @@ def add_source(url: str, *, name: str = "", category: str = "", language: str = 
     """Returns the source with this address, unchanged if it was there already. Raises ValidationError."""
     source = build_source(url, name, category, language, full_text)
     with writing():
-        if known := Source.objects.filter(url=source.url).first():
+        if known := find_source(source.url):
             return known
         source.save()
     return source
+
+
+def add_again(source: Source) -> str:
+    """Whoever adds a paused source wants its stories, so it is resumed. Returns what happened, in words."""
+    if resume(Source.objects.filter(pk=source.pk)):
+        return f"{source} was already a source, but paused. It is resumed."
+    return f"{source} is already a source."
 
 
 def reset_fetch_state(source: Source) -> None:

@@ -9,6 +9,7 @@ from scraper.models import Source
 from scraper.parsing.items import ReadError
 from scraper.parsing.languages import language_code
 from scraper.parsing.typed_addresses import tidy_address
+from scraper.sources.addresses import find_source
 from scraper.sources.editing import reset_fetch_state
 lazy from scraper.parsing.front_pages.reader import check_url_pattern
 lazy from scraper.parsing.html import check_selector
@@ -40,7 +41,12 @@ class SourceForm(forms.ModelForm[Source]):
         }
 
     def clean_url(self) -> str:
-        return tidy_address(self.cleaned_data["url"])
+        address = tidy_address(self.cleaned_data["url"])
+        known = find_source(address) if address != self.instance.url else None
+        if known and known != self.instance:
+            paused = "" if known.active else " It is paused; resume it to have it fetched."
+            raise ValidationError(f"A source with this address already exists: {known}.{paused}")
+        return address
 
     def clean_language(self) -> str:
         typed = self.cleaned_data["language"]

@@ -5,9 +5,10 @@ from scraper.models import Sighting, Source, Story
 from scraper.stories.removal import delete_stories, id_batches_until_empty
 
 
-def remove_source(source: Source, *, with_stories: bool = False) -> None:
-    """A story that another source also lists passes to that source instead of being deleted."""
+def remove_source(source: Source, *, with_stories: bool = False) -> int:
+    """Returns how many stories were deleted. One that another source also lists passes to that source instead."""
     Source.objects.filter(pk=source.pk).update(active=False)
+    deleted = 0
     for story_ids in id_batches_until_empty(source.stories.all()):
         others = Sighting.objects.filter(story__in=story_ids).exclude(source=source).exclude(source=None)
         with writing():
@@ -15,7 +16,7 @@ def remove_source(source: Source, *, with_stories: bool = False) -> None:
                 Story.objects.filter(pk=story_id).update(source=other_source_id)
             left = Story.objects.filter(pk__in=story_ids, source=source)
             if with_stories:
-                delete_stories(left)
+                deleted += delete_stories(left)
             else:
                 left.update(source=None)
     for sighting_ids in id_batches_until_empty(source.sightings.all()):
@@ -26,3 +27,4 @@ def remove_source(source: Source, *, with_stories: bool = False) -> None:
             sightings.filter(story=None).delete()
     with writing():
         source.delete()
+    return deleted

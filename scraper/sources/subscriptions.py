@@ -1,6 +1,7 @@
 """Brings sources in from OPML, and writes them out."""
 
 from dataclasses import dataclass, field
+from itertools import batched
 
 from django.core.exceptions import ValidationError
 
@@ -8,6 +9,7 @@ from scraper.database.transactions import writing
 from scraper.models import Source
 from scraper.parsing.opml import Subscription, read_opml, write_opml
 from scraper.parsing.urls import without_credentials
+from scraper.sources.addresses import known_addresses
 from scraper.sources.editing import build_source
 
 SOURCES_PER_TRANSACTION = 500
@@ -17,10 +19,12 @@ SOURCES_PER_TRANSACTION = 500
 class OpmlImport:
     added: int = 0
     known: int = 0
+    paused: int = 0
     problems: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"Sources added: {self.added}. Already there: {self.known}."
+        paused = f" Of those, paused and left so: {self.paused}." if self.paused else ""
+        return f"Sources added: {self.added}. Already there: {self.known}.{paused}"
 
 
 def import_opml(body: bytes, *, full_text: bool = True) -> OpmlImport:
@@ -32,12 +36,15 @@ def import_opml(body: bytes, *, full_text: bool = True) -> OpmlImport:
             sources.append(build_source(entry.url, entry.name, entry.category, entry.language, full_text))
         except ValidationError as error:
             result.problems.append(f"{entry.name or entry.url}: {' '.join(error.messages)}")
-    for start in range(0, len(sources), SOURCES_PER_TRANSACTION):
-        batch = {source.url: source for source in sources[start : start + SOURCES_PER_TRANSACTION]}
+    known = known_addresses()
+    paused = set(Source.objects.filter(active=False).values_list("pk", flat=True))
+    new = {source.url: source for source in sources if source.url not in known}
+    for batch in batched(new, SOURCES_PER_TRANSACTION, strict=False):
         with writing():
-            known = set(Source.objects.filter(url__in=batch).values_list("url", flat=True))
-            result.added += len(Source.objects.bulk_create(batch[url] for url in batch if url not in known))
+            added_meanwhile = set(Source.objects.filter(url__in=batch).values_list("url", flat=True))
+            result.added += len(Source.objects.bulk_create(new[url] for url in batch if url not in added_meanwhile))
     result.known = len(sources) - result.added
+    result.paused = sum(known.get(source.url) in paused for source in sources)
     return result
 
 

@@ -3,11 +3,13 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
-from scraper.models import Source, Story
+from scraper.models import Host, Source, Story
 from scraper.sources.editing import add_source
 from tests.loopback import article_page, item, rss
 from tests.scraper.texts import FERRY_REPORT
@@ -154,3 +156,59 @@ def test_query_counts_do_not_grow_with_rows(admin_client, source, site, scrape):
     scrape()
 
     assert count_queries() == before
+
+
+def said(client):
+    return " ".join(map(str, client.get(SOURCES).context["messages"]))
+
+
+def test_fetch_now_says_until_when_a_host_asked_to_wait(admin_client, source, site, scrape):
+    act(admin_client, "fetch_now", source)
+    assert said(admin_client) == "Sources queued for fetching: 1."
+    site.serve("/feed", status=429, headers={"Retry-After": "7300"})
+    scrape()
+
+    act(admin_client, "fetch_now", source)
+
+    until = f"{Host.objects.get().resting_until:%Y-%m-%d %H:%M:%S} UTC"
+    assert said(admin_client) == f"Not fetched yet: {site.host} asked to wait until {until}."
+    assert "in 2\N{NO-BREAK SPACE}hours" in admin_client.get(SOURCES).text
+
+
+def test_adding_a_paused_source_resumes_it_and_says_so(admin_client, source, capsys):
+    Source.objects.update(active=False)
+    assert "It is paused" in admin_client.post(f"{SOURCES}add/", {"url": source.url}).text
+
+    admin_client.post(reverse("choose_sources"), {"own_url": source.url})
+    assert said(admin_client) == f"{Source.objects.get(active=True)} was already a source, but paused. It is resumed."
+    admin_client.post(reverse("choose_sources"), {"own_url": source.url})
+    assert said(admin_client) == f"{Source.objects.get()} is already a source."
+
+    Source.objects.update(active=False)
+    call_command("add_source", source.url)
+    assert "It is resumed." in capsys.readouterr().out
+    assert Source.objects.get().active
+
+
+def test_a_source_is_known_by_the_feed_found_for_it_and_without_its_password(admin_client, site, scrape):
+    feed = site.serve("/feed", rss(item("Ferry returns", "/ferry")))
+    home = add_source(site.serve("/", '<link rel="alternate" type="application/rss+xml" href="/feed">'))
+    scrape()
+    add_source("https://ann:secret@news.example/feed")
+    Source.objects.filter(pk=home.pk).update(active=False)
+    export = admin_client.get(f"{SOURCES}export/").content
+
+    admin_client.post(f"{SOURCES}import/", {"file": SimpleUploadedFile("sources.opml", export)})
+
+    assert said(admin_client) == "Sources added: 0. Already there: 2. Of those, paused and left so: 1."
+    assert add_source(feed) == home
+    assert "already exists" in admin_client.post(f"{SOURCES}add/", {"url": feed}).text
+
+
+def test_the_removal_message_counts_what_was_deleted(admin_client, source, site, scrape):
+    add_source(site.serve("/local", rss(item("Choir", "/choir"))))
+    scrape()
+
+    act(admin_client, "delete_selected", source, stories="delete")
+
+    assert said(admin_client).endswith("Stories deleted: 1. Kept, as another source lists them: 1.")

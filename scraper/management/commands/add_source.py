@@ -6,7 +6,9 @@ from django.core.management.base import BaseCommand, CommandError
 
 from scraper.models import Source
 from scraper.parsing.typed_addresses import tidy_address
-from scraper.sources.editing import add_source
+from scraper.sources.addresses import find_source
+from scraper.sources.editing import add_again, add_source
+from scraper.sources.states import explain_waits
 
 
 class Command(BaseCommand):
@@ -25,13 +27,16 @@ class Command(BaseCommand):
 
     def handle(self, *, url: str, name: str, category: str, language: str, no_full_text: bool, **_: Any) -> None:
         try:
-            known = Source.objects.filter(url=tidy_address(url))
+            source = find_source(tidy_address(url))
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        if no_full_text and known.filter(full_text=True).update(full_text=False):
-            self.stdout.write(f"{known.get()} was already a source. Its articles will no longer be fetched.")
-        elif known.exists():
-            self.stdout.write(f"{known.get()} is already a source.")
+        if source:
+            self.stdout.write(add_again(source))
         else:
             source = add_source(url, name=name, category=category, language=language, full_text=not no_full_text)
             self.stdout.write(f"Added {source}")
+        stored = Source.objects.filter(pk=source.pk)
+        if no_full_text and stored.filter(full_text=True).update(full_text=False):
+            self.stdout.write("Its articles will no longer be fetched.")
+        if waits := explain_waits(stored):
+            self.stdout.write(waits)

@@ -2,7 +2,7 @@ import pytest
 
 from clustering.corrections.models import Correction
 from organizer.corrections.api import BODIES
-from scraper.models import Source, Story
+from scraper.models import Host, Source, Story
 from tests.clustering.news import cluster, groups, membership, stories
 from tests.organizer.news import event
 
@@ -71,7 +71,12 @@ def test_a_source_is_added_changed_and_removed_without_its_stories(administrator
     paused = ask("patch", route, {"active": False})
     assert (paused["state"], paused["category"], paused["full_text"]) == ("paused", "Local", True)
     assert "hush" in Source.objects.get().url
-    assert ask("post", f"{route}/fetch", status=202) == paused
+    assert "paused" in ask("post", f"{route}/fetch", status=409)["detail"]
+    assert "paused" in ask("post", "sources", {"url": made["url"]}, 422)["detail"]
+
+    ask("patch", route, {"active": True})
+    Host.objects.create(name="127.0.0.1:9", next_request_at="2100-01-01T00:00:00Z")
+    assert ask("post", f"{route}/fetch", status=202)["next_fetch_at"] == "2100-01-01T00:00:00Z"
 
     event("Harbour fire")
     Story.objects.update(source=made["id"])
