@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from clustering.models import Cluster
+from clustering.models import Membership
 from scraper.models import Story
 
 
@@ -35,17 +35,19 @@ class Preferences(models.Model):
 
 
 class ReadMark(models.Model):
-    """How far one user has read one cluster. It overrides `Preferences.read_through`."""
+    """Whether one user has read one story in its cluster. It overrides `Preferences.read_through`."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="read_marks")
-    cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="+")
-    through = models.BigIntegerField(help_text="The last membership seen; 0 when marked unread.")
+    # Without a constraint, because an undo brings a deleted membership back under its old id.
+    membership = models.ForeignKey(Membership, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
+    story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="+")
+    read = models.BooleanField(default=True, help_text="False when marked unread.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "cluster"], name="one_read_mark")]
+        constraints = [models.UniqueConstraint(fields=["user", "membership"], name="one_read_mark")]
 
     def __str__(self) -> str:
-        return f"Cluster {self.cluster_id} read through {self.through}"
+        return f"Story {self.story_id} is {'read' if self.read else 'unread'}"
 
 
 class Star(models.Model):

@@ -1,7 +1,8 @@
 """Everything that a cluster's page shows."""
 
 from collections import defaultdict
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -16,11 +17,12 @@ from clustering.models import Cluster, Membership
 from organizer.models import Star
 from organizer.models.titles import MEMBER_TITLE_OR_OPENING
 from organizer.reading.membership_columns import Seconds
+from organizer.reading.read_state import read_in_order
 from organizer.reading.reports import Report, load_reports
+from organizer.reading.visits import Visit
 from organizer.visibility.clusters import Viewer, VisibleCluster, chosen_cluster, visible_clusters
 from organizer.visibility.mutes import Mutes
 from organizer.visibility.topics import visible_topic
-from organizer.web.paths import cluster_url
 from organizer.web.timeline import Timeline, timeline_of_seconds
 
 REPORTS_IN_PANE = 5
@@ -45,8 +47,8 @@ class VisibleLink(NamedTuple):
 
 
 class ClusterDetail:
-    def __init__(self, cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> None:
-        self._stored, self._user, self._mutes, self._since = cluster, user, mutes, since
+    def __init__(self, cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, visit: Visit) -> None:
+        self._stored, self._user, self._mutes = cluster, user, mutes
         self.cluster = chosen_cluster(cluster, mutes)
         self.topic = visible_topic(cluster.topic, mutes)
         members = list(map(Member._make, _newest_first(cluster.pk)))
@@ -55,8 +57,11 @@ class ClusterDetail:
         originals = [member for member in members if member.main and not member.reprint_of]
         self._first = originals[-1] if originals and len(members) > 1 else None
         seconds = [member.second for member in members] if len(members) > 1 else []
+        self._new_ids, self.visit = _find_new(cluster, user, [member.pk for member in shown], visit)
 
-        self.url = cluster_url(cluster.pk, since)
+        self.url = self.visit.cluster_url(cluster.pk)
+        # For the Back button and the page's forms: coming back must not undo Mark unread.
+        self.revisit_url = self.visit.cluster_url(cluster.pk, mark=0)
         self.timeline: Timeline | None = timeline_of_seconds(seconds, timezone.get_current_timezone())
         self.is_one_story = len(members) == 1
         self.muted_count = len(members) - len(shown)
@@ -80,8 +85,14 @@ class ClusterDetail:
     def links(self) -> list[VisibleLink]:
         links = links_of(self._stored)
         visible = visible_clusters([link.cluster for link in links], Viewer(self._mutes))
+        # A link's reasons quote names and terms, which may be muted although the other cluster's headline is not.
+        hides = partial(self._mutes.hides_text, language=self.cluster.language)
         return [
-            VisibleLink(link.label, visible[link.cluster.pk], link.evidence)
+            VisibleLink(
+                link.kind.label if hides(link.label) else link.label,
+                visible[link.cluster.pk],
+                "" if hides(link.evidence) else link.evidence,
+            )
             for link in links
             if link.cluster.pk in visible
         ]
@@ -96,7 +107,7 @@ class ClusterDetail:
         return next((report for report in self.reports if report.is_first), None)
 
     def _is_new(self, member: Member) -> bool:
-        return self._since is not None and member.pk > self._since
+        return member.pk in self._new_ids
 
     def _has_news(self, member: Member) -> bool:
         return any(map(self._is_new, [member, *self._reprints[member.story_id]]))
@@ -111,6 +122,7 @@ class ClusterDetail:
                 # One may have been deleted since the members were read.
                 if report := loaded.get(member.pk):
                     report.is_new, report.is_first = self._is_new(member), member is self._first
+                    report.terms = self._mutes.without_muted(report.terms, report.language)
                     report.starred = member.story_id in starred
                     report.reprints = reports_of(self._reprints[member.story_id])
                     reports.append(report)
@@ -119,9 +131,18 @@ class ClusterDetail:
         return reports_of(unfolded)
 
 
-def describe_cluster(cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, since: int | None) -> ClusterDetail:
+def describe_cluster(cluster: Cluster, user: User | AnonymousUser, mutes: Mutes, visit: Visit | None) -> ClusterDetail:
     load_topic(cluster)
-    return ClusterDetail(cluster, user, mutes, since)
+    return ClusterDetail(cluster, user, mutes, visit or Visit())
+
+
+def _find_new(cluster: Cluster, user: User | AnonymousUser, shown: list[int], visit: Visit) -> tuple[set[int], Visit]:
+    """The memberships to label new, and the visit that will label the same ones after they have been marked read."""
+    if visit.since is not None:
+        return {pk for pk in shown if pk > visit.since}, visit
+    known = read_in_order(user, cluster.pk)[: visit.read] if user.is_authenticated else []
+    new = set(shown).difference(known) if known else set()
+    return new, replace(visit, read=len(known) if new else None)
 
 
 @prepared

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 
 from clustering.lookups import clusters_in_order
 from clustering.models import Cluster
-from organizer.reading.read_state import read_states
+from organizer.reading.read_state import read_clusters
 from organizer.visibility.clusters import Viewer, visible_clusters
 from organizer.web.paging import PAGE_SIZE, in_growing_steps
 
@@ -32,8 +32,7 @@ def walk(steps: Iterable[list[Cluster]], viewer: Viewer, unread_by: User | None 
     """The clusters in order, read only as far as the caller goes. `unread_by` leaves out those that user has read."""
     start = 0
     for step in steps:
-        states = read_states(unread_by, [cluster.pk for cluster in step]) if unread_by else {}
-        read = {cluster_id for cluster_id, state in states.items() if not state.new_stories}
+        read = read_clusters(unread_by, [cluster.pk for cluster in step], viewer.mutes) if unread_by else set()
         visible = visible_clusters([cluster for cluster in step if cluster.pk not in read], viewer)
         for position, cluster in enumerate(step, start):
             if cluster.pk not in read and cluster.pk not in viewer.excluded:

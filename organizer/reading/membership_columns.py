@@ -1,6 +1,6 @@
 """Quick ways to read many memberships."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -21,6 +21,8 @@ class Seconds(Func):
 
 
 class Joined(Aggregate):
+    """Numbers with commas between. One row a cluster is quicker than many, since SQLite gives up the GIL every row."""
+
     template = "STRING_AGG(CAST(%(expressions)s AS text), ',')"
     output_field = TextField()
 
@@ -28,15 +30,11 @@ class Joined(Aggregate):
         return self.as_sql(compiler, connection, template="GROUP_CONCAT(%(expressions)s)")
 
 
-def _numbers_by_cluster(column: str | Func) -> Callable[[Iterable[int]], dict[int, list[int]]]:
-    """Reads a number from each membership. They come as one row a cluster, since SQLite gives up the GIL every row."""
-
-    @prepared
-    def rows(cluster_ids: Id) -> QuerySet[Any]:
-        return Membership.objects.filter(cluster__in=cluster_ids).values_list("cluster").annotate(all=Joined(column))
-
-    return lambda cluster_ids: {cluster_id: orjson.loads(f"[{joined}]") for cluster_id, joined in rows(cluster_ids)}
+def published_seconds(cluster_ids: Iterable[int]) -> dict[int, list[int]]:
+    return {cluster_id: orjson.loads(f"[{joined}]") for cluster_id, joined in _joined_seconds(cluster_ids)}
 
 
-membership_ids = _numbers_by_cluster("pk")
-published_seconds = _numbers_by_cluster(Seconds("published"))
+@prepared
+def _joined_seconds(cluster_ids: Id) -> QuerySet[Any]:
+    members = Membership.objects.filter(cluster__in=cluster_ids)
+    return members.values_list("cluster").annotate(all=Joined(Seconds("published")))

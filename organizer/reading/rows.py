@@ -10,8 +10,8 @@ from django.utils import timezone
 from clustering.lookups import current_generation
 from clustering.models import Cluster
 from organizer.reading.membership_columns import published_seconds
+from organizer.reading.visits import Visit
 from organizer.visibility.clusters import Viewer, VisibleCluster, visible_clusters
-from organizer.web.paths import cluster_url
 from organizer.web.timeline import Timeline, timeline_of_seconds
 
 LISTS_REMEMBERED = 64
@@ -25,6 +25,8 @@ class Row:
     new_stories: int = 0
     # Stories after this watermark are shown as new when the row is opened.
     since: int | None = None
+    # Set when the cluster has gained stories since it was read.
+    read_stories: int | None = None
     headline_pieces: list[tuple[str, bool]] = field(default_factory=list)
     snippet: list[tuple[str, bool]] = field(default_factory=list)
     snippet_outlet: str = ""
@@ -36,10 +38,12 @@ class Row:
     shows_muted: bool = False
 
     @property
+    def visit(self) -> Visit:
+        return Visit(self.since, self.read_stories, self.shows_muted)
+
+    @property
     def url(self) -> str:
-        return cluster_url(self.cluster.pk, self.since) + (
-            "" if not self.shows_muted else "?muted=show" if self.since is None else "&muted=show"
-        )
+        return self.visit.cluster_url(self.cluster.pk)
 
     @property
     def quoted_outlet(self) -> str:

@@ -7,6 +7,8 @@ from django.views.decorators.http import require_POST
 from clustering.corrections.history import editors_placements
 from clustering.engine.summaries.headlines import present
 from clustering.engine.text.shortening import shorten
+from organizer.reading.read_state import mark_opened
+from organizer.reading.visits import Visit
 from organizer.visibility.clusters import chosen_clusters
 from organizer.visibility.mutes import mutes_for
 from organizer.visibility.stories import LENGTH_FOR_VISITORS
@@ -23,14 +25,25 @@ def story(request: HttpRequest, story_id: int) -> HttpResponse:
     user = request.user
     text = shown.text if user.is_authenticated else shorten(shown.text, LENGTH_FOR_VISITORS)
     memberships = list(shown.memberships.select_related("cluster__topic").order_by("-main", "pk"))
+    # A link from a cluster says how the reader was shown it.
+    origin = next((each for each in memberships if each.cluster_id == number(request.GET, "cluster")), None)
+    visit, mutes = Visit.of(request) if origin else Visit(), mutes_for(request)
+    if origin and user.is_authenticated and (mark := number(request.GET, "mark")):
+        mark_opened(user, origin.cluster_id, mark)
+    home = origin or next(iter(memberships), None)
+    for membership in memberships:
+        membership.terms = mutes.without_muted(membership.terms, shown.language)
     context = {
         "story": shown,
+        "home": home,
+        "visit": visit,
+        "revisit_url": request.path + (visit.story_query(origin.cluster_id) if origin else ""),
         "headline": shown.title or present(shown.title, shown.text, shown.outlet).headline,
         "is_cut": text != shown.text,
         "paragraphs": [line for line in text.splitlines() if line.strip()],
         "memberships": memberships,
-        "clusters": chosen_clusters([membership.cluster for membership in memberships], mutes_for(request)),
-        "topic": visible_topic(memberships[0].cluster.topic, mutes_for(request)) if memberships else None,
+        "clusters": chosen_clusters([membership.cluster for membership in memberships], mutes),
+        "topic": visible_topic(home.cluster.topic, mutes) if home else None,
         "placements": editors_placements([membership.cluster_id for membership in memberships]),
         "starred": user.is_authenticated and user.stars.filter(story=shown).exists(),
     }

@@ -12,10 +12,6 @@ def path_to(view_name: str, *arguments: int | str) -> str:
     return _reverse(get_script_prefix(), view_name, *arguments)
 
 
-def cluster_url(cluster_id: int, since: int | None) -> str:
-    return path_to("cluster", cluster_id) + ("" if since is None else f"?since={since}")
-
-
 @lru_cache(maxsize=PATHS_REMEMBERED)
 def _reverse(script_prefix: str, view_name: str, *arguments: int | str) -> str:
     """The prefix is an argument only so that it is part of the cache's key."""

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from organizer.web.paths import path_to
 
 # In the order of the cascade.
-SHEETS = ["base", "layout", "reading", "forms", "topics", "folders", "corrections", "trackers"]
+SHEETS = ["base", "layout", "reading", "forms", "topics", "folders", "corrections", "trackers", "touch"]
 
 
 @cache

@@ -4,34 +4,46 @@ const ITEMS = "main :is(.row, .report)";
 
 export const currentItem = () => document.activeElement.closest(ITEMS) ?? document.querySelector("main .chosen");
 
-function choose(item) {
-  const link = item.querySelector(".open");
+function choose(item, url = item.querySelector(".open").href) {
   document.querySelector("main .chosen")?.classList.remove("chosen");
   item.classList.add("chosen", "visited");
-  link.focus({ preventScroll: true });
+  item.querySelector(".open").focus({ preventScroll: true });
   item.scrollIntoView({ block: "nearest" });
   if (!pane?.checkVisibility()) return;
-  history.replaceState({ chosen: item.id }, "");
+  rememberPane(url);
   const content = document.getElementById("pane-content");
-  htmx.ajax("GET", link.href, { source: content, target: content });
+  htmx.ajax("GET", url, { source: content, target: content });
 }
 
-// The reader may have read some of this list elsewhere. Only the marks change: no row moves.
-function refreshReadMarks() {
-  const clusters = [...document.querySelectorAll(".row [id^=read-]")].map((button) => ["cluster", button.value]);
-  if (!clusters.length) return;
-  const url = document.getElementById("act").dataset.readButtons;
-  htmx.ajax("GET", `${url}?${new URLSearchParams(clusters)}`, { source: document.body, swap: "none" });
+// Going Back is not opening a cluster, so what the history keeps marks nothing read.
+function rememberPane(address) {
+  const url = new URL(address, location);
+  url.searchParams.set("mark", 0);
+  history.replaceState({ chosen: document.querySelector("main .chosen")?.id, url: url.href }, "");
 }
 
 window.addEventListener("pageshow", (event) => {
-  if (event.persisted) return refreshReadMarks();
-  if (performance.getEntriesByType("navigation")[0].type !== "back_forward") return;
-  refreshReadMarks();
+  if (event.persisted || performance.getEntriesByType("navigation")[0].type !== "back_forward") return;
   const chosen = document.getElementById(history.state?.chosen);
-  if (chosen) choose(chosen);
+  if (chosen) choose(chosen, history.state.url);
 });
-document.addEventListener("visibilitychange", () => document.hidden || refreshReadMarks());
+
+// A cluster's or a story's own page keeps its plain address until the reader does something on it.
+document.addEventListener("click", () => {
+  const page = document.querySelector("main [data-revisit-url]");
+  if (page) history.replaceState(null, "", page.dataset.revisitUrl);
+}, { capture: true });
+
+function followFromPane({ target }) {
+  const link = target.closest(".report a");
+  if (!link) return;
+  const { revisitUrl, readUrl } = pane.querySelector("[data-revisit-url]").dataset;
+  rememberPane(revisitUrl);
+  // A story's page marks its cluster read, but the outlet's own page cannot.
+  if (readUrl && link.origin !== location.origin) fetch(readUrl, { keepalive: true, headers: { "HX-Request": "true" } });
+}
+pane?.addEventListener("click", followFromPane);
+pane?.addEventListener("auxclick", followFromPane);
 
 export function step(direction) {
   const items = [...document.querySelectorAll(ITEMS)].filter((item) => item.checkVisibility() && item.querySelector(".open"));
@@ -49,16 +61,22 @@ document.addEventListener("click", (event) => {
   if (link && pane?.checkVisibility() && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     choose(link.closest(".row"));
+    // Enter, unlike a mouse, clicks zero times. It takes the keyboard into the pane, and Escape brings it back.
+    if (!event.detail) pane.focus();
   }
 
   for (const popup of document.querySelectorAll(".popup[open]")) popup.open = popup.contains(event.target);
 });
 
 document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
   const popup = document.querySelector(".popup[open]");
-  if (event.key !== "Escape" || !popup) return;
-  popup.open = false;
-  popup.querySelector("summary").focus();
+  if (popup) {
+    popup.open = false;
+    popup.querySelector("summary").focus();
+  } else if (pane?.contains(event.target)) {
+    document.querySelector("main .chosen .open")?.focus();
+  }
 });
 
 // A menu at the foot of a page opens below the edge of the window.
@@ -67,8 +85,8 @@ document.addEventListener("toggle", ({ target }) => {
 }, { capture: true });
 
 function showTrouble(event) {
-  // The body is the source of the one request that the reader did not ask for.
-  document.getElementById("trouble").hidden = event.target === document.body;
+  // These are the sources of the requests that the reader did not ask for.
+  document.getElementById("trouble").hidden = event.target.matches?.("body, #unsaved");
 }
 
 // Neither an error page nor, after a lapsed sign-in, the sign-in page may be swapped into a corner of this one.

@@ -12,15 +12,19 @@ LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLU
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
-def browser():
+def launch(chromium, **options):
     executable = next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
     if not executable:
         pytest.skip("Browser tests need Chromium: install it, or set CHROMIUM to its path.")
+    return chromium.launch(executable_path=executable, args=[LOOPBACK_ONLY], **options)
+
+
+@pytest.fixture(scope="package")
+def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright runs an event loop in this thread, which Django would take for asynchronous code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=executable, args=[LOOPBACK_ONLY])
+        yield launch(playwright.chromium)
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ from django.views.decorators.vary import vary_on_headers
 
 from clustering.lookups import clusters_by_id
 from organizer.reading.detail import describe_cluster
-from organizer.reading.read_state import mark_read, read_states
+from organizer.reading.read_state import mark_opened, read_clusters
+from organizer.reading.visits import Visit
 from organizer.visibility.mutes import mutes_for
 from organizer.web.access import shared_news
 from organizer.web.parameters import is_fragment_request, number
@@ -20,10 +21,12 @@ def cluster(request: HttpRequest, cluster_id: int) -> HttpResponse:
     if not found.is_live:
         # Not permanent: a merge can be undone.
         return redirect(reverse("cluster", args=[found.survivor_id], query=request.GET))
-    user, since = request.user, number(request.GET, "since")
-    state = read_states(user, [found.pk]).get(found.pk) if user.is_authenticated else None
-    detail = describe_cluster(found, user, mutes_for(request), state.through if since is None and state else since)
-    if user.is_authenticated and (not state or state.new_stories):
-        mark_read(user, [found.pk], detail.through)
+    user, mutes = request.user, mutes_for(request)
+    detail = describe_cluster(found, user, mutes, Visit.of(request))
+    context = {"detail": detail, "watermark": detail.through, "revisit_url": detail.revisit_url}
+    if user.is_authenticated:
+        asked = number(request.GET, "mark")
+        is_saved = mark_opened(user, found.pk, detail.through if asked is None else min(asked, detail.through))
+        context |= {"is_unsaved": not is_saved, "is_read": found.pk in read_clusters(user, [found.pk], mutes)}
     template = "reading/clusters/opened_pane.html" if is_fragment_request(request) else "reading/clusters/cluster.html"
-    return render(request, template, {"detail": detail, "watermark": detail.through})
+    return render(request, template, context)

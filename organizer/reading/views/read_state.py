@@ -3,8 +3,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from clustering.models import Cluster
-from organizer.reading.read_state import mark_all_read, mark_read, mark_unread, read_states
+from organizer.reading.read_state import mark_all_read, mark_read, mark_unread, read_clusters
 from organizer.reading.watermarks import latest_watermark
+from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import go_back, is_fragment_request, number, numbers
 
@@ -34,11 +35,16 @@ def mark_many(request: SignedInRequest) -> HttpResponse:
 
 
 def read_buttons(request: SignedInRequest) -> HttpResponse:
-    """Brings a list up to date when the reader comes back to it, from a cluster's page or another tab."""
-    cluster_ids = numbers(request.GET, "cluster")
-    read = {pk for pk, state in read_states(request.user, cluster_ids).items() if not state.new_stories}
-    states = [(pk, pk in read) for pk in cluster_ids]
-    return render(request, "reading/clusters/read_buttons.html", {"states": states, "out_of_band": True})
+    """Brings a page's read marks and stars up to date when the reader comes back to it."""
+    cluster_ids, story_ids = numbers(request.GET, "cluster"), numbers(request.GET, "story")
+    read = read_clusters(request.user, cluster_ids, mutes_for(request))
+    starred = set(request.user.stars.filter(story__in=story_ids).values_list("story", flat=True))
+    context = {
+        "states": [(pk, pk in read) for pk in cluster_ids],
+        "stars": [(pk, pk in starred) for pk in story_ids],
+        "out_of_band": True,
+    }
+    return render(request, "reading/clusters/read_buttons.html", context)
 
 
 def _watermark_of_page(request: SignedInRequest) -> int:

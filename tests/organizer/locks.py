@@ -1,0 +1,19 @@
+"""Another connection that keeps the database from being written."""
+
+from contextlib import contextmanager
+
+from django.db import connections
+
+
+@contextmanager
+def read_marks_locked():
+    other = connections.create_connection("default")
+    try:
+        with other.cursor() as cursor:
+            if other.vendor == "sqlite":
+                cursor.execute("BEGIN IMMEDIATE")
+            else:
+                cursor.execute("BEGIN; LOCK TABLE organizer_readmark IN EXCLUSIVE MODE")
+            yield
+    finally:
+        other.close()
