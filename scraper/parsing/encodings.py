@@ -19,6 +19,8 @@ WORD_END = re.compile("(?:[A-Z][Ã-Ý]|[a-z]ß)[\xa0…’“”«»®™–—]
 WORD_END_BYTES = re.compile(WORD_END.pattern.encode("cp1252"))
 # What is left of a dash, a quotation mark or an ellipsis when a summary is cut by bytes.
 CUT_PUNCTUATION = re.compile(rb"\xe2\x80(?![\x80-\xbf])")
+NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+SAMPLE_CHARACTERS = 200
 UNSEEN = re.compile(r"[\s\x80-\x9f\xad]+")
 WINDOWS_PUNCTUATION = re.compile("[\x80-\x9f]+")
 
@@ -56,12 +58,20 @@ def is_garbled(text: str, original: str) -> bool:
     """Whether `text` has lost characters that `original` has, or is `original` read in the wrong encoding."""
     if text.count("\ufffd") > original.count("\ufffd"):
         return True
-    if text == original or original.isascii():
+    if not (first := NOT_ASCII.search(original)):
         return False
-    written = {original.encode(encoding, "replace") for encoding in ("ascii", "latin-1", *LEGACY_ENCODINGS)}
+    # ASCII reads the same in all these encodings, so any difference shows from the first other character on.
+    sample = original[first.start() :][:SAMPLE_CHARACTERS]
+    found = _visible(text[first.start() :][: 4 * SAMPLE_CHARACTERS])
+    if found.startswith(_visible(sample)):
+        return False
+    written = {sample.encode(encoding, "replace") for encoding in ("ascii", "latin-1", *LEGACY_ENCODINGS)}
     misread = [decode_page(body, "charset=cp1252") for body in written]
-    misread += [decode_page(original.encode(), f"charset={encoding}") for encoding in LEGACY_ENCODINGS]
-    return _visible(text) in {_visible(wrong) for wrong in misread} - {_visible(original)}
+    misread += [decode_page(sample.encode(), f"charset={encoding}") for encoding in LEGACY_ENCODINGS]
+    # Between two legacy encodings each text is a misreading of the other, so a browser's guess says which is right.
+    guessed = [body for body in written if decode_page(body, "") == sample]
+    misread += [decode_page(body, f"charset={encoding}") for body in guessed for encoding in LEGACY_ENCODINGS]
+    return found.startswith(tuple(filter(None, map(_visible, misread))))
 
 
 def _visible(text: str) -> str:

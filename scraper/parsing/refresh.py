@@ -9,7 +9,7 @@ from scraper.parsing.html import Element, base_url, parse_page
 from scraper.parsing.urls import clean_link
 
 MENTION = re.compile(rb"""http-equiv\s*=\s*["']?\s*refresh""", re.IGNORECASE)
-INSTRUCTION = re.compile(r"""\s*([0-9]{1,6})[0-9.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I)
+INSTRUCTION = re.compile(r"""\s*([0-9]{1,6})[0-9.]*+[;,\s]++(?:url\s*+=\s*+)?(?:'([^']*)|"([^"]*)|(.+))""", re.I)
 # Nobody can read a page that leaves this soon.
 MAX_PROMPT_SECONDS = 5
 # A page with next to no text may take longer, as it has nothing else to offer.

@@ -26,7 +26,7 @@ ENTITY_DECLARATION = re.compile(rf"{CDATA}|{COMMENT}|(<!ENTITY)", re.DOTALL)
 NUMERIC_REFERENCES = {ord(character): f"&#{ord(character)};" for character in "&<>\"'"}
 FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 TAG = re.compile(rf"""{CDATA}|{COMMENT}|(<[^\W\d](?:"[^"<]*+"|'[^'<]*+'|[^<>])*+>)""", re.DOTALL)
-ATTRIBUTE = re.compile(r"""\s*+(?<![\w:.-])([\w:.-]++)(?:\s*+=\s*+(?:("[^"]*+"|'[^']*+')|((?:(?!/>)[^\s>])*+)))?""")
+ATTRIBUTE = re.compile(r"""([\w:.-]++)(?:\s*+=\s*+(?:("[^"]*+"|'[^']*+')|((?:(?!/>)[^\s>])*+)))?""")
 XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 HARMLESS_FAULTS = ("ERR_DOCUMENT_END",)  # Caching plug-ins print their timings after the root element.
 

@@ -97,6 +97,7 @@ def test_text_that_the_site_encoded_twice_is_repaired(title, poll):
         (FERRY, lambda text: text.encode("cp1251")),
         (FERRY, lambda text: text.encode("ascii", "replace")),
         (FERRY, lambda text: text.encode().decode("cp1251").encode()),
+        (FERRY, lambda text: text.encode("cp1251").decode("koi8-r").encode()),
         ("Erdoğan visits", lambda text: text.encode().decode("cp1252").encode()),
         ("Mayor’s plan — it’s over", lambda text: text.encode().replace("—".encode(), b"\xe2\x80")),
     ],
@@ -110,7 +111,17 @@ def test_a_garbled_fetch_overwrites_nothing_and_a_real_edit_still_does(title, ga
     assert titles(poll(document.replace(title, f"{title} снова"))) == [f"{title} снова"]
 
 
-def test_a_title_that_was_stored_garbled_is_mended_by_a_good_fetch(poll):
-    poll(feed("utf-8", FERRY).encode("cp1251"))
+@pytest.mark.parametrize("declared", ["utf-8", "koi8-r"])
+def test_a_title_that_was_stored_garbled_is_mended_by_a_good_fetch(declared, poll):
+    assert titles(poll(feed(declared, FERRY).encode("cp1251"))) != [FERRY]
 
     assert titles(poll(feed("utf-8", FERRY))) == [FERRY]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("Café opens", "Cafe opens"), ("Mayor’s plan", "Mayor's plan"), (FERRY, "Паром задержан")]
+)
+def test_a_change_of_accents_or_words_is_an_edit(before, after, poll):
+    poll(feed("utf-8", before))
+
+    assert titles(poll(feed("utf-8", after))) == [after]
