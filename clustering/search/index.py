@@ -19,6 +19,7 @@ from scraper.models import Story
 
 logger = logging.getLogger(__name__)
 
+TABLES = ("search_entry", "search_language", "search_terms")
 LONGEST_TITLE = 10_000
 # Ranking reads this many characters of a story's first terms, and nothing else of it.
 OPENING_LENGTH = 300

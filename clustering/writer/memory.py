@@ -1,12 +1,13 @@
 """The engine's memory, which is only a cache of the database."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import batched, islice
 
 import numpy as np
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
+from clustering.database.ids import among
 from clustering.database.periods import Period, candidate_period, uncovered
 from clustering.engine.detection.centroids import CENTROID
 from clustering.engine.detection.detector import Detector
@@ -104,9 +105,11 @@ class Memory:
                 self._load(Centroid.objects.filter(wanted, pk__in=some))
 
     def _load(self, centroids: QuerySet[Centroid]) -> None:
-        rows = centroids.values_list("pk", "record", "fingerprints").iterator(_LOADED_AT_ONCE)
-        while some := list(islice(rows, _LOADED_AT_ONCE)):
-            ids, records, fingerprints = zip(*some, strict=True)
+        for some in batched(centroids.values_list("pk", flat=True), _LOADED_AT_ONCE, strict=False):
+            rows = Centroid.objects.filter(pk__in=among(some)).values_list("pk", "record", "fingerprints")
+            if not rows:
+                continue
+            ids, records, fingerprints = zip(*rows, strict=True)
             self.detector.pool.put(ids, np.frombuffer(b"".join(records), dtype=CENTROID))
             self.detector.pool.fingerprints.update(zip(ids, map(bytes, fingerprints), strict=True))
 

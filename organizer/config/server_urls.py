@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 
@@ -21,6 +21,8 @@ def database_server(text: str) -> dict[str, Any]:
     if database["NAME"] in ("", ":memory:"):
         raise ValueError("the address names no database after its last slash")
     if not text.startswith("sqlite"):
+        # Outside a transaction, such a cursor is lost behind a pooler like PgBouncer.
+        database["DISABLE_SERVER_SIDE_CURSORS"] = True
         database["OPTIONS"] = {"connect_timeout": 10, "application_name": APPLICATION_NAME} | database.get(
             "OPTIONS", {}
         )
@@ -35,7 +37,21 @@ def redis_server(text: str) -> str:
         _check(text, {"redis", "rediss", "redis+socket"}, "redis://:password@host:port/0")
         if urlsplit(text).hostname and not re.fullmatch(r"/?\d*", urlsplit(text).path):
             raise ValueError("only the number of a database may follow the last slash")
-    return text
+    return _with_verification(text) if urlsplit(text).scheme == "rediss" else text
+
+
+def _with_verification(text: str) -> str:
+    """Left alone, Celery accepts any certificate."""
+    address = urlsplit(text)
+    options = dict(parse_qsl(address.query))
+    is_required = options.get("ssl_cert_reqs", "required").lower() in {"required", "cert_required"}
+    if not is_required or options.get("ssl_check_hostname", "").lower() == "false":
+        raise ValueError(
+            "the server's certificate is always checked, so remove ssl_cert_reqs and ssl_check_hostname. "
+            "To trust a certificate of your own, end the address with ?ssl_ca_certs=/path/to/authority.pem"
+        )
+    options |= {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    return address._replace(query=urlencode(options)).geturl()
 
 
 def mail_server(text: str) -> dict[str, Any]:

@@ -7,11 +7,15 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from clustering.writer.stored_format import adopt_format, is_outdated
 from organizer.operations.backups.saving import backups_folder, save_backup
+from organizer.operations.database_checks import check_database
 from organizer.operations.schema import migrate, migration_lock
 from organizer.operations.versions import has_tables, needs_migrating
 
 
 def migrate_if_needed() -> None:
+    check_database()
+    if not needs_migrating() and not is_outdated():
+        return
     with migration_lock():
         if needs_migrating():
             _back_up_sqlite()

@@ -24,19 +24,25 @@ from tests.services.processes import Service, free_port
 def find_program(name):
     # Debian keeps PostgreSQL's server programs off the PATH.
     found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None)
-    assert found, f"{name} is missing. On Debian: apt-get install postgresql redis-server"
+    found = found or shutil.which(name, path="/usr/sbin")
+    assert found, f"{name} is missing. On Debian: apt-get install postgresql pgbouncer redis-server"
     return Path(found).resolve()
+
+
+def unprivileged_owner(folder):
+    """Options for a process that refuses to run as root."""
+    if os.geteuid() != 0:
+        return {}
+    for path in (folder, *folder.iterdir()):
+        shutil.chown(path, "postgres")
+    return {"user": "postgres", "group": "postgres", "extra_groups": []}
 
 
 class PostgreSQL(Service):
     def __init__(self, folder):
         self.port, self.password = free_port(), secrets.token_hex(12)
-        # It refuses to run as root.
-        owner = {"user": "postgres", "group": "postgres", "extra_groups": []} if os.geteuid() == 0 else {}
         (folder / "password").write_text(self.password)
-        if owner:
-            for path in (folder, folder / "password"):
-                shutil.chown(path, "postgres")
+        owner = unprivileged_owner(folder)
         initdb = [find_program("initdb"), "-D", "data", "-U", "organizer", "--pwfile=password", "-A", "scram-sha-256"]
         subprocess.run(
             [*initdb, "-E", "UTF8", "--locale=C.UTF-8", "-N"],
@@ -56,11 +62,27 @@ class PostgreSQL(Service):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url("postgres")):
             return True
 
-    def create_database(self):
+    def create_database(self, options=""):
         name = f"news_{secrets.token_hex(4)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as server:
-            server.execute(f"CREATE DATABASE {name}")
+            server.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+
+class PgBouncer(PostgreSQL):
+    """In transaction mode. It takes its connections in turn, so that nothing stays on one by luck."""
+
+    def __init__(self, folder, postgresql):
+        self.port, self.password = free_port(), postgresql.password
+        (folder / "users").write_text(f'"organizer" "{self.password}"')
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgresql.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\n"
+            "pool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 3\n"
+        )
+        command = [find_program("pgbouncer"), "pgbouncer.ini"]
+        Service.__init__(self, "pgbouncer", command, signal.SIGQUIT, cwd=folder, **unprivileged_owner(folder))
 
 
 class Redis(Service):
@@ -82,9 +104,9 @@ class Redis(Service):
 
 
 @contextmanager
-def running(kind):
+def running(kind, *arguments):
     with tempfile.TemporaryDirectory(prefix="organizer-server-") as folder:
-        server = kind(Path(folder)).start()
+        server = kind(Path(folder), *arguments).start()
         try:
             wait_for(server.is_ready)
             yield server

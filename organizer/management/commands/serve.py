@@ -8,6 +8,7 @@ from django.urls import reverse
 from filelock import FileLock, Timeout
 
 from organizer.onboarding.first_run import issue_setup_token
+from organizer.operations.backups.drafts import remove_abandoned_drafts
 from organizer.operations.serving.supervisor import supervised_worker
 from organizer.operations.serving.web import exit_on_signals, listen, local_origin, serve_pages
 from organizer.operations.upgrading import migrate_if_needed
@@ -25,6 +26,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, no_worker: bool, **options: Any) -> None:
         exit_on_signals()
         with nullcontext() if no_worker else _claim_data_folder(), listen(host, port) as listener:
+            for folder in (settings.DATA_DIR, settings.DATA_DIR / "backups"):
+                remove_abandoned_drafts(folder)
             migrate_if_needed()
             origin = local_origin(listener)
             record_origin(origin)

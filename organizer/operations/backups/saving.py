@@ -1,7 +1,6 @@
 """Makes a backup from one snapshot of the database, which holds up no reader and no writer."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -10,6 +9,7 @@ from django.utils import timezone
 
 from organizer.config.data_folder import read_or_create_secret
 from organizer.operations.backups.archive import DATABASE, Contents, pack
+from organizer.operations.backups.drafts import draft_folder
 from organizer.operations.backups.tables import copy_tables, scratch_database
 from organizer.operations.schema import migrate
 
@@ -27,10 +27,10 @@ def backups_folder() -> Path:
 def save_backup(path: Path) -> None:
     """The file appears only once it is whole."""
     try:
-        with TemporaryDirectory(dir=path.parent, prefix=".unfinished-backup-") as folder:
-            copy = Path(folder) / DATABASE
+        with draft_folder(path.parent, "backup") as folder:
+            copy = folder / DATABASE
             if connection.vendor == "sqlite":
-                _copy_sqlite(copy)
+                copy_sqlite(copy)
             else:
                 _copy_postgresql(copy)
             secret_key = read_or_create_secret(settings.DATA_DIR / "secret_key")
@@ -39,7 +39,7 @@ def save_backup(path: Path) -> None:
         raise CommandError(f"Could not write the backup {path}: {getattr(error, 'strerror', error)}.") from error
 
 
-def _copy_sqlite(copy: Path) -> None:
+def copy_sqlite(copy: Path) -> None:
     # This uses no model, so it also copies an older version's tables. Deleted rows do not reach the copy.
     with connection.cursor() as cursor:
         cursor.execute("VACUUM INTO %s", [str(copy)])

@@ -68,12 +68,21 @@ def _read_rows(model: type[models.Model], source: BaseDatabaseWrapper, target: B
         for position, field in enumerate(fields)
         if not isinstance(getattr(field, "target_field", field), _PLAIN_FIELDS)
     ]
-    rows = model._base_manager.using(source.alias).order_by("pk").values_list(*columns).iterator(_ROWS_AT_ONCE)
-    for row in tqdm(rows, desc=f"Copying {model._meta.db_table}", unit=" rows", disable=None, leave=False):
-        values = list(row)
+    rows = model._base_manager.using(source.alias).order_by("pk").values_list(*columns, "pk")
+    for *values, _ in tqdm(
+        _in_steps(rows), desc=f"Copying {model._meta.db_table}", unit=" rows", disable=None, leave=False
+    ):
         for position, field in converted:
             values[position] = field.get_db_prep_value(values[position], target, prepared=True)
         yield values
+
+
+def _in_steps(rows: models.QuerySet[Any, Any]) -> Iterator[Any]:
+    """For rows that are in order of their key, and end with it. PostgreSQL would otherwise send them all at once."""
+    some = list(rows[:_ROWS_AT_ONCE])
+    while some:
+        yield from some
+        some = list(rows.filter(pk__gt=some[-1][-1])[:_ROWS_AT_ONCE])
 
 
 def _write_rows(model: type[models.Model], rows: Any, target: BaseDatabaseWrapper) -> None:

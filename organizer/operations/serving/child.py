@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from pathlib import Path
 
 import django
 from celery.worker import state
@@ -21,7 +22,7 @@ def main() -> None:
     # `serve` has run Django's checks, and they would load every page's code here too.
     os.environ["CELERY_SKIP_CHECKS"] = "true"
     django.setup()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[_take_standard_input()], daemon=True).start()
     app.loader.import_default_modules()
     threading.Thread(target=_exit_with_beat, name="beat", daemon=True).start()
     run_worker(QUEUES)
@@ -36,9 +37,20 @@ def _exit_with_beat() -> None:
         os._exit(1)
 
 
-def _exit_with_parent() -> None:
+def _take_standard_input() -> int:
+    """Move the pipe to another descriptor.
+
+    On Windows, loading a library such as NumPy waits for any thread that is reading the standard input.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _exit_with_parent(pipe: int) -> None:
     # The pipe closes however the parent ends, even by SIGKILL.
-    while os.read(sys.stdin.fileno(), 1):
+    while os.read(pipe, 1):
         pass
     # The public way to stop, SIGTERM, would print a line of Celery's at every exit.
     state.should_stop = 0  # type: ignore[assignment]  # the exit status

@@ -2,6 +2,7 @@ import json
 import shutil
 import sqlite3
 import stat
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -13,8 +14,10 @@ from django.db import connection
 from clustering.engine.format import FORMAT
 from clustering.models import WriterState
 from organizer.operations.backups.archive import unpack
+from organizer.operations.backups.drafts import draft_folder
 from organizer.operations.backups.tables import stored_models
 from organizer.operations.versions import NewerDataError, needs_migrating
+from tests.installation import ROOT
 from tests.organizer.operations.installations import holdings, new_installation, refuse, run_python, succeed
 
 FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('organizer', '9999_later', '2099-01-01')"
@@ -86,6 +89,42 @@ def test_nothing_is_overwritten_unasked(twin, backup):
     [replaced] = (twin.data_dir / "backups").iterdir()
     assert execute(database, "SELECT DISTINCT first_name FROM auth_user") == [("",)]
     assert execute(replaced, "SELECT DISTINCT first_name FROM auth_user") == [("Later",)]
+
+
+def test_other_tables_in_the_sqlite_file_outlast_a_restore(original, backup, installation):
+    installation.data_dir.mkdir()
+    database = installation.data_dir / "organizer.sqlite3"
+    execute(database, "CREATE TABLE admin_notes AS SELECT 'Keep this'")
+
+    succeed(installation, "restore", backup)
+    execute(database, "UPDATE auth_user SET first_name = 'Later'")
+    succeed(installation, "restore", backup, "--replace")
+
+    [replaced] = (installation.data_dir / "backups").iterdir()
+    assert execute(replaced, "SELECT DISTINCT first_name FROM auth_user") == [("Later",)]
+    assert execute(database, "SELECT * FROM admin_notes") == [("Keep this",)]
+    assert holdings(installation) == holdings(original)
+
+
+def test_the_folder_of_a_killed_backup_is_removed_and_that_of_a_running_one_is_not(twin, tmp_path):
+    folder = tmp_path / "safe"
+    (folder / "holiday").mkdir(parents=True)
+    killed = "import os; from organizer.operations.backups import saving; saving.pack = lambda *_: os._exit(9)"
+    twin.run("shell", "-c", f"{killed}; saving.save_backup(saving.Path('{folder}/news.zip'))")
+    [abandoned] = folder.glob(".*")
+
+    with draft_folder(folder, "backup") as running:
+        assert not abandoned.exists()
+        made = Path(succeed(twin, "backup", folder))
+        assert set(folder.iterdir()) == {folder / "holiday", running, made}
+
+
+def test_an_sqlite_that_is_too_old_is_refused_with_the_version_needed(installation):
+    start = "import sqlite3.dbapi2 as s; s.sqlite_version_info = (3, 34, 1); from organizer.cli import main; main()"
+    installation.program = [sys.executable, "-c", f"import sys; sys.path.append('{ROOT}'); {start}"]
+
+    for command in (["serve", "--port", "0"], ["export_stories"], ["restore", "news.zip"]):
+        assert "SQLite 3.37 or later is required (found 3.34.1)" in refuse(installation, *command)
 
 
 def test_another_zip_file_is_never_replaced(tmp_path):
