@@ -44,7 +44,7 @@ def csv_rows(lines: Iterator[str], delimiter: str, header_line: int, columns: Co
             yield f"line {number}", cells
         elif not names:
             names = _checked_header(cells, columns)
-        elif any(cell.strip() for cell in cells) and not _repeats_header(cells, names):
+        elif not _is_blank(cells) and not _repeats_header(cells, names):
             yield f"line {number}", _csv_row(cells, names, delimiter)
 
 
@@ -90,6 +90,11 @@ def _checked_header(cells: list[str], columns: Columns) -> list[str]:
     if repeated := sorted(name for name, count in read.items() if count > 1):
         raise ReadError(f"the header has more than one {repeated[0]!r} column")
     return names
+
+
+def _is_blank(cells: list[str]) -> bool:
+    """A table that was copied from a chat or a document may keep its closing fence."""
+    return cells == ["```"] or not any(cell.strip() for cell in cells)
 
 
 def _repeats_header(cells: list[str], names: list[str]) -> bool:

@@ -85,12 +85,13 @@ class StoryFile:
         if file.peek().startswith(b"\x1f\x8b"):
             content = gzip.GzipFile(fileobj=file)
         elif file.peek().startswith(b"\xfd7zXZ"):
-            content = lzma.LZMAFile(file)  # noqa: SIM115 (closing `file` is enough)
+            content = lzma.LZMAFile(file)  # noqa: SIM115 (it is closed with `text`)
         elif file.peek().startswith(b"PK\x03\x04"):
             raise ReadError("this is a workbook or zip archive; save or unpack it as CSV")
         encoding, _ = read_bom(content.peek(4))
         # Undecodable bytes are kept as escapes, so that they spoil their own line and no other.
-        return read_rows(io.TextIOWrapper(content, encoding or "utf-8", errors="surrogateescape"), self._columns)
+        with io.TextIOWrapper(content, encoding or "utf-8", errors="surrogateescape") as text:
+            yield from read_rows(text, self._columns)
 
     def _record_or_fault(self, place: str, row: Row | ReadError) -> StoryRecord | BadLine:
         if isinstance(row, ReadError):

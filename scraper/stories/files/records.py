@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.conf.locale import LANG_INFO
 
+from scraper.parsing.dates import read_date
 from scraper.parsing.items import ReadError, StoryRecord
 from scraper.parsing.languages import language_code
 from scraper.stories.files.columns import Columns, flatten
@@ -15,6 +16,7 @@ from scraper.stories.files.lines import Row
 NO_VALUE = frozenset({"", "-", "null", "none", "nan", "nat", "n/a", "na", "#n/a", "\\n"})
 CHECKED_FIELDS = ("title", "text", "published")
 ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+DATE_PARTS = ("year", "month", "day", "time")
 TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
 # NewsAPI ends a shortened text with the number of characters left out.
 CHARACTERS_LEFT_OUT = re.compile(r" ?\[\+?\d+ chars\]$")
@@ -44,12 +46,19 @@ class Cells:
         return "", ""
 
     def date_text(self) -> str:
-        """Joins a date to its time of day, where they have a column each."""
+        """Joins the parts of a date that have a column each."""
         date = self["published"]
-        if not date or ":" in date or date.isdecimal():
+        if ":" in date:
             return date
-        time = next((cell_text(value) for name, value in self.row.items() if name.strip().lower() == "time"), "")
-        return f"{date} {time}" if TIME_OF_DAY.match(time) else date
+        parts = {name.lower(): cell_text(value) for name, value in self.row.items() if name.lower() in DATE_PARTS}
+        year, month, day, time = (parts.get(part, "").removesuffix(".0") for part in DATE_PARTS)
+        if not date and year.isdecimal() and day.isdecimal() and month:
+            date = f"{year}-{month:0>2}-{day:0>2}" if month.isdecimal() else f"{day} {month} {year}"
+        if not date or not TIME_OF_DAY.match(time):
+            return date
+        if date.isdecimal():
+            return f"{read_date(date):%Y-%m-%d} {time}" if len(date) in (5, 8) else date
+        return f"{date} {time}"
 
     def check_types(self) -> None:
         for field, (name, *_) in self.layout.items():
@@ -71,8 +80,8 @@ def cell_text(value: object) -> str:
     return str(int(value)) if value == int(value) else str(value)
 
 
-def story_record(cells: Cells, read_date: Callable[[str], datetime]) -> StoryRecord:
-    """Raises ReadError, and whatever `read_date` does."""
+def story_record(cells: Cells, date_of: Callable[[str], datetime]) -> StoryRecord:
+    """Raises ReadError or DateError."""
     cells.check_types()
     title, text, date, language = cells["title"], cells["text"], cells.date_text(), cells["language"]
     if not title and not text:
@@ -84,7 +93,7 @@ def story_record(cells: Cells, read_date: Callable[[str], datetime]) -> StoryRec
         url=cells["url"],
         title=" ".join(title.split()),
         text=text.replace("\r\n", "\n") if "\r" in text else text,
-        published=read_date(date) if date else None,
+        published=date_of(date) if date else None,
         source=_outlet(cells["source"]),
         # Evaluation reads these records without storing them, and needs the same codes.
         language=language_code(LANGUAGES_BY_NAME.get(language.lower(), language)),
@@ -102,4 +111,4 @@ def _identifier(cells: Cells) -> str:
 
 def _outlet(text: str) -> str:
     named = NAME_IN_OBJECT.fullmatch(text[:1000])
-    return named[2] if named else text
+    return " ".join((named[2] if named else text).split())

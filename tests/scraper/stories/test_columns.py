@@ -47,6 +47,8 @@ EXPORTS = {
         (TEXT, "Post", ""),
     ),
     "news-please": (json.dumps(NEWS_PLEASE, indent=4), (TEXT, "Post", "en")),
+    "a spreadsheet's day number": (f"Title,URL,Date,Time\n{TITLE},{URL},45720,09:00\n```\n", ("", "", "")),
+    "a date in parts": (f"title,url,year,month,day,time\n{TITLE},{URL},2025,3.0,4,9:00 AM\n", ("", "", "")),
     "a spreadsheet": (f"Headline;Link;Date;Time;Summary\n{TITLE};{URL};04.03.2025;09:00;{TEXT}\n", (TEXT, "", "")),
 }
 
