@@ -94,6 +94,8 @@ MIDDLEWARE = [
     "organizer.accounts.proxies.trusted_proxies",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "organizer.web.middleware.private_by_default",
+    "organizer.web.form_addresses.open_nearest_page",
+    "organizer.web.submissions.submit_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -129,6 +131,7 @@ TEMPLATES = [
     },
 ]
 
+CSRF_FAILURE_VIEW = "organizer.web.access.refuse_form"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "top"
 LOGOUT_REDIRECT_URL = "login"

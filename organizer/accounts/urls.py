@@ -1,11 +1,12 @@
 from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from organizer.accounts.views import account, api_tokens, email_addresses, people, sign_in
 
 urlpatterns = [
     path("accounts/login/", sign_in.SignIn.as_view(), name="login"),
-    path("accounts/logout/", auth_views.LogoutView.as_view(), name="logout"),
+    path("accounts/logout/", login_not_required(auth_views.LogoutView.as_view()), name="logout"),
     path("accounts/register/", sign_in.register, name="register"),
     path("accounts/invitation/<str:token>/", sign_in.invitation, name="invitation"),
     path("accounts/forgotten/", sign_in.forgotten_password, name="forgotten_password"),
