@@ -22,6 +22,7 @@ def time_alerts(count: int) -> None:
     from django.utils import timezone
 
     from clustering.models import Cluster
+    from organizer.accounts.email_addresses import confirm_address
     from organizer.alerts.channels import turn_on
     from organizer.alerts.schedule import queue_due_digests
     from organizer.alerts.sending import start_senders
@@ -31,6 +32,7 @@ def time_alerts(count: int) -> None:
     from tests.mailbox import smtp_server
 
     user = User.objects.create_user(f"benchmark-{secrets.token_hex(4)}", "benchmark@example.org")
+    confirm_address(user)
     top = Cluster.objects.exclude(terms=[]).order_by("-rank").values_list("terms", flat=True)[:count]
     for terms in islice(cycle(top), count):
         # As if it had been made before any story came, so that all its clusters are news.

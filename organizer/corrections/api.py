@@ -15,6 +15,7 @@ from clustering.corrections.suggestions import similar_clusters
 from clustering.corrections.undo import undo_correction
 from clustering.models import Link
 from organizer.api.access import EDITORS
+from organizer.api.error_schema import MAY_CONFLICT
 from organizer.api.inputs import Body, Id, Ids, Text, spelled_out
 from organizer.api.paging import Page, Paging, take_items, take_rows
 from organizer.reading.access import cluster_or_404
@@ -130,7 +131,7 @@ def read_history(request: HttpRequest, query: Query[HistoryQuery]) -> Page[Corre
     return Page[CorrectionDetail](items=[_describe(correction) for correction in page], next=following)
 
 
-@router.post("/corrections/{int:correction_id}/undo", response=CorrectionDetail)
+@router.post("/corrections/{int:correction_id}/undo", response=CorrectionDetail, openapi_extra=MAY_CONFLICT)
 def undo(request: SignedInRequest, correction_id: int) -> CorrectionDetail:
     return _describe(undo_correction(request.user, correction_id))
 
@@ -146,7 +147,7 @@ def _add_route(correct: Callable[..., Correction], body_class: type[Body]) -> No
         return _describe(correct(request.user, **dict(body)))
 
     route.__name__, route.__doc__, route.__annotations__["body"] = correct.__name__, correct.__doc__, body_class
-    router.post(f"/corrections/{correct.__name__}", response={201: CorrectionDetail})(route)
+    router.post(f"/corrections/{correct.__name__}", response={201: CorrectionDetail}, openapi_extra=MAY_CONFLICT)(route)
 
 
 def _describe(correction: Correction) -> CorrectionDetail:

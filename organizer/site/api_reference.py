@@ -68,8 +68,14 @@ def _route(schema: Schema, path: str, method: str, operation: Schema) -> Route:
             if parameter["in"] == "query"
         ],
         body=_fields(schema, _content(operation.get("requestBody", {}))),
-        answers=[_field(schema, str(status), _content(answer)) for status, answer in operation["responses"].items()],
+        answers=[_answer(schema, status, answer) for status, answer in operation["responses"].items()],
     )
+
+
+def _answer(schema: Schema, status: int, answer: Schema) -> Field:
+    """A success's description is only its status in words."""
+    meaning = {"description": answer["description"]} if status >= 400 else {}
+    return _field(schema, str(status), _content(answer) | meaning)
 
 
 def _content(message: Schema) -> Schema:

@@ -7,12 +7,14 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.urls import path, reverse
 from ninja import NinjaAPI
+from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.renderers import BaseRenderer
 
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.search import QueryError
 from organizer.api.access import ANY_USER
+from organizer.api.error_schema import list_errors
 from organizer.api.errors import explain_errors
 from organizer.folders.limits import FolderError
 from organizer.trackers.editing import TrackerError
@@ -52,6 +54,11 @@ class Renderer(BaseRenderer):
 class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         return operation.view_func.__name__
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        schema = super().get_openapi_schema(**options)
+        list_errors(schema)
+        return schema
 
     def get_root_path(self, path_params: dict[str, Any]) -> str:
         return reverse("api_root")

@@ -8,6 +8,7 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from organizer.api.access import ADMINISTRATORS
+from organizer.api.error_schema import MAY_CONFLICT
 from organizer.api.inputs import Body, Text, filled_form
 from organizer.api.paging import Page, Paging, take_rows
 from scraper.models import Source
@@ -82,7 +83,7 @@ def delete_source(request: HttpRequest, source_id: int, with_stories: bool = Fal
     remove_source(get_object_or_404(Source, pk=source_id), with_stories=with_stories)
 
 
-@router.post("/sources/{int:source_id}/fetch", response={202: SourceDetail})
+@router.post("/sources/{int:source_id}/fetch", response={202: SourceDetail}, openapi_extra=MAY_CONFLICT)
 def fetch_source(request: HttpRequest, source_id: int) -> SourceDetail:
     """Make a source due now. If its host has asked to wait, `next_fetch_at` says until when."""
     if not fetch_soon(Source.objects.filter(pk=get_object_or_404(Source, pk=source_id).pk)):

@@ -1,9 +1,23 @@
+import functools
+import re
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
 from organizer.accounts.api_tokens import issue_token
 from organizer.accounts.roles import set_role
+from organizer.site.api_router import api
+
+openapi_schema = functools.cache(api.get_openapi_schema)
+
+
+def assert_in_schema(method, response):
+    """So every answer that any test gets from a route is one that the schema lists for it."""
+    for path, operations in openapi_schema()["paths"].items():
+        pattern = re.sub(r"{\w+}", "[a-z]+", re.sub(r"{\w+_id}", "[0-9]+", path))
+        if method in operations and re.fullmatch(pattern, response.request["PATH_INFO"]):
+            assert response.status_code in operations[method]["responses"], (method, path)
 
 
 class Caller:
@@ -26,6 +40,7 @@ class Caller:
     def ask(self, method, route, body=None, status=200, **options):
         response = self.send(method, route, body, **options)
         assert response.status_code == status, response.text
+        assert_in_schema(method, response)
         return response.json() if response.content else None
 
     def get(self, route, status=200):

@@ -32,3 +32,16 @@ def test_refusals_are_in_plain_words(ann):
 def test_a_trailing_slash_does_no_harm(client, reader, ann):
     assert ann.get("clusters/") == ann.get("clusters")
     assert "API reference" in client.get("/api/v1/docs/").text
+
+
+def test_the_schema_lists_each_routes_own_errors(ann):
+    schema = ann.get("openapi.json")
+
+    def statuses(method, route):
+        return " ".join(schema["paths"][f"/api/v1/{route}"][method]["responses"])
+
+    assert statuses("get", "profiles/{profile_id}/alerts") == "200 401 404 500 503"
+    assert statuses("post", "corrections/{correction_id}/undo") == "200 401 403 404 409 422 500 503"
+    assert statuses("post", "profiles") == "201 400 401 404 413 422 500 503"
+    refusal = ann.ask("post", "profiles", {"size": 1000}, 422)
+    assert refusal.keys() == schema["components"]["schemas"]["Refusal"]["properties"].keys()
