@@ -3,6 +3,7 @@
 import base64
 import hmac
 import time
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
@@ -21,6 +22,7 @@ lazy from scraper.http.politeness import parse_retry_after
 
 SECONDS_TO_ANSWER = 10
 LARGEST_ANSWER_BYTES = 1_000_000
+LONGEST_REST = timedelta(days=7)
 
 
 def call_webhook(delivery: Delivery, cluster: VisibleCluster | None) -> None:
@@ -54,7 +56,7 @@ def _raise_unless_accepted(answer: Response) -> None:
     try:
         answer.raise_unless_ok()
     except ScrapeError as error:
-        retry_after = parse_retry_after(answer.headers.get("Retry-After", ""), timezone.now())
+        retry_after = parse_retry_after(answer.headers.get("Retry-After", ""), timezone.now(), LONGEST_REST)
         raise DeliveryError(str(error), retry_after, is_gone=answer.status == HTTPStatus.GONE) from error
 
 

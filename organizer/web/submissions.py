@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.template.loader import render_to_string
 from django.urls import is_valid_path
 from django.utils import timezone
@@ -56,7 +57,10 @@ def _is_form(request: HttpRequest) -> bool:
         return False
     route = is_valid_path(request.path_info)
     # The API's bodies are not read here.
-    return bool(route) and not getattr(route.func, "csrf_exempt", False) and "csrfmiddlewaretoken" in request.POST
+    if not route or getattr(route.func, "csrf_exempt", False):
+        return False
+    # A program may send the CSRF cookie's shorter, unmasked value, which is the same for all that it does.
+    return len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH
 
 
 class _WriteDetector:

@@ -156,11 +156,11 @@ def _back_off_if_asked(response: Response) -> None:
             )
 
 
-def parse_retry_after(retry_after: str, now: datetime) -> timedelta | None:
+def parse_retry_after(retry_after: str, now: datetime, longest: timedelta = MAX_BACKOFF) -> timedelta | None:
     if retry_after.strip().isdecimal():
-        return timedelta(seconds=min(float(retry_after), MAX_BACKOFF.total_seconds()))
+        return timedelta(seconds=min(float(retry_after), longest.total_seconds()))
     try:
         moment = parsedate_to_datetime(retry_after)
     except ValueError, OverflowError:
         return None
-    return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, MAX_BACKOFF)
+    return min(moment.replace(tzinfo=moment.tzinfo or UTC) - now, longest)

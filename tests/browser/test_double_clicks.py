@@ -273,7 +273,7 @@ def test_a_press_after_a_lapsed_session_comes_back_to_its_page(page, sign_in, na
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
 
-    expect(page).to_have_url(address)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Port")
 
 
 def test_an_error_far_down_a_form_is_in_sight(page, live_server):

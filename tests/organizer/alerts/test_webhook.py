@@ -84,8 +84,8 @@ def test_a_call_that_a_merge_made_a_repeat_while_it_waited_is_not_sent(profile, 
 @pytest.mark.parametrize("status", [429, 503])
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_holds_back_every_call_to_that_receiver(profile, site, status, as_date):
-    until = timezone.now().replace(microsecond=0) + timedelta(hours=3)
-    asked = {"Retry-After": http_date(until.timestamp()) if as_date else "10800"}
+    until = timezone.now().replace(microsecond=0) + timedelta(days=1)
+    asked = {"Retry-After": http_date(until.timestamp()) if as_date else "86400"}
     turn_on(profile, "webhook", url=site.serve("/hook", status=status, headers=asked))
     alert_on("Harbour fire", "Harbour strike")
     send()

@@ -74,6 +74,13 @@ def test_other_fields_another_showing_of_the_page_or_a_later_press_are_new_forms
     assert Profile.objects.count() == 5
 
 
+def test_a_program_that_sends_the_csrf_cookie_as_its_token_can_repeat_itself(client, reader):
+    client.get("/profiles/")
+    form = {"csrfmiddlewaretoken": client.cookies[settings.CSRF_COOKIE_NAME].value, "query": "harbour"}
+
+    assert client.post("/profiles/", form).url != client.post("/profiles/", form).url
+
+
 def test_a_reload_days_later_shows_the_same_token_which_is_not_stored(client, reader):
     form = filled(client, NEW_TOKEN, name="Dashboard")
     first = client.post(NEW_TOKEN, form)
@@ -136,7 +143,7 @@ def test_an_uploaded_file_is_part_of_the_form(client, admin_user):
 
 def test_a_form_that_was_refused_is_not_remembered(client, reader):
     client.post("/profiles/", filled(client, "/profiles/", query=""))
-    client.post("/profiles/", {"csrfmiddlewaretoken": "wrong", "query": "harbour"})
+    client.post("/profiles/", {"csrfmiddlewaretoken": "x" * 64, "query": "harbour"})
 
     assert not Submission.objects.exists()
 
