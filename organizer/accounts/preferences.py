@@ -1,15 +1,18 @@
 """Each reader's preferences, and their time zone for the length of a request."""
 
+from contextlib import suppress
 from functools import cache
 from urllib.parse import unquote
 from zoneinfo import available_timezones
 
 from django.contrib.auth.models import AnonymousUser, User
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from organizer.models import Preferences
 from organizer.web.middleware import Handler
+from organizer.web.transactions import impatient_transaction
 
 
 @cache
@@ -37,7 +40,9 @@ def local_time(get_response: Handler) -> Handler:
         if not zone and reported and reported in zone_names():
             zone = reported
             if request.user.is_authenticated:
-                save_preferences(request.user, time_zone=zone)
+                # If the database cannot be written, a later request saves it.
+                with suppress(DatabaseError), impatient_transaction():
+                    save_preferences(request.user, time_zone=zone)
         with timezone.override(zone or None):
             return get_response(request)
 

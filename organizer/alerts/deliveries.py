@@ -9,8 +9,13 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from clustering.lookups import clusters_by_id
+from clustering.models import survivor_id_of
 from organizer.models import Channel, Delivery, Profile
 from organizer.models.alerts import LONGEST_SUBJECT
+from organizer.profiles.placements import viewer_of
+from organizer.visibility.clusters import visible_clusters
+from organizer.visibility.mutes import Mutes
 from scraper.parsing.urls import host_of
 
 State = Delivery.State
@@ -68,7 +73,23 @@ def recent_deliveries(profile: Profile) -> list[Delivery]:
     """Failures come first, however many have gone through since."""
     deliveries = Delivery.objects.filter(channel__profile=profile).select_related("channel").order_by("-pk")
     failing = ~Q(error="") & Q(is_test=False)
-    return [*deliveries.filter(failing)[:DELIVERIES_SHOWN], *deliveries.exclude(failing)[:DELIVERIES_SHOWN]]
+    recent = [*deliveries.filter(failing)[:DELIVERIES_SHOWN], *deliveries.exclude(failing)[:DELIVERIES_SHOWN]]
+    _reword(profile, [each for each in recent if each.channel.kind == Channel.Kind.WEBHOOK and not each.is_test])
+    return recent
+
+
+def _reword(profile: Profile, calls: list[Delivery]) -> None:
+    """A webhook call's subject is a headline, which the owner may have muted or hidden since. Nothing is saved."""
+    if not calls:
+        return
+    alerts = profile.alerts.filter(pk__in=[call.first_alert for call in calls])
+    cluster_of, mutes = dict(alerts.values_list("pk", survivor_id_of("cluster"))), Mutes.of(profile.owner)
+    visible = visible_clusters(clusters_by_id(cluster_of.values()).values(), viewer_of(profile, mutes))
+    for call in calls:
+        if cluster := visible.get(cluster_of.get(call.first_alert, 0)):
+            call.subject = cluster.headline if mutes else call.subject
+        elif call.first_alert in cluster_of:
+            call.subject = "A hidden or muted cluster"
 
 
 def claim_delivery() -> Delivery | None:

@@ -70,7 +70,7 @@ def _quoted_story(point: Point) -> Citation | None:
 
 def _choose_stories(stories: list[Citation], quoted: Citation | None) -> list[Citation]:
     """The quoted story, the first report, then the latest of each other outlet; in order of time."""
-    originals = [story for story in stories if not story.is_reprint] or stories
+    originals = [story for story in _own(stories) if not story.is_reprint] or _own(stories)
     chosen = dict.fromkeys(filter(None, [quoted, *originals[:1]]))
     for other_outlets_only in (True, False):
         for story in reversed(originals):
@@ -78,16 +78,22 @@ def _choose_stories(stories: list[Citation], quoted: Citation | None) -> list[Ci
                 break
             if not other_outlets_only or all(story.outlet != other.outlet for other in chosen):
                 chosen[story] = None
-    return sorted(chosen, key=lambda story: story.published)
+    return sorted(chosen, key=lambda story: (story.is_secondary, story.published))
+
+
+def _own(stories: list[Citation]) -> list[Citation]:
+    """A story that is mainly about another event gives no source, date or outlet, unless there is no other."""
+    return [story for story in stories if not story.is_secondary] or stories
 
 
 def _summarise(stories: list[Citation]) -> str:
     if not stories:
         return ""
-    dates = " to ".join(dict.fromkeys([_date(stories[0].published), _date(stories[-1].published)]))
+    own = _own(stories)
+    dates = " to ".join(dict.fromkeys([_date(own[0].published), _date(own[-1].published)]))
     if len(stories) == 1:
         return dates
-    outlets = len({story.outlet for story in stories if story.outlet and not story.is_reprint})
+    outlets = len({story.outlet for story in own if story.outlet and not story.is_reprint})
     if not outlets:
         return f"{dates} · {len(stories):,} stories"
     return f"{dates} · {len(stories):,} stories from {outlets} independent outlet{'' if outlets == 1 else 's'}"

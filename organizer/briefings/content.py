@@ -14,6 +14,8 @@ class Citation:
     published: datetime
     is_reprint: bool = False
     story_id: int | None = None
+    # It is mainly about another cluster's event.
+    is_secondary: bool = False
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Point:
     """One cluster or story."""
 
     headline: str
-    # Every story behind it, oldest first.
+    # Every story behind it: its own, oldest first, then those that are mainly about another event.
     stories: list[Citation] = field(default_factory=list)
     extract: str = ""
     extract_outlet: str = ""

@@ -11,8 +11,9 @@ from clustering.models import Membership
 from organizer.briefings.content import Briefing, Citation, Point, Section
 from organizer.folders.contents import Entry, list_entries, load_entries
 from organizer.folders.limits import FolderError
+from organizer.folders.timeline import unmuted_copies
 from organizer.folders.tree import Tree
-from organizer.models import Folder, FolderItem, KeptStory, Profile, SnapshotEntry
+from organizer.models import Folder, FolderItem, Profile, SnapshotEntry
 from organizer.models.titles import opening_of, title_or_opening
 from organizer.profiles.display import visible_entries
 from organizer.visibility.clusters import VisibleCluster
@@ -43,7 +44,8 @@ def brief_folder(folder: Folder) -> Briefing:
     top = Tree(folder.owner_id).node(folder)
     _check_size(FolderItem.objects.filter(folder__in=top.family_ids).count())
     notes = dict(Folder.objects.filter(pk__in=top.family_ids).values_list("pk", "note"))
-    kept, mutes = _kept_citations(top.family_ids), Mutes.of(folder.owner)
+    mutes = Mutes.of(folder.owner)
+    kept = _kept_citations(top.family_ids, mutes)
     entries_of = defaultdict(list)
     for entry in load_entries(list_entries(top.family_ids), mutes):
         entries_of[entry.item.folder_id].append(entry)
@@ -64,9 +66,7 @@ def brief_folder(folder: Folder) -> Briefing:
             sections.append(replace(section, title=" › ".join([*path, entry.title]), notes=entry.notes))
             followed += section.points
             _check_size(len(filed) + len(followed))
-    # A folder is the user's own record, so what they filed cites all its stories, even muted ones.
-    _cite(filed, Mutes())
-    _cite(followed, mutes)
+    _cite(filed + followed, mutes)
     for points in filed_by_folder:
         points.sort(key=lambda point: point.stories[0].published if point.stories else timezone.now())
     return Briefing(folder.name, [each for each in sections if each.points or each.notes or each.remark])
@@ -114,11 +114,10 @@ def _filed_point(entry: Entry, kept: dict[int, list[Citation]]) -> Point:
     return Point(entry.title, stories, item.extract, item.outlet, notes=entry.notes)
 
 
-def _kept_citations(folder_ids: Collection[int]) -> dict[int, list[Citation]]:
+def _kept_citations(folder_ids: Collection[int], mutes: Mutes) -> dict[int, list[Citation]]:
     citations = defaultdict(list)
-    rows = KeptStory.objects.filter(item__folder__in=folder_ids).order_by("pk")
-    for item_id, title, outlet, url, published in rows.values_list("item", "title", "outlet", "url", "published"):
-        citations[item_id].append(Citation(title, outlet, url, published))
+    for kept in unmuted_copies(folder_ids, mutes):
+        citations[kept.item_id].append(Citation(kept.title, kept.outlet, kept.url, kept.published))
     return citations
 
 
@@ -129,6 +128,7 @@ def _cite(points: list[Point], mutes: Mutes) -> None:
         "cluster_id",
         "story_id",
         "reprint_of",
+        "main",
         "published",
         language=F("cluster__language"),
         title=F("story__title"),
@@ -140,7 +140,10 @@ def _cite(points: list[Point], mutes: Mutes) -> None:
     for row in rows:
         if not mutes.hides_story(row["outlet"], row["title"] or row["opening"], row["language"]):
             title, is_reprint = title_or_opening(row["title"], row["opening"]), row["reprint_of"] is not None
-            citation = Citation(title, row["outlet"], row["url"], row["published"], is_reprint, row["story_id"])
+            citation = Citation(
+                title, row["outlet"], row["url"], row["published"], is_reprint, row["story_id"], not row["main"]
+            )
             citations[row["cluster_id"]].append(citation)
     for point in points:
-        point.stories = sorted(point.stories + citations[point.cluster_id], key=lambda story: story.published)
+        point.stories = point.stories + citations[point.cluster_id]
+        point.stories.sort(key=lambda story: (story.is_secondary, story.published))

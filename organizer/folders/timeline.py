@@ -13,6 +13,7 @@ from organizer.models import FolderItem, KeptStory
 from organizer.models.titles import opening_of, title_or_opening
 from organizer.visibility.clusters import VisibleCluster, chosen_clusters
 from organizer.visibility.mutes import Mutes
+from organizer.visibility.stories import unmuted_stories
 from scraper.models import Story
 
 
@@ -35,18 +36,37 @@ class TimelineEntry:
     kept_item_id: int | None = None
 
 
-def moments_in(folder_ids: Collection[int]) -> list[Moment]:
-    """Newest first. A story comes once however often it is filed, and a reprint only if it was filed itself."""
+def moments_in(folder_ids: Collection[int], mutes: Mutes) -> list[Moment]:
+    """Newest first. A story comes once however often it is filed, and a muted one only if it was filed itself.
+
+    So does a reprint, unless it stands in for a muted original.
+    """
     items = FolderItem.objects.filter(folder__in=folder_ids)
     filed = items.exclude(story=None).values_list("story__published", "story")
     moments = {story_id: Moment(published, story_id) for published, story_id in filed}
     members = Membership.objects.filter(cluster__in=items.with_live_cluster().values(live=F("live_cluster_id")))
-    for published, story_id, cluster_id, original in members.values_list("published", "story", "cluster", "reprint_of"):
-        if original is None or story_id in moments:
+    rows = list(members.values_list("published", "story", "cluster", "reprint_of").order_by("published", "story"))
+    unmuted = unmuted_stories({story_id for _, story_id, _, _ in rows}, mutes)
+    told = unmuted | moments.keys()
+    for published, story_id, cluster_id, original in rows:
+        if story_id in moments or (story_id in unmuted and original not in told):
             moments[story_id] = Moment(published, story_id, cluster_id)
-    kept = KeptStory.objects.filter(item__folder__in=folder_ids).values_list("published", "url", "title", "pk")
-    deleted = {(published, url, title): Moment(published, kept_id=pk) for published, url, title, pk in kept}
+            told.add(original or story_id)
+    deleted = {
+        (kept.published, kept.url, kept.title): Moment(kept.published, kept_id=kept.pk)
+        for kept in unmuted_copies(folder_ids, mutes)
+    }
     return sorted([*moments.values(), *deleted.values()], reverse=True)
+
+
+def unmuted_copies(folder_ids: Collection[int], mutes: Mutes) -> list[KeptStory]:
+    """What these folders keep of deleted stories. No mute hides the copy of one that was filed itself."""
+    copies = KeptStory.objects.filter(item__folder__in=folder_ids).defer("text").order_by("pk")
+    return [
+        kept
+        for kept in copies.annotate(kind=F("item__kind"), language=F("item__cluster__language"))
+        if kept.kind == FolderItem.Kind.STORY or not mutes.hides_story(kept.outlet, kept.title, kept.language or "")
+    ]
 
 
 def describe_moments(moments: Collection[Moment], mutes: Mutes) -> list[TimelineEntry]:

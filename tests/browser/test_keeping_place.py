@@ -83,7 +83,6 @@ def test_buttons_on_a_phone_are_large_enough_for_a_finger(page, sign_in, profile
 
 def test_a_cluster_opened_while_the_database_is_locked_is_marked_read_afterwards(page, sign_in, profile):
     page.goto(sign_in(profile.owner))
-    page.reload()  # The browser's time zone is saved on the second request.
 
     with read_marks_locked():
         page.get_by_role("link", name="Harbour event 3", exact=True).click()

@@ -5,6 +5,7 @@ from organizer.folders.access import own_folder, own_item
 from organizer.folders.contents import Entry, load_entries
 from organizer.folders.editing import create_folder, edit_folder, write_note
 from organizer.folders.forms import FolderForm, NoteForm, refusals_shown_in
+from organizer.folders.timeline import unmuted_copies
 from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.parameters import go_back, submitted
@@ -37,10 +38,11 @@ def item(request: SignedInRequest, item_id: int) -> HttpResponse:
         with refusals_shown_in(form):
             write_note(shown, form.cleaned_data["note"])
             return go_back(request, f"item-{shown.pk}") if request.POST.get("next") else redirect(shown.folder)
+    unmuted = [kept.pk for kept in unmuted_copies([shown.folder_id], mutes_for(request)) if kept.item_id == shown.pk]
     context = {
         "folder": shown.folder,
         "entry": load_entries([Entry([shown])], mutes_for(request))[0],
-        "kept_stories": shown.kept_stories.order_by("published", "pk"),
+        "kept_stories": shown.kept_stories.filter(pk__in=unmuted).order_by("published", "pk"),
         "form": form,
     }
     return render(request, "folders/item.html", context)

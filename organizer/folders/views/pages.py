@@ -13,7 +13,7 @@ from organizer.folders.tree import Node
 from organizer.reading.rows import ClusterList, Row
 from organizer.reading.views.lists import render_list
 from organizer.reading.watermarks import latest_watermark
-from organizer.visibility.mutes import mutes_for
+from organizer.visibility.mutes import Mutes, mutes_for
 from organizer.web.access import SignedInRequest
 from organizer.web.paging import PAGE_SIZE, page_links
 from organizer.web.timeline import build_timeline
@@ -30,13 +30,14 @@ def folder(request: SignedInRequest, folder_id: int) -> HttpResponse:
     shown, watermark = own_folder(request.user, folder_id), latest_watermark()
     node = tree_of(request).node(shown)
     page = Paginator(list_entries([shown.pk]), PAGE_SIZE).get_page(request.GET.get("page"))
-    entries = load_entries(list(page), mutes_for(request))
+    mutes = mutes_for(request)
+    entries = load_entries(list(page), mutes)
     listed = [(entry, Row(entry.cluster) if entry.cluster else None) for entry in entries]
     context = {
         "folder": shown,
         "listed": listed,
         "item_count": page.paginator.count,
-        "timeline": build_timeline([moment.published for moment in moments_in(node.family_ids)], BARS),
+        "timeline": build_timeline([moment.published for moment in moments_in(node.family_ids, mutes)], BARS),
     }
     clusters = ClusterList([row for _, row in listed if row], watermark, page.number, page.has_next())
     return render_list(request, "folders/folder.html", clusters, context | _tree_context(request, node))
@@ -45,14 +46,16 @@ def folder(request: SignedInRequest, folder_id: int) -> HttpResponse:
 def timeline(request: SignedInRequest, folder_id: int) -> HttpResponse:
     shown = own_folder(request.user, folder_id)
     node = tree_of(request).node(shown)
-    moments, oldest_first = moments_in(node.family_ids), request.GET.get("order") == "oldest"
+    mutes = mutes_for(request)
+    moments, oldest_first = moments_in(node.family_ids, mutes), request.GET.get("order") == "oldest"
     page = Paginator(moments[::-1] if oldest_first else moments, STORIES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "folder": shown,
         "node": node,
         "oldest_first": oldest_first,
         "story_count": len(moments),
-        "entries": describe_moments(list(page), mutes_for(request)),
+        "muted": len(moments_in(node.family_ids, Mutes())) - len(moments) if mutes else 0,
+        "entries": describe_moments(list(page), mutes),
         "timeline": build_timeline([moment.published for moment in moments], BARS),
     }
     return render(request, "folders/timeline.html", context | page_links(page.number, page.has_next()))

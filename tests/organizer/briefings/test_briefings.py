@@ -16,6 +16,7 @@ from organizer.profiles.updates import create_profile, update_profile
 from organizer.visibility.clusters import Viewer, visible_clusters
 from organizer.visibility.mutes import Mutes
 from scraper.models import Story
+from tests.clustering.search.indexed_stories import join
 from tests.organizer.folders.dossier import nest
 from tests.organizer.news import event, report
 
@@ -102,3 +103,15 @@ def test_stories_without_a_named_source_are_not_counted_as_an_outlet(dossier):
     Story.objects.update(outlet="")
 
     assert "7 stories\n" in render_markdown(brief_folder(dossier), "")
+
+
+def test_a_story_that_is_mainly_about_another_event_is_not_cited_before_a_clusters_own(db):
+    fire = event("Harbour fire", outlets=2)
+    join(fire, report(event("Strike"), "Strike and fire", hours_ago=900, outlet="Post"), main=False)
+
+    briefing = brief_clusters("Digest", visible_clusters([fire], Viewer()).values(), Mutes())
+
+    assert [story.title for story in briefing.points[0].stories] == ["Harbour fire", "Harbour fire", "Strike and fire"]
+    text = render_markdown(briefing, "")
+    assert "Strike and fire" not in text and " to " not in text
+    assert "3 stories from 2 independent outlets" in text

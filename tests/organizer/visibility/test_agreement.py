@@ -113,6 +113,9 @@ def test_all_outputs_agree_on_mutes_and_hidden_clusters(outputs, client, reader,
             assert unwanted not in text.lower(), name
     sent = Delivery.objects.filter(channel__kind="webhook", state="sent")
     assert {delivery.subject for delivery in sent} == {"Harbour warehouses burn", "Harbour dues rise"}
+    deliveries = client.get(f"{profile.get_absolute_url()}alerts/").text.lower()
+    assert "harbour warehouses burn" in deliveries
+    assert not any(unwanted in deliveries for unwanted in ("shocking", "regatta", "parking"))
 
 
 def test_all_outputs_leave_out_a_cluster_that_was_rejected_after_its_alert(outputs, client, reader):

@@ -3,11 +3,13 @@
 import pytest
 from django.urls import reverse
 
-from clustering.models import Cluster, Link, Topic
+from clustering.models import Cluster, Link, Membership, Topic
 from clustering.summaries import refresh_summaries
 from organizer.folders.filing import file_items
 from organizer.models import Folder, Profile
 from organizer.profiles.updates import create_profile
+from scraper.models import Story
+from scraper.stories.removal import delete_stories
 from tests.clustering.search.indexed_stories import join
 from tests.organizer.news import event, headlines, report
 
@@ -129,3 +131,46 @@ def test_a_topic_is_not_named_by_a_muted_outlets_headline(client, fire, name, re
     assert f"{shown}&nbsp;›" in client.get("/topics/").text
     assert f"Topic: {shown}&nbsp;›" in client.get(f"/clusters/{fire.pk}/").text
     assert f">{shown}</h1>" in client.get(f"/topics/{fire.topic_id}/").text
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_folders_timeline_and_briefing_leave_out_muted_stories_unless_they_were_filed(client, reader, fire, deleted):
+    report(fire, "Fire stops the regatta", outlet="Post")
+    chosen = report(event("Fair"), "Noise at the fair", outlet="Daily Noise")
+    folder = Folder.objects.create(owner=reader, name="Docks")
+    file_items(folder, clusters=[fire], stories=[chosen])
+    client.post("/muted/", {"kind": "word", "text": "regatta"})
+    if deleted:
+        delete_stories(Story.objects.all())
+    address = folder.get_absolute_url()
+
+    for name in ("timeline/", "briefing.md", "briefing.csv"):
+        text = client.get(address + name).text
+        assert "Harbour warehouses burn" in text and "Noise at the fair" in text, name
+        assert "Shocking" not in text and "regatta" not in text, name
+    page = client.get(f"{address}timeline/")
+    assert (page.context["story_count"], page.context["muted"], sum(page.context["timeline"].counts)) == (2, 2, 2)
+    assert "regatta" in client.get(f"{address}timeline/?muted=show").text
+
+
+def test_one_reprint_stands_in_for_a_muted_story_on_a_folders_timeline(client, reader, fire):
+    copies = [report(fire, "Inferno at the docks", outlet=outlet) for outlet in ("Post", "Ledger")]
+    Membership.objects.filter(story__in=copies).update(reprint_of=fire.first_report_id)
+    folder = Folder.objects.create(owner=reader, name="Docks")
+    file_items(folder, clusters=[fire])
+
+    entries = client.get(f"{folder.get_absolute_url()}timeline/").context["entries"]
+
+    assert {entry.outlet for entry in entries} == {"Courier", "Post"}
+
+
+def test_terms_and_reasons_have_no_muted_word(client):
+    fire, inquiry = event("Harbour fire", 2), event("Inquiry opens")
+    Cluster.objects.update(terms=["warehouse", "regattas"])
+    Membership.objects.update(score=0.5, terms=["warehouse", "regattas"])
+    Link.objects.create(origin=fire, target=inquiry, kind="effect", note="Both stopped the regatta.")
+    client.post("/muted/", {"kind": "word", "text": "regatta"})
+
+    for url in ("/latest/", f"/clusters/{fire.pk}/", f"/stories/{fire.first_report_id}/"):
+        text = client.get(url).text
+        assert "warehouse" in text and "regatta" not in text, url
