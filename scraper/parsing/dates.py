@@ -10,6 +10,7 @@ from typing import Any, Literal
 lazy import dateparser
 lazy from dateparser.data.languages_info import language_order
 
+from scraper.parsing.calendars import gregorian_spelling
 from scraper.parsing.languages import language_code
 from scraper.parsing.time_zones import split_zone
 
@@ -18,9 +19,16 @@ DateOrder = Literal["dmy", "mdy"]
 MAX_LENGTH = 120
 # dateparser lists some 200 languages, commonest first. Trying them all would cost a second for each unreadable date.
 LANGUAGES_TRIED = 60
-# Outside these years a date is a placeholder, such as 0001-01-01, or a misreading.
+# Outside these years a date is a misreading.
 YEARS = range(1600, 3000)
 SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+# Software prints a missing date as the zero of its clock: that of Windows, SQL Server, spreadsheets or Unix.
+ZERO_DATES = [
+    datetime.fromisoformat(f"{day}T00:00Z")
+    for day in ("1601-01-01", "1753-01-01", "1899-12-30", "1900-01-01", "1904-01-01", "1970-01-01")
+]
+# The first and last dates that can be written, and PHP's idea of a zero date.
+EXTREME_DATE = re.compile(r"0$|0000-?00-?00|00[/.]00[/.]0000|(?:[^:]*[ /.])?(?:-?0001|9999)(?:[ T-]|$)")
 MONTH_NAMES = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
@@ -65,19 +73,20 @@ def parse_date(
     For a date such as 03/04/2025, `order` says which part is the day. Without it, a `language` such as `en-US` does.
     """
     try:
-        moment = read_date(text or "", zone, order or _customary_order(language), language)
+        return read_date(text or "", zone, order or _customary_order(language), language)
     except DateError:
         return None
-    # Sites print a missing date as Unix time zero, in their own zone.
-    return moment if abs(moment.timestamp()) > 86400 else None
 
 
-def read_date(text: str, zone: tzinfo = UTC, order: DateOrder | None = None, language: str = "") -> datetime:
-    """Read a date or raise DateError. `zone` applies when the text names none."""
+def read_date(text: str, zone: tzinfo = UTC, order: DateOrder | None = None, language: str = "") -> datetime | None:
+    """Read a date or raise DateError. A placeholder for a missing one gives None. `zone` is for a text with none."""
+    if EXTREME_DATE.match(text[:MAX_LENGTH].strip()):
+        return None
     try:
         moment = _read(text.strip(), zone, order, language)
         if moment is not None and moment.year in YEARS:
-            return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+            moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+            return None if _is_zero(moment) else moment
     except AmbiguousDateError:
         raise
     except ValueError, OverflowError:
@@ -96,9 +105,15 @@ def evident_order(text: str) -> DateOrder | None:
     return "mdy" if second > 12 >= first else None
 
 
+def _is_zero(moment: datetime) -> bool:
+    """A zero is printed in the site's own zone, so it may fall on the day before."""
+    return moment.year <= 1970 and any(-timedelta(days=1) <= moment - zero < timedelta(days=1) for zero in ZERO_DATES)
+
+
 def _read(text: str, zone: tzinfo, order: DateOrder | None, language: str) -> datetime | None:
     if len(text) > MAX_LENGTH:
         return None
+    text = gregorian_spelling(text, language_code(language))
     if NUMBER.fullmatch(text):
         return _from_number(text)
     with suppress(ValueError):

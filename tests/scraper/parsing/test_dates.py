@@ -113,3 +113,77 @@ def test_usual_dates_do_not_load_the_slow_library():
         "d.read_date('4 Mar 2025 9:00 CEST'); print('dateparser' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 มีนาคม 2568 16:00 +0700",
+        "วันอังคารที่ ๔ มีนาคม พ.ศ. ๒๕๖๘ เวลา ๐๙.๐๐ น.",
+        "4 มี.ค. 68 09:00 น.",
+        "Tue, 04 Mar 2568 16:00:00 +0700",
+        "2568-03-04T16:00:00.2568+07:00",
+        "04.03.2568 09:00",
+        "25680304090000",
+        "中華民國114年3月4日 09:00",
+        "114年03月04日 09:00",
+        "114/03/04 09:00",
+        "令和7年3月4日 09:00",
+        "令和７年３月４日 9時00分",
+        "1403/12/14 09:00",
+        "1403-12-14T12:30:00+03:30",
+        "سه‌شنبه ۱۴ اسفند ۱۴۰۳ - ۰۹:۰۰",
+        "2025-03-04T09:00:00.2568Z",
+    ],
+)
+def test_a_year_of_another_calendar_gives_the_same_moment(text):
+    assert parse_date(text).replace(microsecond=0) == NINE
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("29 กุมภาพันธ์ 2567", "2024-02-29"),
+        ("22/12/69", "2026-12-22"),
+        ("22/12/26", "2026-12-22"),
+        ("令和元年5月1日", "2019-05-01"),
+        ("1403/12/30", "2025-03-20"),
+        ("1404/01/01", "2025-03-21"),
+        ("1403/01/01", "2024-03-20"),
+        ("1 دي 1405", "2026-12-22"),
+    ],
+)
+def test_leap_days_and_first_years_of_other_calendars_are_right(text, day):
+    assert parse_date(text, language="th").date().isoformat() == day
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1601-01-01T00:00:00Z",
+        "Mon, 01 Jan 1601 00:00:00 GMT",
+        "Sun, 31 Dec 1600 19:00:00 -0500",
+        "1753-01-01",
+        "1899-12-30",
+        "12/30/1899 12:00:00 AM",
+        "1899-12-31",
+        "1900-01-01 00:00:00",
+        "1904-01-01",
+        "Thu, 01 Jan 1970 01:00:00 +0100",
+        "December 31, 1969",
+        "0",
+        "0000-00-00 00:00:00",
+        "0001-01-01T00:00:00+01:00",
+        "Mon, 01 Jan 0001 00:00:00 +0000",
+        "1/1/0001 12:00:00 AM",
+        "Wed, 30 Nov -0001 00:00:00 +0000",
+        "9999-12-31T23:59:59Z",
+    ],
+)
+def test_a_placeholder_is_a_missing_date_and_no_error(text):
+    assert read_date(text) is None
+
+
+@pytest.mark.parametrize("text", ["1865-04-15", "1969-07-21", "1970-01-03", "2025-03-04T09:00:00.9999"])
+def test_an_old_date_is_no_placeholder(text):
+    assert read_date(text) == datetime.fromisoformat(text).replace(tzinfo=UTC)
