@@ -174,7 +174,7 @@ class DoubtfulPage(models.Model):
     """A fetched page that did not clearly match its link's headline. If others like it follow, it was a notice."""
 
     sighting = models.OneToOneField(Sighting, primary_key=True, on_delete=models.CASCADE, related_name="+")
-    story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="+")
+    story = models.ForeignKey(Story, null=True, on_delete=models.CASCADE, related_name="+")
     url = models.TextField(help_text="The link, before any redirect.")
     text_key = models.CharField(max_length=32, db_index=True, help_text="A digest of the site and the page's text.")
     address_key = models.CharField(max_length=32, db_index=True, help_text="A digest of where the link ended.")

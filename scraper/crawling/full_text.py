@@ -1,27 +1,28 @@
 """Fetches a story's article. The story keeps its summary unless the page gives a better text."""
 
-import re
 import time
 
 from django.utils import timezone
 
+from scraper.crawling.article_pages import fetch_article, read_further_pages
 from scraper.crawling.health import explain_failure, log_fetch, measure
+from scraper.crawling.repeated_pages import RepeatedPageError, doubt_page, expose_notice, filled_values, remember_page
 from scraper.crawling.schedule import ARTICLE_RETRIES
-from scraper.database.transactions import LockScope, cpu_bound, writing
-from scraper.http.errors import RefusedError
+from scraper.database.transactions import LockScope, writing
+from scraper.http.errors import RefusedError, ScrapeError
 from scraper.http.politeness import JobDeferredError, PoliteClient
-from scraper.models import ArticleJob, Source, Story
-from scraper.parsing.articles.reader import Article, ListingPageError, NotAnArticleError, read_article
+from scraper.models import ArticleJob, DoubtfulPage, Source, Story
+from scraper.parsing.articles.reader import Article, ListingPageError, NotAnArticleError
 from scraper.parsing.languages import language_code
-from scraper.parsing.urls import clean_link, is_home_page
+from scraper.parsing.urls import clean_link
+from scraper.parsing.wording.language_check import checked_tag
 from scraper.stories.arrivals import mark_ready, queue_for_clustering, settle_date
 from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.deferred_stories import create_deferred_story
 
-ACCEPT = "text/html, application/xhtml+xml, */*;q=0.5"
-FILE_TYPE = re.compile(r"image/|audio/|video/|\w+/(pdf|zip|json|css|csv|calendar|javascript|rss|atom)\b", re.IGNORECASE)
 # A paywall or consent wall rarely goes away, so such pages get fewer attempts than other failures.
 ATTEMPTS_WHEN_NOT_AN_ARTICLE = 3
+CLUSTERED_FIELDS = ("title", "text", "published", "language")
 
 
 def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
@@ -29,10 +30,13 @@ def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
     started = time.monotonic()
     try:
         article = fetch_article(job.source, job.url, job.sighting.title, client)
-        # A job without a story creates one, and needs the exclusive lock in case another job creates the same story.
-        with writing(LockScope.SHARED if job.story_id else LockScope.ALL):
-            story_id = _store_article(job, article)
-        cut_boilerplate([story_id])
+        try:
+            read_further_pages(article, job.source, client)
+        except ScrapeError:
+            # The pages that were read are better than the summary, until another attempt gets them all.
+            _store(job, article, is_whole=False)
+            raise
+        _store(job, article, is_whole=True)
     except JobDeferredError:
         return
     except Exception as error:
@@ -41,37 +45,36 @@ def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
             _record_failure(job, error, message, time.monotonic() - started)
 
 
-def fetch_article(source: Source, url: str, headline: str, client: PoliteClient) -> Article:
-    response = client.get(url, {"Accept": ACCEPT})
-    response.raise_unless_ok()
-    if is_home_page(response.url):
-        raise ListingPageError("The link leads to the site's home page, not to an article.")
-    if FILE_TYPE.match(response.content_type):
-        raise RefusedError("The link leads to a file, not to a web page.")
-    with cpu_bound():
-        return read_article(
-            response.body,
-            response.url,
-            content_type=response.content_type,
-            zone=source.zone,
-            headline=headline,
-            body_selector=source.body_selector,
-            drop_selector=source.drop_selector,
-        )
+def _store(job: ArticleJob, article: Article, is_whole: bool) -> None:
+    doubt = doubt_page(job, article)
+    # Without the exclusive lock, another job could create the same story, or store the same notice, meanwhile.
+    with writing(LockScope.SHARED if job.story_id and not doubt else LockScope.ALL):
+        is_notice = doubt and expose_notice(doubt, job.sighting.title)
+        story_id = None if is_notice else _store_article(job, article, doubt, is_whole)
+    if is_notice:
+        raise RepeatedPageError
+    cut_boilerplate([story_id])
 
 
-def _store_article(job: ArticleJob, article: Article) -> int | None:
+def _store_article(job: ArticleJob, article: Article, doubt: DoubtfulPage | None, is_whole: bool) -> int | None:
     current = _reload(job)
     if not current:
         return None
+    before = None
     if story := current.story or create_deferred_story(current, article):
-        before = story.title, story.text, story.published
+        before = filled_values(story)
+        if not current.story:
+            # A story that is made from its page has had nothing but the link's title and date.
+            listed = settle_date(job.sighting.published, timezone.now())
+            before |= {"title": job.sighting.title, "published": listed.isoformat()}
         _fill(story, article, current)
         story.save()
-        if (story.title, story.text, story.published) != before:
+        if any(value != before[name] for name, value in filled_values(story).items() if name in CLUSTERED_FIELDS):
             queue_for_clustering([(story.pk, story.published)])
-    current.delete()
-    _finish(job)
+    remember_page(job, doubt, before)
+    if is_whole:
+        current.delete()
+        _finish(job)
     return story.pk if story else None
 
 
@@ -91,7 +94,8 @@ def _fill(story: Story, article: Article, job: ArticleJob) -> None:
     if (source.kind == Source.Kind.PAGE and story.source_id == source.pk) or not story.title:
         story.title = article.title or story.title
     story.author = story.author or article.author[:200]
-    story.language = story.language or language_code(article.language)
+    if not source.language:
+        story.language = language_code(checked_tag(story.language or article.language, story.text))
     story.canonical_url = clean_link(article.canonical_url)
     story.has_full_text = True
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from scraper.crawling.full_text import fetch_article
+from scraper.crawling.article_pages import fetch_article
 from scraper.crawling.health import explain_failure
 from scraper.crawling.source_reader import fetch_listing, read_source
 from scraper.http.politeness import PoliteClient

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from scraper.database.raw_sql import insert_rows
 from scraper.database.transactions import writing
 from scraper.models import Boilerplate, Story
-from scraper.parsing.repeated_text import FEWEST_CARRIERS, Cut, Report, restore, without_repeats
+from scraper.parsing.wording.repeated_text import FEWEST_CARRIERS, Cut, Report, restore, without_repeats
 from scraper.stories.arrivals import queue_for_clustering
 
 # The column to read beside a story's text, for `whole_text`.

@@ -9,9 +9,10 @@ from django.utils import timezone
 from scraper.database.transactions import writing
 from scraper.models import Arrival, ArticleJob, Sighting, Source, Story
 from scraper.parsing.items import Item
-from scraper.parsing.languages import first_language_code
+from scraper.parsing.languages import first_language_code, language_code
 from scraper.parsing.listings import Listing
 from scraper.parsing.urls import host_of
+from scraper.parsing.wording.language_check import checked_tag
 from scraper.stories.arrivals import ARTICLE_WAIT, queue_for_clustering, settle_date
 from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.edits import adopt_story, apply_edit
@@ -144,13 +145,14 @@ class _Batch:
         item = self.items[index]
         outlet = self.outlets.name_for(item)
         published = settle_date(item.published, self.now, index)
+        stated = first_language_code(item.language, self.listing.language)
         return Story(
             identity=story_identity(item.url, outlet, item.title, item.summary, published),
             source=self.source,
             outlet=outlet,
             url=item.url,
             author=item.author[:200],
-            language=first_language_code(self.source.language, item.language, self.listing.language),
+            language=language_code(self.source.language or checked_tag(stated, f"{item.title}\n{item.summary}")),
             published=published,
             first_seen=self.now,
             title=item.title,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from scraper.parsing.articles.boilerplate import Part
 from scraper.parsing.articles.notices import LONGEST_STRAY_MESSAGE, is_unrelated
@@ -15,6 +16,11 @@ WORST_CHILD_SCORE = -100
 FREE_DISTANCE = 15
 HALVING_DISTANCE = 30
 LONGEST_BIO_OR_DISCLAIMER = 800
+ENDS_SENTENCE = re.compile(r"[.!?।؟。！？][\"'”’»」)]*$")
+PULL_QUOTE = re.compile(r'["“„«][^"“”«»]+["”“»]')
+LEAD_NAME = re.compile(r"(?<![a-z])(?:lead|lede|intro|introduction|ingress|vorspann|chapo|entradilla)(?![a-z])", re.I)
+# A summary under the headline is the editor's, and says again what the article does.
+SUMMARY_NAME = re.compile(r"sub|summary|descr|excerpt|standfirst|de?ck|dek|head|title", re.IGNORECASE)
 TEXT_TAGS = frozenset({"p", "blockquote", "ul", "ol", "li", "table", "tr", "pre", "dl", "dd"})
 LABEL = re.compile(
     r"\W*(?:advert(?:isement|ising)?|anzeige|publicidade?|publicité|loading|share this\w*|comments|tags|don.t miss"
@@ -69,7 +75,9 @@ def find_body(layout: Layout, title: str) -> Body | None:
     kept = _paragraphs_within(container)
     if headline and headline.length >= SHORTEST_HEADLINE:
         kept = _without_teasers(layout, container, kept)
-    paragraphs = [paragraph for paragraph in layout.paragraphs if paragraph in kept]
+    if headline:
+        kept.update(_lead(layout, headline, container))
+    paragraphs = _once([paragraph for paragraph in layout.paragraphs if paragraph in kept])
     if len(paragraphs) > 1:
         paragraphs = [paragraph for paragraph in paragraphs if paragraph.text != title]
     fewest = (len(paragraphs) + 1) // 2
@@ -78,6 +86,55 @@ def find_body(layout: Layout, title: str) -> Body | None:
     if not paragraphs or (trust[container] < 1 and not _is_misfiled_article(paragraphs, title)):
         return None
     return Body(paragraphs, container, headline)
+
+
+def _lead(layout: Layout, headline: Paragraph, container: Region) -> list[Paragraph]:
+    """The opening paragraphs, where they stand in a box of their own between the headline and the rest."""
+    between = layout.paragraphs[headline.region.end : container.start]
+    if len(between) > FREE_DISTANCE:
+        return []
+    first = next((each for each in layout.within(container) if each.is_prose), None)
+    return [
+        each for each in between if each.is_prose and _is_content(each) and first and _is_lead(each, first, headline)
+    ]
+
+
+def _is_lead(paragraph: Paragraph, first: Paragraph, headline: Paragraph) -> bool:
+    """A lead is a whole sentence that is marked up like the article's other paragraphs, or named as a lead."""
+    if paragraph.is_heading or not ENDS_SENTENCE.search(paragraph.text) or PULL_QUOTE.fullmatch(paragraph.text):
+        return False
+    boxes = list(takewhile(lambda region: not region.holds(headline.region), paragraph.region.lineage()))
+    if any(box.part is not Part.PLAIN or box.tag in ("figure", "blockquote") for box in boxes):
+        return False
+    if any(box.element.get("itemprop") == "description" for box in boxes):
+        return False
+    names = " ".join(box.element.get("class") or "" for box in boxes[:2])
+    is_alike = paragraph.region.kind == first.region.kind and not SUMMARY_NAME.search(names)
+    return is_alike or LEAD_NAME.search(names) is not None
+
+
+def _once(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Drops the second copy of a text that the page holds twice, as for wide and for narrow screens.
+
+    Recipes and interviews rightly repeat lines, so a copy is known by its repeating the article's opening.
+    """
+    texts = [paragraph.text for paragraph in paragraphs]
+    half = len(texts) // 2
+    if len(set(texts)) == half > 1 and texts[:half] == texts[half:]:
+        return paragraphs[:half]
+    firsts = {paragraph.text: paragraph for paragraph in reversed(paragraphs)}
+    copies = [each for each in paragraphs if _place(each) != _place(firsts[each.text])]
+    opening = [each.text for each in paragraphs if each.is_prose][:2]
+    start = next((each.region.parent.start for each in copies if each.text in opening and each.region.parent), None)
+    if start is None:
+        return paragraphs
+    dropped = {each for each in copies if each.region.start >= start}
+    return [paragraph for paragraph in paragraphs if paragraph not in dropped]
+
+
+def _place(paragraph: Paragraph) -> tuple[Region | None, str | None]:
+    region = paragraph.region
+    return region.parent if region.tag == "p" else region, region.element.get("class")
 
 
 def _is_misfiled_article(paragraphs: list[Paragraph], title: str) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, tzinfo
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import orjson
 
+from scraper.parsing.articles.visible_dates import is_about_another_text, visible_dates
 from scraper.parsing.dates import parse_date
 from scraper.parsing.html import Element, absolute_url, base_url
 from scraper.parsing.languages import language_code
@@ -26,9 +26,8 @@ DATE_TAGS = (
 AUTHOR_TAGS = ("author", "article:author", "parsely-author", "dc.creator", "dcterms.creator", "byl", "sailthru.author")
 BYLINE_NAME = re.compile(r"byline|(?:^|\s)(?:\w+[-_]+)?author(?:[-_]*name)?(?:\s|$)", re.IGNORECASE)
 BYLINE_PREFIX = re.compile(r"^(?:(?:written|posted|story) )?(?:by|von|par|por)\b:? *", re.IGNORECASE)
-DATE_NAME = re.compile(r"publish|pubdate|timestamp|(?:post|entry|article|story)[-_]*date|(?:^|\s)date(?:\s|$)", re.I)
 MAX_AUTHOR_ATTEMPTS = 15
-MAX_DATE_ATTEMPTS = 3
+MAX_DATE_ATTEMPTS = 4
 MAX_HEADINGS = 10
 
 
@@ -39,6 +38,8 @@ class PageMetadata:
         self.root = root
         self.tags: dict[str, str] = {}
         for meta in root.iter("meta"):
+            if meta.get("itemprop") and is_about_another_text(meta):
+                continue
             if content := (meta.get("content") or "").strip():
                 for name in filter(None, map(meta.get, ("property", "name", "itemprop", "http-equiv"))):
                     self.tags.setdefault(name.lower(), content)
@@ -115,16 +116,16 @@ class PageMetadata:
                 return name
         return ""
 
-    def published(self, zone: tzinfo) -> datetime | None:
+    def written_dates(self) -> list[str]:
+        """What may be the date of publication, the likeliest first."""
         stated = [_text(self.article_data.get("datePublished")), *map(self.tags.get, DATE_TAGS)]
-        stated += [_text(node.get("datePublished")) for node in self.linked_data]
+        stated += [_text(node.get("datePublished")) for node in self.linked_data if node.get("@type") != "Comment"]
         # Dates that state their zone go first, as they do not depend on the source's setting.
         stated.sort(key=lambda text: not re.search(r":\d\d.*(?:Z|[+-]\d\d:?\d\d)$", text or ""))
-        for candidates in (filter(None, stated), self._visible_dates()):
-            for text in islice(candidates, MAX_DATE_ATTEMPTS):
-                if moment := parse_date(text, zone, self.language_tag):
-                    return moment
-        return None
+        dates = list(islice(filter(None, stated), MAX_DATE_ATTEMPTS))
+        if any(parse_date(date, language=self.language_tag) for date in dates):
+            return dates
+        return list(islice(visible_dates(self.root), MAX_DATE_ATTEMPTS))
 
     def canonical_url(self, page_url: str) -> str:
         links = (link.get("href") for link in self.root.iter("link") if (link.get("rel") or "").lower() == "canonical")
@@ -156,15 +157,6 @@ class PageMetadata:
         if isinstance(person, dict) and "name" not in person and "@id" in person:
             person = next((node for node in self.linked_data if node.get("@id") == person["@id"]), {})
         return _text(person.get("name") if isinstance(person, dict) else person)
-
-    def _visible_dates(self) -> Iterator[str]:
-        # Lists of other stories carry dates too, so those inside menus and sidebars are passed over.
-        for element in self.root.iter("time", "span", "abbr", "p", "div"):
-            names = f"{element.get('class', '')} {element.get('itemprop', '')}"
-            if element.tag != "time" and not (len(element) < 3 and DATE_NAME.search(names)):
-                continue
-            if next(element.iterancestors("aside", "nav"), None) is None:
-                yield element.get("datetime") or element.get("content") or element_line(element)
 
 
 def _json_ld_objects(root: Element) -> Iterator[dict[str, Any]]:

@@ -1,4 +1,8 @@
-"""What consent walls, paywalls and error pages say, in the main languages of news."""
+"""What consent walls, paywalls and error pages say, in the main languages of news.
+
+A notice that is the same for every link is recognised in any language by `scraper/crawling/repeated_pages.py`. These
+phrases are for a page that is seen alone, and for a paywall stub, which opens with its own article's first lines.
+"""
 
 import re
 
@@ -14,24 +18,22 @@ def _phrases(*alternatives: str) -> re.Pattern[str]:
 # Quotations are ignored when matching, because an article may quote such a notice.
 QUOTATION = re.compile(r'"[^"]{0,400}"|“[^”]{0,400}”|„[^“]{0,400}“|«[^»]{0,400}»')
 CONSENT_SUBJECT = _phrases(
-    r"cookie|ciasteczk|piškot|çerez|eväste|куки|クッキー|쿠키|tracking tech",
+    r"cookie|tracking tech",
     r"personali[sz]ed (?:ads|advertising|content)",
     r"privacy (?:settings|choices|policy|preferences)|legitimate interest|personal data|your consent|your privacy",
     r"(?:store|access) information on (?:a|your) device",
-    r"einwilligung|consentement|consentimiento|consenso|toestemming|samtycke",
+    r"einwilligung|consentement|consentimiento|consenso",
 )
 CONSENT_WORDING = _phrases(
     r"\b(?:we|our partners|this (?:web)?site)\b.{0,60}\b(?:uses?|stores?|process|value|need|care|respect)\b",
     r"\bby (?:clicking|continuing|using)",
     r"\b(?:accept|reject) (?:all|our|cookies)|\byou (?:can|may|agree|consent|choose)\b",
-    r"\b(?:wir|unsere partner|nous|nos partenaires|utilizamos|usamos|nuestros socios|utilizziamo|nostri partner|wij)\b",
-    r"\b(?:we gebruiken|vi använder|vi bruger|vi bruker|używamy|uporabljamo|käytämme|kullanıyoruz|мы используем)\b",
-    r"当サイト|本网站|我们使用|(?:este sit(?:io|e)|questo sito|ce site|diese (?:web)?seite|diese website)",
+    r"\b(?:wir|unsere partner|nous|nos partenaires|utilizamos|usamos|nuestros socios|utilizziamo|nostri partner)\b",
+    r"este sit(?:io|e)|questo sito|ce site|diese (?:web)?seite|diese website",
 )
 CONSENT_TITLE = _phrases(
     r"before you continue(?: to \S+)?|we value your privacy|your privacy(?: choices| matters)?",
     r"(?:cookie|privacy) (?:consent|settings|notice|preferences)|consent",
-    r"bevor sie (?:zu \S+ weitergehen|fortfahren)|avant de continuer|antes de continuar|privacy gate",
 )
 PAYWALL = _phrases(
     rf"{OPENING}(?:subscribe|sign in|sign up|(?:be )?log(?:ged)? ?in|register|become a \w+|join|upgrade"

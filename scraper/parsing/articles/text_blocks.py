@@ -4,16 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from lxml import etree
 
 from scraper.parsing.articles.boilerplate import Part, classify, is_hidden
 from scraper.parsing.html import Element
-from scraper.parsing.plain_text import BLOCK_TAGS, CELL_TAGS, HEADING_TAGS, UNSPACED_SCRIPT, tidy
+from scraper.parsing.plain_text import (
+    BLOCK_TAGS,
+    BREAKING_TAGS,
+    CELL_TAGS,
+    HEADING_TAGS,
+    UNSPACED_SCRIPT,
+    element_line,
+    tidy,
+)
 
 MIN_TEASERS = 3
 LONGEST_TEASER = 450
 SHORTEST_HEADLINE = 18
+MOST_ROWS_JUDGED = 30
+LONGEST_NAME_WORDS = 4
+FIGURE = re.compile(r"\W?\d[\d\W]*")
 SENTENCE_END = re.compile(r"[.!?…।؟][\"'”’»)\]]*(?:\s|$)|[。！？]")
 
 
@@ -96,6 +108,7 @@ class Layout:
         self._linked_length = 0
         self._opening_link_length = 0
         self._open_links = 0
+        self._data_table: Element | None = None
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "end":
@@ -124,6 +137,15 @@ class Layout:
         if tag in ("nav", "footer") and next(element.iter("p", "h1"), None) is None:
             self._end_paragraph()
             return False  # Menus are much of a page, and hold nothing of use.
+        if tag == "table" and self._data_table is None and _is_data_table(element):
+            self._data_table = element
+        elif self._data_table is not None and tag not in ("tr", "caption"):
+            # A row is one line, whatever its cells hold and however they are named.
+            self._add(" " if tag in BREAKING_TAGS or tag in CELL_TAGS else "")
+            if is_hidden(element):
+                return False
+            self._add(element.text)
+            return True
         if tag == "a":
             self._open_links += "href" in element.attrib
         if tag == "br":
@@ -152,12 +174,17 @@ class Layout:
             self._end_paragraph()
             region.end = len(self.paragraphs)
             if region.end > region.start:
-                region.part = Part.PLAIN if region.tag in ("html", "body") else classify(element)
+                is_row = region.tag == "tr" and self._data_table is not None and not is_hidden(element)
+                region.part = Part.PLAIN if is_row or region.tag in ("html", "body") else classify(element)
                 self.regions.append(region)
                 if region.parent:
                     region.parent.children.append(region)
             self._region = region.parent or region
-        if element.tag == "a":
+        if element is self._data_table:
+            self._data_table = None
+        elif self._data_table is not None:
+            self._add(" " if element.tag in BREAKING_TAGS else "")
+        elif element.tag == "a":
             self._open_links -= "href" in element.attrib
         self._add(element.tail)
 
@@ -179,6 +206,19 @@ class Layout:
             self.paragraphs.append(paragraph)
             self._region.paragraphs.append(paragraph)
         self._pieces, self._linked_length, self._opening_link_length = [], 0, 0
+
+
+def _is_data_table(table: Element) -> bool:
+    """Whether the table holds results or figures, rather than laying out the page or a list of headlines."""
+    rows = [[cell for cell in row if cell.tag in CELL_TAGS] for row in islice(table.iter("tr"), MOST_ROWS_JUDGED)]
+    if sum(len(row) > 1 for row in rows) < 2 or table.find(".//table") is not None:
+        return False
+    texts = [element_line(cell) for row in rows for cell in row]
+    if max(map(len, texts)) > LONGEST_TEASER:
+        return False
+    headlines = sum(len(element_line(link).split()) > LONGEST_NAME_WORDS for link in table.iter("a"))
+    has_figures = sum(FIGURE.fullmatch(text) is not None for text in texts) * 2 >= len(rows)
+    return headlines * 2 < len(rows) and (has_figures or table.find(".//th") is not None)
 
 
 def _holds_blocks(element: Element) -> bool:

@@ -264,3 +264,93 @@ def test_a_page_without_text_does_not_take_its_boilerplate_for_the_article(boile
 def test_an_article_in_a_box_named_as_boilerplate_is_still_read():
     content = f'<h1>{HEADLINE}</h1><div class="social-text">{paragraphs(STORY)}</div>'
     assert read_article(page(content), URL).text == "\n\n".join(STORY)
+
+
+LONG_STORY = [*STORY[1:], *(f"{text[:-1]}, as the board confirmed in letter {n}." for n in "ABC" for text in STORY[1:])]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<h1>{title}</h1><div><div><p>{lead}</p></div></div>",
+        '<header><h1>{title}</h1><p class="lead">{lead}</p></header>',
+        '<h1>{title}</h1><div class="article-intro">{lead}</div><div class="share"><p>Tell your friends!</p></div>',
+    ],
+)
+def test_a_lead_in_a_box_of_its_own_is_kept(opening):
+    rest = f"<figure><p>The ferry waits at the quay before dawn.</p></figure><div><div>{paragraphs(LONG_STORY)}</div>"
+    content = f"<main>{opening.format(title=HEADLINE, lead=STORY[0])}{rest}<ul>{LINKS}</ul></div></main>"
+    assert read_article(page(content), URL).text.split("\n\n") == [STORY[0], *LONG_STORY]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'<div class="wide">{paragraphs(STORY)}</div><div class="narrow">{paragraphs(STORY)}</div>',
+        f"<div>{paragraphs(STORY[:1])}</div><div>{paragraphs(STORY)}</div>",
+        "".join(f'<p class="wide">{text}</p><p class="narrow">{text}</p>' for text in STORY),
+        paragraphs(STORY * 2),
+    ],
+    ids=["two boxes", "teaser", "each paragraph", "pasted"],
+)
+def test_a_text_that_the_page_holds_twice_is_read_once(content):
+    assert read_article(story_page([], content).replace(b"</article>", b""), URL).text == "\n\n".join(STORY)
+
+
+def test_a_question_put_to_several_people_is_kept_each_time():
+    question = "What would you change about the island if you could choose one thing?"
+    answers = "".join(f"<div>{paragraphs([question, text])}</div>" for text in LONG_STORY[:3])
+    content = f"<article><h1>{HEADLINE}</h1>{paragraphs([STORY[0], LONG_STORY[-1]])}{answers}</article>"
+    assert read_article(page(content), URL).text.count(question) == 3
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<tr><td>{}</td><td>{}</td></tr>",
+        '<tr><td><a href="/team">{}</a></td><td>{}</td></tr>',
+        "<tr><td><p>{}</p></td><td><div>{}</div></td></tr>",
+        '<tr class="meta"><th><span class="author">{}</span></th><td><span class="rating">{}</span></td></tr>',
+    ],
+)
+def test_each_row_of_a_table_is_a_line(row):
+    results = [("Marlow Bay Wanderers", "12"), ("Lighthouse Point Athletic", "9"), ("Old Dairy Rovers", "9")]
+    table = f"<table>{''.join(row.format(*result) for result in results)}</table>"
+    text = read_article(page(f"<article><h1>{HEADLINE}</h1>{paragraphs(STORY[:1])}{table}</article>"), URL).text
+    assert text.split("\n\n") == [STORY[0], *map(" ".join, results)]
+
+
+def test_the_stated_text_is_taken_when_the_page_shows_only_its_start():
+    head = json_ld(articleBody=" ".join(STORY))
+    assert read_article(story_page(STORY[:1], head=head), URL).text == " ".join(STORY)
+    assert read_article(story_page(head=head), URL).text == "\n\n".join(STORY)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<div id="comments"><time datetime="2025-03-09T12:00Z">8 hours ago</time></div>',
+        '<li class="comment"><span class="date">9 March 2025</span></li>',
+        '<div itemtype="https://schema.org/Comment"><meta itemprop="datePublished" content="2025-03-09"></div>',
+        '<div class="related-posts"><time>9 March 2025</time></div>',
+        json_ld(**{"@type": "Comment", "datePublished": "2025-03-09"}),
+    ],
+)
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "",
+        '<p class="byline">By Ada Finch | Tuesday March 4, 2025 1:00 am PST</p>',
+        '<div class="post-meta">Von Ada Finch, 4. März 2025, 09:00 Uhr</div>',
+        '<span class="date">4 March 2025 at 9:00 by Ada Finch</span>',
+    ],
+)
+def test_the_date_of_a_comment_or_another_story_is_not_the_articles(byline, other):
+    body = page(f"<article><h1>{HEADLINE}</h1>{byline}{paragraphs(STORY)}{other}</article>")
+    assert read_article(body, URL).published == (datetime(2025, 3, 4, 9, tzinfo=UTC) if byline else None)
+
+
+def test_a_default_language_tag_does_not_turn_a_date_round():
+    text = "La junta del puerto votó el lunes a favor de reconstruir el muelle norte, que sigue cerrado."
+    article = read_article(story_page(["<time>04/03/2025</time>", text]).replace(b"en-GB", b"en-US"), URL)
+    assert (article.language, article.published) == ("es", datetime(2025, 3, 4, tzinfo=UTC))

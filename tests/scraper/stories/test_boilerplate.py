@@ -11,7 +11,7 @@ from clustering.models import Cluster
 from clustering.writer.run import cluster_waiting
 from scraper.models import Story
 from scraper.parsing.items import StoryRecord
-from scraper.parsing.repeated_text import Report, without_repeats
+from scraper.parsing.wording.repeated_text import Report, without_repeats
 from scraper.sources.editing import add_source
 from scraper.stories.removal import delete_stories
 from scraper.stories.store import store_imported, store_records

@@ -15,6 +15,7 @@ from tests.scraper.texts import FERRY_REPORT
 
 FERRY = "/2025/03/island-ferry-returns-to-service"
 HEADLINE = "Ferja til øya går igjen etter stormen"
+REPORT = "Ferja til øya gikk igjen mandag, tre uker etter at stormen rev løs kaia og etterlot folk uten post og mat."
 LINK = f'<h2><a href="{FERRY}">{HEADLINE}</a></h2>'
 LISTINGS = {
     "rss": f"<rss><channel><language>nb-NO</language>{item(HEADLINE, FERRY)}</channel></rss>",
@@ -51,11 +52,40 @@ def test_a_listed_story_is_stored_with_the_code(kind, site, scrape):
 
 @pytest.mark.parametrize("listing", [rss(item(HEADLINE, FERRY)), f"<html>{LINK}</html>"], ids=["feed", "front page"])
 def test_the_language_of_an_article_is_stored_as_the_code(listing, site, scrape):
-    site.serve(FERRY, f'<html lang="nb-NO"><article><h1>{HEADLINE}</h1><p>{FERRY_REPORT}</p></article></html>')
+    site.serve(FERRY, f'<html lang="nb-NO"><article><h1>{HEADLINE}</h1><p>{REPORT}</p></article></html>')
     add_source(site.serve("/", listing))
     scrape()
 
     assert Story.objects.get().language == "no"
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "code"),
+    [
+        ("en-US", "La junta vota reconstruir el muelle norte, que está cerrado desde el invierno.", "es"),
+        ("en", "Совет порта решил восстановить северный причал", "ru"),
+        ("en", "港务局周一投票决定重建北码头，该码头自去年冬天以来一直关闭。", "zh"),
+        ("es", "A câmara votou na segunda-feira a reconstrução do cais, que não abre desde o último inverno.", "pt"),
+        ("de", FERRY_REPORT, "en"),
+        ("en", "Real Madrid beat Deportivo de La Coruña at El Molinón", "en"),
+        ("de", "Live: Champions League", "de"),
+    ],
+)
+def test_a_feeds_tag_gives_way_only_to_plainly_different_text(tag, text, code, site, scrape):
+    feed = rss(f"<language>{tag}</language>", item(text[:200], FERRY))
+    add_source(site.serve("/", feed), full_text=False)
+    scrape()
+
+    assert Story.objects.get().language == code
+
+
+@pytest.mark.parametrize(("chosen", "code"), [("", "no"), ("sv", "sv")])
+def test_the_article_corrects_a_feeds_tag_but_not_the_administrators_choice(chosen, code, site, scrape):
+    site.serve(FERRY, f'<html lang="en"><article><h1>Ferja</h1><p>{REPORT}</p></article></html>')
+    add_source(site.serve("/", rss("<language>en</language>", item("Ferja", FERRY))), language=chosen)
+    scrape()
+
+    assert Story.objects.get().language == code
 
 
 def test_an_imported_story_is_stored_with_the_code_and_keeps_its_identity(db):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, takewhile
 
-from scraper.parsing.word_overlap import count_unlike, share_found, word_starts
+from scraper.parsing.wording.word_overlap import count_unlike, share_found, word_starts
 
 FEWEST_CARRIERS = 3
 # So many unlike stories have no background in common, even if one name is in most of their headlines.
