@@ -103,7 +103,7 @@ class StoryFile:
         except (ReadError, DateError) as error:
             return BadLine(self.path, place, str(error))
 
-    def _published(self, text: str) -> datetime:
+    def _published(self, text: str) -> datetime | None:
         try:
             return read_date(text, self.zone, self.date_order)
         except AmbiguousDateError:

@@ -57,7 +57,8 @@ class Cells:
         if not date or not TIME_OF_DAY.match(time):
             return date
         if date.isdecimal():
-            return f"{read_date(date):%Y-%m-%d} {time}" if len(date) in (5, 8) else date
+            whole_day = read_date(date) if len(date) in (5, 8) else None
+            return f"{whole_day:%Y-%m-%d} {time}" if whole_day else date
         return f"{date} {time}"
 
     def check_types(self) -> None:
@@ -80,7 +81,7 @@ def cell_text(value: object) -> str:
     return str(int(value)) if value == int(value) else str(value)
 
 
-def story_record(cells: Cells, date_of: Callable[[str], datetime]) -> StoryRecord:
+def story_record(cells: Cells, date_of: Callable[[str], datetime | None]) -> StoryRecord:
     """Raises ReadError or DateError."""
     cells.check_types()
     title, text, date, language = cells["title"], cells["text"], cells.date_text(), cells["language"]

@@ -85,12 +85,15 @@ def _is_date(text: str, column: str) -> bool:
     if "://" in text:
         return False
     try:
-        year = read_date(text, order="dmy").year
+        moment = read_date(text, order="dmy")
     except DateError:
+        return False
+    if moment is None:
         return False
     if not NUMBER.fullmatch(text):
         return True
-    return FIRST_YEAR_OF_COUNTS <= year <= datetime.now(UTC).year and not NAME_OF_NUMBERS.search(simple_name(column))
+    is_recent = FIRST_YEAR_OF_COUNTS <= moment.year <= datetime.now(UTC).year
+    return is_recent and not NAME_OF_NUMBERS.search(simple_name(column))
 
 
 def _quoted(name: str) -> str:

@@ -5,9 +5,11 @@ from email.utils import format_datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.core.management import call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scraper.models import Story
 from scraper.parsing.dates import AmbiguousDateError, parse_date, read_date
 
 NINE = datetime(2025, 3, 4, 9, tzinfo=UTC)
@@ -187,3 +189,10 @@ def test_a_placeholder_is_a_missing_date_and_no_error(text):
 @pytest.mark.parametrize("text", ["1865-04-15", "1969-07-21", "1970-01-03", "2025-03-04T09:00:00.9999"])
 def test_an_old_date_is_no_placeholder(text):
     assert read_date(text) == datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+def test_an_imported_story_with_a_placeholder_is_kept_and_dated_when_it_is_stored(db, tmp_path):
+    (file := tmp_path / "stories.csv").write_text("title,published\nFerry returns,1899-12-30\nChoir sings,0001-01-01\n")
+    call_command("import_stories", str(file))
+
+    assert [story.published > NINE for story in Story.objects.all()] == [True, True]
