@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from clustering.changes import changing_clusters
 from clustering.corrections.editors import require_editor
 from clustering.corrections.errors import ConflictError
-from clustering.corrections.models import Correction, Move
+from clustering.corrections.models import Correction, Move, Redirect
 from clustering.database.prepared import Id, prepared
 from clustering.models import Cluster, Membership
 
@@ -69,6 +69,12 @@ def list_corrections(cluster_id: int | None = None) -> QuerySet[Correction]:
         return corrections
     touching = Correction.clusters.through.objects.filter(cluster__in=Cluster.objects.with_absorbed([cluster_id]))
     return corrections.filter(pk__in=touching.values("correction"))
+
+
+def holding_editors_merges(cluster_ids: Collection[int]) -> set[int]:
+    """Those of these live clusters that have absorbed another through a correction, which may yet be undone."""
+    merges = Redirect.objects.filter(cluster__merged_into__in=cluster_ids, correction__undone_at=None)
+    return set(merges.values_list("cluster__merged_into", flat=True))
 
 
 def editors_placements(cluster_ids: Collection[int]) -> dict[int, str]:

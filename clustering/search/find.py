@@ -18,6 +18,7 @@ from clustering.search.ranking import ClusterMatch, Hit, rank_clusters
 RANKED_STORIES = 2000
 # Some keys belong to stories that have since changed or gone. Asking for a few more usually saves a second round.
 SPARE_KEYS = 50
+KEYS_COUNTED_AT_ONCE = 20_000
 
 # The size of a membership's cluster, or NULL if it has been merged. This is a subquery because, given a join, both
 # databases have chosen to scan every cluster.
@@ -64,6 +65,21 @@ def newest_cluster_ids(query: Query, limit: int) -> set[int]:
     return {hit.cluster_id for hit in _newest_hits(query, limit)[0]}
 
 
+def every_cluster_id(query: Query, enough: int) -> set[int]:
+    """The clusters in which any story matches, however old. The search ends early once it has `enough`."""
+    found: set[int] = set()
+    for keys in _key_pages(query, KEYS_COUNTED_AT_ONCE):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"""SELECT DISTINCT cluster_id FROM search_entry AS entry CROSS JOIN clustering_membership AS membership
+                    WHERE entry.key IN ({id_list(keys)}) AND membership.story_id = entry.story_id"""
+            )
+            found.update(cluster_id for (cluster_id,) in cursor.fetchall())
+        if len(found) >= enough:
+            break
+    return found
+
+
 def matching_clusters(query: Query, cluster_ids: Iterable[int]) -> set[int]:
     """Those of the clusters in which any story matches, however old."""
     with connection.cursor() as cursor:
@@ -96,7 +112,7 @@ def _newest_hits(query: Query, limit: int) -> tuple[list[Hit], list[int]]:
     """
     hits: list[Hit] = []
     keys: list[int] = []
-    for batch in _batches(query, limit + SPARE_KEYS):
+    for batch in map(_load_hits, _key_pages(query, limit + SPARE_KEYS)):
         hits += batch
         keys += dict.fromkeys([hit.key for hit in batch])
         if len(keys) > limit:
@@ -106,18 +122,19 @@ def _newest_hits(query: Query, limit: int) -> tuple[list[Hit], list[int]]:
     return hits, keys
 
 
-def _batches(query: Query, page_size: int) -> Iterator[list[Hit]]:
-    """The hits, a page at a time and newest first. A matching story gives one hit for each cluster that it is in."""
+def _key_pages(query: Query, page_size: int) -> Iterator[list[int]]:
+    """The matching keys, a page at a time and newest first."""
     for period in _plan(query):
         remaining = period.keys
         while keys := current_backend().newest_keys(period.condition, remaining, page_size):
-            yield _load_hits(keys)
+            yield keys
             if len(keys) < page_size:
                 break
             remaining = range(remaining.start, keys[-1])
 
 
 def _load_hits(keys: list[int]) -> list[Hit]:
+    """A matching story gives one hit for each cluster that it is in."""
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT {", ".join(Hit._fields)} FROM (

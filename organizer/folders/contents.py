@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from django.db.models import Count, QuerySet
 
 from clustering.lookups import clusters_by_id
-from clustering.models import Cluster
 from organizer.folders.filing import Identity, identity_of
 from organizer.models import FolderItem, Profile
 from organizer.visibility.clusters import VisibleCluster, chosen_clusters
@@ -23,7 +22,7 @@ class Entry:
     profile: Profile | None = None
     cluster: VisibleCluster | None = None
     story: Story | None = None
-    # Where the story that headed the cluster went, if a split or a correction took it away.
+    # The other part, if the story that headed the cluster has left it.
     split_off: VisibleCluster | None = None
     # Items whose copy of the cluster quotes a muted outlet. The copy is not shown while the cluster itself can be.
     muted_items: list[FolderItem] = field(default_factory=list)
@@ -59,15 +58,15 @@ def load_entries(entries: list[Entry], mutes: Mutes) -> list[Entry]:
     items = [item for entry in entries for item in entry.items]
     profiles = Profile.objects.in_bulk({item.profile_id for item in items} - {None})
     stories = Story.objects.defer("text").in_bulk({item.story_id for item in items} - {None})
-    cluster_ids = {pk for item in items for pk in (item.live_cluster_id, item.anchor_cluster_id) if pk}
+    cluster_ids = {pk for item in items for pk in (item.address_id, item.anchor_cluster_id) if pk}
     clusters = chosen_clusters(clusters_by_id(cluster_ids).values(), mutes)
     for entry in entries:
         entry.profile = profiles.get(entry.item.profile_id)
         entry.story = stories.get(entry.item.story_id)
         entry.cluster = clusters.get(entry.item.live_cluster_id or 0)
         entry.muted_items = [item for item in entry.items if entry.cluster and item.outlet in mutes.outlets]
-        if entry.item.anchor_cluster_id != entry.item.live_cluster_id:
-            entry.split_off = clusters.get(entry.item.anchor_cluster_id or 0)
+        for other_id in {entry.item.address_id, entry.item.anchor_cluster_id} - {entry.item.live_cluster_id, None}:
+            entry.split_off = clusters.get(other_id or 0)
     return entries
 
 
@@ -78,5 +77,5 @@ def count_items(folder_ids: Collection[int]) -> Counter[int]:
 def filings_of(kind: str, target_id: int) -> QuerySet[FolderItem]:
     """Every user's items for this profile, cluster or story."""
     if kind == FolderItem.Kind.CLUSTER:
-        return FolderItem.objects.filter(cluster__in=Cluster.objects.with_absorbed([target_id]))
+        return FolderItem.objects.all().leading_to([target_id])
     return FolderItem.objects.filter(**{kind: target_id})

@@ -10,12 +10,14 @@ from clustering.models import Cluster
 from organizer.folders.limits import MOST_ITEMS, MOST_ITEMS_IN_FOLDER, FolderError, clean_note, join_notes
 from organizer.folders.tree import changing_tree
 from organizer.models import Folder, FolderItem, Profile
+from organizer.models.anchors import heading_stories
 from organizer.visibility.clusters import chosen_clusters
 from organizer.visibility.mutes import Mutes
 from scraper.models import Story
 
 Kind = FolderItem.Kind
 Identity = tuple[str, int]
+FilingKey = tuple[Identity, int | None]
 
 
 def file_items(
@@ -33,8 +35,8 @@ def file_items(
     with changing_tree(folder.owner_id) as tree:
         tree.node(folder)
         arriving = [*map(_profile_item, profiles), *_cluster_items(clusters, folder), *map(_story_item, stories)]
-        held = items_by_identity(folder)
-        filed = [held.setdefault(identity_of(item), item) for item in arriving]
+        held = items_by_filing_key(folder)
+        filed = [held.setdefault(filing_key(item), item) for item in arriving]
         for item in filed:
             item.folder, item.note = folder, join_notes(item.note, note)
         FolderItem.objects.bulk_update([item for item in filed if item.pk], ["note"])
@@ -59,9 +61,14 @@ def identity_of(item: FolderItem) -> Identity:
     return (item.kind, target_id) if target_id else ("gone", item.pk)
 
 
-def items_by_identity(folder: Folder) -> dict[Identity, FolderItem]:
+def filing_key(item: FolderItem) -> FilingKey:
+    """Equal for items that a folder holds only one of. Clusters that an editor merged keep theirs, for an undo."""
+    return identity_of(item), item.cluster_id if item.is_merged_by_editor else None
+
+
+def items_by_filing_key(folder: Folder) -> dict[FilingKey, FolderItem]:
     items = FolderItem.objects.filter(folder=folder).with_live_cluster().order_by("-pk")
-    return {identity_of(item): item for item in items}
+    return {filing_key(item): item for item in items}
 
 
 def finish_filing(folder: Folder) -> None:
@@ -83,6 +90,7 @@ def _profile_item(profile: Profile) -> FolderItem:
 def _cluster_items(clusters: Collection[Cluster], folder: Folder) -> Iterator[FolderItem]:
     """Each keeps a copy of the headline and extract that the folder's owner saw."""
     live = clusters_by_id(cluster.survivor_id for cluster in clusters)
+    headed_by = heading_stories(live)
     for shown in chosen_clusters(live.values(), Mutes.of(folder.owner)).values():
         cluster = live[shown.pk]
         # With no other outlet to quote, the muted one's extract is copied all the same: the copy outlasts the mute.
@@ -94,7 +102,7 @@ def _cluster_items(clusters: Collection[Cluster], folder: Folder) -> Iterator[Fo
             extract=copied.extract,
             outlet=copied.extract_outlet,
             published=shown.first_published,
-            anchor_id=shown.headline_story_id,
+            anchor_id=headed_by.get(shown.pk),
         )
         item.live_cluster_id = shown.pk
         yield item

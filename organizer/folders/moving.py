@@ -5,36 +5,39 @@ from copy import copy as shallow_copy
 
 from django.contrib.auth.models import User
 
-from organizer.folders.filing import check_item_total, finish_filing, identity_of, items_by_identity
+from organizer.folders.filing import check_item_total, filing_key, finish_filing, items_by_filing_key
 from organizer.folders.limits import FolderError, join_notes
+from organizer.folders.selection import Selection
 from organizer.folders.tree import Node, Tree, changing_tree
 from organizer.models import Folder, FolderItem, KeptStory
 
 
 def move(
     owner: User, target: Folder | None, *, folders: Collection[Folder] = (), items: Collection[FolderItem] = ()
-) -> None:
-    """A target of None is the top level. What lies inside a moved folder stays inside it."""
+) -> Selection:
+    """Returns what has moved. A target of None is the top level. What lies inside a moved folder stays inside it."""
     with changing_tree(owner.pk) as tree:
         place = tree.node(target)
         nodes, lone_items = _outermost(owner, tree, place, folders, items)
+        nodes = [node for node in nodes if node.parent is not place]
+        lone_items = [item for item in lone_items if item.folder_id != place.id]
         for node in nodes:
-            if node.parent is not place:
-                node.name = place.free_name(node.name)
-                place.adopt(node)
-                owner.folders.filter(pk=node.id).update(parent=target, name=node.name)
+            node.name = place.free_name(node.name)
+            place.adopt(node)
+            owner.folders.filter(pk=node.id).update(parent=target, name=node.name)
         tree.check_limits()
         if target and lone_items:
-            fresh, duplicates = _merge_duplicates(target, [item for item in lone_items if item.folder_id != target.pk])
+            fresh, duplicates, _ = _merge_duplicates(target, lone_items)
             FolderItem.objects.filter(pk__in=[item.pk for item in fresh]).update(folder=target)
             FolderItem.objects.filter(pk__in=[item.pk for item in duplicates]).delete()
             finish_filing(target)
+    return Selection(_folders_of(nodes, folders), lone_items)
 
 
 def copy(
     owner: User, target: Folder | None, *, folders: Collection[Folder] = (), items: Collection[FolderItem] = ()
-) -> None:
-    """Copies have notes of their own, which start as the originals'."""
+) -> Selection:
+    """Returns what has been copied. Copies have notes of their own, which start as the originals'."""
     with changing_tree(owner.pk) as tree:
         place = tree.node(target)
         nodes, lone_items = _outermost(owner, tree, place, folders, items)
@@ -44,9 +47,16 @@ def copy(
         check_item_total(owner.pk, adding=inside.count())
         _copy_items({item: copy_ids[item.folder_id] for item in inside})
         if target and lone_items:
-            fresh, _ = _merge_duplicates(target, lone_items)
+            fresh, _, with_new_notes = _merge_duplicates(target, lone_items)
             _copy_items(dict.fromkeys(fresh, target.pk))
             finish_filing(target)
+            lone_items = fresh + with_new_notes
+    return Selection(_folders_of(nodes, folders), lone_items)
+
+
+def _folders_of(nodes: list[Node], folders: Collection[Folder]) -> list[Folder]:
+    by_id: dict[int | None, Folder] = {folder.pk: folder for folder in folders}
+    return [by_id[node.id] for node in nodes]
 
 
 def _outermost(
@@ -69,25 +79,26 @@ def _outermost(
     return nodes, lone_items
 
 
-def _merge_duplicates(target: Folder, arriving: list[FolderItem]) -> tuple[list[FolderItem], list[FolderItem]]:
-    """Returns the items that are new to the target, and the duplicates of items that it holds already.
+def _merge_duplicates(target: Folder, arriving: list[FolderItem]) -> tuple[list[FolderItem], ...]:
+    """Returns the items that are new to the target, the duplicates of its own, and those of them with a new note.
 
     A duplicate's note and kept stories are added to the item that is there, so that nothing is lost.
     """
-    held = items_by_identity(target)
-    fresh, duplicates, originals = [], [], []
+    held = items_by_filing_key(target)
+    fresh, duplicates, originals, with_new_notes = [], [], [], []
     for item in arriving:
-        original = held.get(identity_of(item))
-        # Clusters that have merged stay separate items, since the merge may be undone.
-        if original and original.cluster_id == item.cluster_id:
-            original.note = join_notes(original.note, item.note)
+        if original := held.get(filing_key(item)):
+            note = join_notes(original.note, item.note)
+            if note != original.note:
+                original.note = note
+                with_new_notes.append(item)
             duplicates.append(item)
             originals.append(original)
         else:
             fresh.append(item)
     FolderItem.objects.bulk_update(originals, ["note"])
     _copy_kept_stories(dict(zip(duplicates, originals, strict=True)))
-    return fresh, duplicates
+    return fresh, duplicates, with_new_notes
 
 
 def _copy_kept_stories(targets: dict[FolderItem, FolderItem]) -> None:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends.base import SessionBase
 
-from organizer.folders.limits import FolderError
-from organizer.folders.moving import copy, move
 from organizer.models import Folder, FolderItem
 
 CLIPBOARD = "folder_clipboard"
@@ -60,15 +58,3 @@ def read_clipboard(session: SessionBase, owner: User) -> Clipboard | None:
 
 def clear_clipboard(session: SessionBase) -> None:
     session.pop(CLIPBOARD, None)
-
-
-def paste(session: SessionBase, owner: User, target: Folder | None) -> Selection:
-    """What was copied can be pasted again elsewhere; what was cut, once."""
-    clipboard = read_clipboard(session, owner)
-    if not clipboard:
-        raise FolderError("There is nothing to paste. Tick something, then press Cut or Copy.")
-    transfer = move if clipboard.is_cut else copy
-    transfer(owner, target, folders=clipboard.selection.folders, items=clipboard.selection.items)
-    if clipboard.is_cut:
-        clear_clipboard(session)
-    return clipboard.selection

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from clustering.models import Cluster
+from organizer.models.anchors import anchor_field
 from organizer.models.profiles import Profile
 
 LONGEST_SUBJECT = 300
@@ -14,7 +15,7 @@ class Watch(models.Model):
     """A profile that has a channel. Its row is locked while alerts are raised or handed to a channel."""
 
     profile = models.OneToOneField(Profile, primary_key=True, on_delete=models.CASCADE, related_name="watch")
-    since = models.BigIntegerField(help_text="A cluster with no membership after this one is not news.")
+    since = models.BigIntegerField(help_text="The last membership at the last check that succeeded.")
     checked_through = models.BigIntegerField(db_index=True, help_text="The last membership at the last check.")
 
     class Meta:
@@ -34,10 +35,8 @@ class Alert(models.Model):
 
     profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="alerts")
     cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="+")
+    anchor = anchor_field("The story that matched best.")
     raised_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["profile", "cluster"], name="one_alert")]
 
     def __str__(self) -> str:
         return f"Alert on cluster {self.cluster_id}"

@@ -4,12 +4,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models.functions import Coalesce
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
+from clustering.corrections.models import Redirect
 from clustering.models import Cluster, Membership, survivor_id_of
+from organizer.models.anchors import anchor_cluster_id, anchor_field, chosen_cluster_id, may_lead_to
 from organizer.models.profiles import Profile
 from organizer.models.titles import title_or_opening
 from scraper.models import Story
@@ -37,14 +39,17 @@ class Folder(models.Model):
 
 class FolderItemQuerySet(models.QuerySet["FolderItem"]):
     def with_live_cluster(self) -> FolderItemQuerySet:
-        """Adds `anchor_cluster_id`, and `live_cluster_id`: where a filed cluster's stories are today, if anywhere."""
-        anchor_cluster = Membership.objects.filter(story=models.OuterRef("anchor"), main=True).values("cluster")
+        """Adds `live_cluster_id`, which a filed cluster leads to today if any, and the ids that it is chosen from."""
+        merges = Redirect.objects.filter(cluster=models.OuterRef("cluster"), correction__undone_at=None)
         return self.annotate(
-            anchor_cluster_id=models.Subquery(anchor_cluster),
-            live_cluster_id=Coalesce(
-                survivor_id_of("cluster"), "anchor_cluster_id", output_field=models.BigIntegerField()
-            ),
+            live_cluster_id=chosen_cluster_id(),
+            address_id=survivor_id_of("cluster"),
+            anchor_cluster_id=anchor_cluster_id(),
+            is_merged_by_editor=models.Exists(merges),
         )
+
+    def leading_to(self, cluster_ids: Collection[int]) -> FolderItemQuerySet:
+        return self.filter(may_lead_to(cluster_ids)).with_live_cluster().filter(live_cluster_id__in=cluster_ids)
 
 
 class FolderItem(models.Model):
@@ -60,13 +65,7 @@ class FolderItem(models.Model):
     profile = models.ForeignKey(Profile, null=True, on_delete=models.SET_NULL, related_name="filings")
     cluster = models.ForeignKey(Cluster, null=True, on_delete=models.SET_NULL, related_name="filings")
     story = models.ForeignKey(Story, null=True, on_delete=models.SET_NULL, related_name="filings")
-    anchor = models.ForeignKey(
-        Story,
-        null=True,
-        on_delete=models.SET_NULL,
-        related_name="+",
-        help_text="The story that headed the cluster. The item follows it if the cluster is emptied.",
-    )
+    anchor = anchor_field("The story that headed the cluster.")
     filed_at = models.DateTimeField(default=timezone.now)
     published = models.DateTimeField(null=True)
     outlet = models.CharField(max_length=200, blank=True, help_text="Whose words the extract is.")
@@ -78,8 +77,10 @@ class FolderItem(models.Model):
     objects = FolderItemQuerySet.as_manager()
 
     # Set by `with_live_cluster`.
-    anchor_cluster_id: int | None
     live_cluster_id: int | None
+    address_id: int | None
+    anchor_cluster_id: int | None
+    is_merged_by_editor = False
 
     def __str__(self) -> str:
         return self.title
@@ -105,6 +106,11 @@ class KeptStory(models.Model):
         return self.title
 
 
+@receiver(post_save, sender=Profile)
+def keep_profile_name(instance: Profile, **_: Any) -> None:
+    instance.filings.update(title=instance.name)
+
+
 # Connected as the models load, so that it runs before the receivers that take the stories out of their clusters.
 @receiver(deleting_stories)
 def keep_filed_stories(story_ids: Collection[int], **_: Any) -> None:
@@ -126,14 +132,11 @@ def _filings_of(cluster_ids: set[int]) -> dict[int, list[int]]:
     An item that finds its cluster through its anchor story is first pointed at the cluster itself, since that story
     may be among those being deleted.
     """
-    anchors = Membership.objects.filter(cluster__in=cluster_ids, main=True).values("story")
-    for item in FolderItem.objects.filter(anchor__in=anchors).with_live_cluster():
-        if item.cluster_id is None:
-            FolderItem.objects.filter(pk=item.pk).update(cluster=item.live_cluster_id)
-    items = FolderItem.objects.filter(cluster__in=Cluster.objects.with_absorbed(cluster_ids))
     filings = defaultdict(list)
-    for item_id, cluster_id in items.values_list("pk", survivor_id_of("cluster")):
-        filings[cluster_id].append(item_id)
+    for item in FolderItem.objects.all().leading_to(cluster_ids):
+        if item.address_id != item.live_cluster_id:
+            FolderItem.objects.filter(pk=item.pk).update(cluster=item.live_cluster_id)
+        filings[item.live_cluster_id or 0].append(item.pk)
     return filings
 
 

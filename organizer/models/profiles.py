@@ -6,9 +6,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from clustering.models import Cluster
+from organizer.models.anchors import anchor_field
 from scraper.models import Story
 
 LARGEST_PROFILE = 100
+# Counting a query's matching clusters stops here, so that the commonest words do not hold up an update.
+MOST_COUNTED = 20_000
 
 
 class Profile(models.Model):
@@ -60,6 +63,8 @@ class Example(models.Model):
     profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="examples")
     story = models.ForeignKey(Story, on_delete=models.CASCADE, related_name="examples")
     relevant = models.BooleanField()
+    cluster = models.ForeignKey(Cluster, models.SET_NULL, null=True, related_name="+", help_text="The story's, then.")
+    through = models.BigIntegerField(default=0, help_text="The last membership then.")
 
     class Meta:
         ordering = ["pk"]
@@ -79,10 +84,12 @@ class Placement(models.Model):
     profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="placements")
     cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="placements")
     kind = models.CharField(max_length=10, choices=Kind)
+    anchor = anchor_field("The story that headed the cluster when it was pinned.")
+    stories = models.JSONField(default=list, help_text="The ids of the cluster's own stories when it was hidden.")
+    through = models.BigIntegerField(default=0, help_text="The last membership when it was hidden.")
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["profile", "cluster"], name="one_placement")]
 
     def __str__(self) -> str:
         return f"Cluster {self.cluster_id}: {self.kind}"
@@ -93,7 +100,7 @@ class Snapshot(models.Model):
 
     profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="snapshots")
     taken_at = models.DateTimeField(default=timezone.now)
-    matched = models.PositiveIntegerField(help_text="How many clusters were ranked.")
+    matched = models.PositiveIntegerField(help_text="How many clusters matched.")
     seen_before = models.BigIntegerField(null=True, help_text="The last membership at the update before this one.")
     seen_through = models.BigIntegerField(help_text="The last membership at this update.")
 
@@ -102,6 +109,11 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"Snapshot of profile {self.profile_id} at {self.taken_at:%Y-%m-%d %H:%M}"
+
+    @property
+    def matched_more(self) -> bool:
+        """Whether the count of matches was cut short."""
+        return self.matched >= MOST_COUNTED
 
 
 class SnapshotEntry(models.Model):
@@ -117,6 +129,7 @@ class SnapshotEntry(models.Model):
 
     snapshot = models.ForeignKey(Snapshot, on_delete=models.CASCADE, related_name="entries")
     cluster = models.ForeignKey(Cluster, on_delete=models.CASCADE, related_name="+")
+    anchor = anchor_field("The story that matched best.")
     state = models.CharField(max_length=10, choices=State)
     reason = models.CharField(max_length=10, choices=Reason, blank=True, help_text="Why it was dropped.")
     new_stories = models.PositiveIntegerField(default=0)

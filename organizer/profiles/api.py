@@ -11,7 +11,6 @@ from organizer.profiles import updates
 from organizer.profiles.access import own_profile
 from organizer.profiles.display import entries_of
 from organizer.profiles.forms import ProfileForm
-from organizer.profiles.placements import place_cluster
 from organizer.profiles.schemas import (
     PastUpdate,
     ProfileCluster,
@@ -94,7 +93,7 @@ def duplicate_profile(request: SignedInRequest, profile_id: int) -> ProfileDetai
 @router.put("/profiles/{int:profile_id}/clusters/{int:cluster_id}", response=ProfileDetail)
 def pin_or_hide_cluster(request: SignedInRequest, profile_id: int, cluster_id: int, body: Place) -> ProfileDetail:
     profile = own_profile(request.user, profile_id)
-    place_cluster(profile, cluster_or_404(cluster_id), None if body.place == "ranked" else body.place)
+    updates.change_place(profile, cluster_or_404(cluster_id), None if body.place == "ranked" else body.place)
     return describe_profile(profile)
 
 

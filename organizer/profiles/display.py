@@ -1,38 +1,57 @@
 """A stored snapshot as it reads today."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
 from clustering.database.prepared import Id, prepared
 from clustering.lookups import clusters_by_id
 from organizer.models import Snapshot, SnapshotEntry
+from organizer.models.anchors import listed_cluster_id
 from organizer.profiles.placements import placements_of, viewer_of
+from organizer.reading.watermarks import count_arrivals
 from organizer.visibility.clusters import VisibleCluster, visible_clusters
 from organizer.visibility.mutes import Mutes
 
 State = SnapshotEntry.State
+_FIELDS = ("cluster_id", "anchor_id", "state", "reason", "new_stories")
+
+
+def stored_entries(snapshot: Snapshot) -> list[tuple[SnapshotEntry, int]]:
+    """The snapshot's entries, dropped ones last, each with the id of the cluster that it leads to now."""
+    return [(SnapshotEntry(**dict(zip(_FIELDS, values, strict=True))), pk) for pk, *values in _entries(snapshot.pk)]
+
+
+@prepared
+def _entries(snapshot_id: Id) -> QuerySet[Any]:
+    return SnapshotEntry.objects.filter(snapshot=snapshot_id).values_list(listed_cluster_id(), *_FIELDS)
 
 
 def entries_of(snapshot: Snapshot) -> list[SnapshotEntry]:
     """The snapshot's entries, dropped ones last. Clusters that have merged since appear once, as the survivor."""
     by_cluster: dict[int, SnapshotEntry] = {}
-    stored = _stored_entries(snapshot.pk)
-    clusters = clusters_by_id(entry.cluster_id for entry in stored)
-    clusters |= clusters_by_id(cluster.survivor_id for cluster in clusters.values() if not cluster.is_live)
-    for entry in stored:
+    stored = stored_entries(snapshot)
+    clusters = clusters_by_id(pk for _, pk in stored)
+    for entry, pk in stored:
         # A cluster may have been deleted since its entry was read.
-        cluster = clusters.get(entry.cluster_id)
-        if not (survivor := cluster and clusters.get(cluster.survivor_id)):
+        if pk not in clusters:
             continue
-        entry.cluster = survivor
-        first = by_cluster.setdefault(entry.cluster.pk, entry)
-        if first is not entry:
+        entry.cluster = clusters[pk]
+        first = by_cluster.setdefault(pk, entry)
+        if first is not entry and first.state == State.KEPT:
             first.new_stories += entry.new_stories
+    _clear_outdated_marks(snapshot, list(by_cluster.values()))
     return list(by_cluster.values())
 
 
-@prepared
-def _stored_entries(snapshot_id: Id) -> QuerySet[SnapshotEntry]:
-    return SnapshotEntry.objects.filter(snapshot=snapshot_id)
+def _clear_outdated_marks(snapshot: Snapshot, entries: list[SnapshotEntry]) -> None:
+    """A mark counts only the new stories that are still in the cluster."""
+    marked = [entry for entry in entries if entry.state == State.NEW or entry.new_stories]
+    arrivals = count_arrivals([entry.cluster_id for entry in marked], snapshot.seen_before or 0, snapshot.seen_through)
+    for entry in marked:
+        entry.new_stories = min(entry.new_stories, arrivals.get(entry.cluster_id, 0))
+        if entry.cluster_id not in arrivals:
+            entry.state = State.KEPT
 
 
 def current_entries(snapshot: Snapshot) -> list[SnapshotEntry]:
@@ -54,19 +73,3 @@ def visible_entries(snapshot: Snapshot, mutes: Mutes) -> list[tuple[SnapshotEntr
     entries = current_entries(snapshot)
     visible = visible_clusters([entry.cluster for entry in entries], viewer_of(snapshot.profile, mutes))
     return [(entry, visible[entry.cluster_id]) for entry in entries if entry.cluster_id in visible]
-
-
-def combine_entries(earlier: list[SnapshotEntry], later: list[SnapshotEntry]) -> list[SnapshotEntry]:
-    """The entries of two updates in a row, as if they had been one."""
-    unmatched = {entry.cluster.pk: entry for entry in earlier}
-    entries = []
-    for entry in later:
-        if before := unmatched.pop(entry.cluster_id, None):
-            if (before.state, entry.state) == (State.NEW, State.DROPPED):
-                continue
-            if entry.state != State.DROPPED:
-                entry.state = State.NEW if before.state == State.NEW else State.KEPT
-            entry.new_stories = before.new_stories + entry.new_stories if entry.state == State.KEPT else 0
-        entries.append(entry)
-    dropped = [entry for entry in unmatched.values() if entry.state == State.DROPPED]
-    return entries + [SnapshotEntry(cluster=each.cluster, state=each.state, reason=each.reason) for each in dropped]

@@ -27,7 +27,9 @@ STEEPNESS = 1.5
 
 class Matches(NamedTuple):
     relevance: dict[int, float]  # by cluster, between 0 and 1
+    stories: Mapping[int, list[int]]  # by cluster, those that made it match, best first
     terms: list[str]  # those that a tracker follows
+    has_older: bool = False  # a query ranks only its newest matches
 
 
 def score(relevance: float, outlets: int, age_days: float, freshness: str) -> float:
@@ -42,11 +44,12 @@ def query_of(profile: Profile) -> Query:
 def find_matches(profile: Profile, verdicts: Verdicts, shown: Collection[int]) -> Matches:
     """A tracker always scores the clusters that it has `shown`, however old they have become."""
     if not profile.is_tracker:
-        found = find_clusters(query_of(profile)).clusters
-        return Matches({match.cluster_id: match.relevance**QUERY_RELEVANCE_EXPONENT for match in found}, [])
+        found = find_clusters(query_of(profile))
+        relevance = {match.cluster_id: match.relevance**QUERY_RELEVANCE_EXPONENT for match in found.clusters}
+        return Matches(relevance, {match.cluster_id: match.story_ids for match in found.clusters}, [], found.truncated)
     scores, terms = score_clusters(verdicts, shown)
     threshold = BY_BREADTH[profile.breadth]
-    return Matches({pk: _relevance(each) for pk, each in scores.items() if each > threshold}, terms)
+    return Matches({pk: _relevance(each) for pk, each in scores.items() if each > threshold}, verdicts.relevant, terms)
 
 
 def _relevance(tracker_score: float) -> float:

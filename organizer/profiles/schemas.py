@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from organizer.api.inputs import spelled_out
 from organizer.models import Profile, Snapshot, SnapshotEntry
+from organizer.models.profiles import MOST_COUNTED
 from organizer.profiles.display import visible_entries
 from organizer.profiles.placements import placements_of
 from organizer.reading.schemas import ClusterSummary, summarise
@@ -41,7 +42,7 @@ class ProfileDetail(ProfileSummary):
 class PastUpdate(BaseModel):
     id: int
     updated_at: datetime
-    matched: int = Field(description="How many clusters were ranked.")
+    matched: int = Field(description=f"How many clusters matched, counted up to {MOST_COUNTED:,}.")
 
 
 def summarise_profile(profile: Profile) -> ProfileSummary:

@@ -11,7 +11,8 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce, Least
 
 from organizer.models import Profile, Watch
-from organizer.profiles.updates import Update, preview_update
+from organizer.profiles.comparison import Update
+from organizer.profiles.updates import preview_update
 from organizer.reading.watermarks import latest_watermark
 from scraper.database.outages import is_outage
 

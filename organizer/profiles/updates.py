@@ -1,54 +1,38 @@
 """Updating a profile: the only thing that moves its snapshot, and so its blue and red marks."""
 
-from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import F
 from django.forms import ModelForm
-from django.utils import timezone
 
 from clustering.engine.text.shortening import shorten
-from clustering.models import Cluster, survivor_id_of
-from clustering.search import matching_clusters
-from organizer.models import Profile, Snapshot, SnapshotEntry
-from organizer.profiles.display import combine_entries, entries_of
-from organizer.profiles.placements import copy_placements, placements_of
-from organizer.profiles.ranking import find_matches, query_of, rank_clusters
-from organizer.profiles.verdicts import Verdicts, examples_of, group_verdicts, save_examples, verdicts_of
-from organizer.reading.watermarks import count_arrivals, latest_watermark
+from clustering.models import Cluster
+from clustering.search import every_cluster_id
+from organizer.models import Example, Profile, Snapshot, SnapshotEntry
+from organizer.models.profiles import MOST_COUNTED
+from organizer.profiles.comparison import Update, compare
+from organizer.profiles.display import stored_entries
+from organizer.profiles.placements import copy_placements, place_cluster, placements_of, viewer_of
+from organizer.profiles.ranking import query_of
+from organizer.profiles.verdicts import examples_of, group_verdicts, save_examples, verdicts_of
+from organizer.visibility.mutes import Mutes
 from organizer.web.limits import check_room_for_profile
 
-QUIET_AFTER = timedelta(days=2)
 SNAPSHOTS_KEPT = 200
 
 State = SnapshotEntry.State
 
 
-@dataclass(frozen=True)
-class Update:
-    """An unsaved snapshot with its entries, and the snapshot that it was compared with."""
-
-    snapshot: Snapshot
-    entries: list[SnapshotEntry]
-    previous: Snapshot | None
-    terms: list[str]
-
-    @property
-    def change_count(self) -> int:
-        """How many rows it would mark as new, dropped or grown."""
-        return sum(entry.state != State.KEPT or entry.new_stories > 0 for entry in self.entries)
-
-
-def create_profile(
-    profile: Profile, like: Profile | None = None, examples: Mapping[int, bool] | None = None
-) -> Profile:
+def create_profile(profile: Profile, like: Profile | None = None, examples: Sequence[Example] = ()) -> Profile:
     """Save a new profile with its first snapshot, which is unmarked. It takes the pins and hides of `like`.
 
-    A tracker needs `examples`: whether each of some stories is relevant, by its id.
+    A tracker needs `examples`.
     """
-    examples = examples or {}
-    update = _compare(profile, None, group_verdicts(examples), *(placements_of(like) if like else ([], [])))
+    pinned, hidden = placements_of(like) if like else ([], [])
+    update = compare(profile, None, group_verdicts(examples), pinned, hidden)
+    _count_older_matches(update, hidden)
     with transaction.atomic():
         check_room_for_profile(profile.owner)
         profile.save()
@@ -74,7 +58,8 @@ def save_edits(form: ModelForm[Profile]) -> Profile:
 
 
 def update_profile(profile: Profile) -> None:
-    update = preview_update(profile)
+    update, (_, hidden) = preview_update(profile), placements_of(profile)
+    _count_older_matches(update, hidden)
     with transaction.atomic():
         # Of two updates at once only the first counts, or the second would wipe marks that nobody saw.
         if _lock_latest(profile) == update.previous:
@@ -89,16 +74,81 @@ def redo_update(profile: Profile) -> None:
         update, excluded = preview_update(profile), verdicts_of(profile).excluded
         with transaction.atomic():
             if (last := _lock_latest(profile)) == update.previous:
-                if last.seen_before is not None:
+                if last.seen_before is not None or last.seen_through == update.snapshot.seen_through:
                     update.snapshot.seen_before = last.seen_before
-                earlier = [entry for entry in entries_of(last) if entry.cluster.pk not in excluded]
-                _save(replace(update, entries=combine_entries(earlier, update.entries)))
+                earlier = [(entry, pk) for entry, pk in stored_entries(last) if pk not in excluded]
+                _save(replace(update, entries=_combine(earlier, update.entries)))
                 last.delete()
                 return
 
 
 def preview_update(profile: Profile) -> Update:
-    return _compare(profile, profile.snapshots.latest(), verdicts_of(profile), *placements_of(profile))
+    return compare(profile, profile.snapshots.latest(), verdicts_of(profile), *placements_of(profile))
+
+
+def change_place(profile: Profile, cluster: Cluster, kind: str | None) -> bool:
+    """Pin or hide a cluster, or with no kind undo that. Returns whether a hidden cluster has been brought back."""
+    _, hidden = placements_of(profile)
+    place_cluster(profile, cluster, kind)
+    is_back = kind is None and cluster.survivor_id in hidden
+    if is_back:
+        _put_back(profile, cluster.survivor_id)
+    return is_back
+
+
+def _put_back(profile: Profile, cluster_id: int) -> None:
+    """Give a cluster that an update left out its place in that update, unmarked, if it still matches.
+
+    The last unmarked row makes room, and news that is waiting goes on waiting.
+    """
+    update, viewer = preview_update(profile), viewer_of(profile, Mutes())
+    if cluster_id not in update.ranked:
+        return
+    better = set(update.ranked[: update.ranked.index(cluster_id)])
+    with transaction.atomic():
+        snapshot = _lock_latest(profile)
+        rows = stored_entries(snapshot)
+        if any(pk == cluster_id for _, pk in rows):
+            return
+        top = [(entry, pk) for entry, pk in rows if entry.state != State.DROPPED and pk not in viewer.excluded]
+        spare = [pk for entry, pk in top if entry.state == State.KEPT and not (entry.new_stories or pk in viewer.kept)]
+        making_room = spare[-1] if spare and len({pk for _, pk in top}) >= profile.size else None
+        rows = [(entry, pk) for entry, pk in rows if pk != making_room]
+        above = [place for place, (entry, pk) in enumerate(rows, 1) if pk in better and entry.state != State.DROPPED]
+        entries = [entry for entry, _ in rows]
+        entries.insert(max(above, default=0), SnapshotEntry(cluster_id=cluster_id, state=State.KEPT))
+        snapshot.entries.all().delete()
+        _save_entries(snapshot, entries)
+        profile.snapshots.filter(pk=snapshot.pk).update(matched=F("matched") + 1)
+
+
+def _combine(earlier: list[tuple[SnapshotEntry, int]], later: list[SnapshotEntry]) -> list[SnapshotEntry]:
+    """The entries of two updates in a row, as if they had been one. `earlier` has the cluster that each leads to.
+
+    The owner's own feedback is no news, so the later update drops no more clusters than it has new ones.
+    """
+    unmatched = {pk: entry for entry, pk in reversed(earlier)}
+    leads_to = {entry.cluster_id: pk for entry, pk in earlier} | {pk: pk for _, pk in earlier}
+    new_count = sum(entry.state == State.NEW for entry in later)
+    displaced = [entry for entry in later if entry.state == State.DROPPED][::-1][:new_count]
+    entries = []
+    for entry in later:
+        before = unmatched.pop(leads_to.get(entry.cluster_id, 0), None)
+        if entry.state == State.DROPPED:
+            if not any(entry is each for each in displaced) or (before and before.state == State.NEW):
+                continue
+        elif before:
+            entry.state = State.NEW if before.state == State.NEW else State.KEPT
+            entry.new_stories = before.new_stories + entry.new_stories if entry.state == State.KEPT else 0
+        entries.append(entry)
+    return entries + [entry for entry in reversed(unmatched.values()) if entry.state == State.DROPPED]
+
+
+def _count_older_matches(update: Update, hidden: list[int]) -> None:
+    """A query ranks only its newest matches. Counting the others is slow, so previews do without."""
+    if update.has_older_matches:
+        matching = every_cluster_id(query_of(update.snapshot.profile), MOST_COUNTED + len(hidden))
+        update.snapshot.matched = min(len(matching.union(update.ranked).difference(hidden)), MOST_COUNTED)
 
 
 def _lock_latest(profile: Profile) -> Snapshot:
@@ -106,62 +156,17 @@ def _lock_latest(profile: Profile) -> Snapshot:
     return profile.snapshots.latest()
 
 
-def _compare(
-    profile: Profile, previous: Snapshot | None, verdicts: Verdicts, pinned: list[int], hidden: list[int]
-) -> Update:
-    now, watermark = timezone.now(), latest_watermark()
-    placed = {*pinned, *hidden, *verdicts.excluded}
-    shown = pinned + [pk for pk in (clusters_shown(previous) if previous else []) if pk not in placed]
-    relevance, terms = find_matches(profile, verdicts, shown)
-    ranked = pinned + [pk for pk in rank_clusters(profile, relevance, now) if pk not in placed]
-    top = ranked[: max(profile.size, len(pinned))]
-    snapshot = Snapshot(profile=profile, taken_at=now, matched=len(ranked), seen_through=watermark)
-    if previous is None:
-        return Update(snapshot, [SnapshotEntry(cluster_id=pk, state=State.KEPT) for pk in top], None, terms)
-
-    snapshot.seen_before = previous.seen_through
-    gained = count_arrivals([pk for pk in top if pk in shown], previous.seen_through, watermark)
-    entries = [
-        SnapshotEntry(cluster_id=pk, state=State.KEPT if pk in shown else State.NEW, new_stories=gained.get(pk, 0))
-        for pk in top
-    ]
-    reasons = _why_dropped(profile, [pk for pk in shown if pk not in top], relevance, now)
-    entries += [SnapshotEntry(cluster_id=pk, state=State.DROPPED, reason=reason) for pk, reason in reasons.items()]
-    return Update(snapshot, entries, previous, terms)
-
-
-def clusters_shown(snapshot: Snapshot) -> list[int]:
-    """The snapshot's top clusters by the ids that they have now, so that a merge is neither a drop nor news."""
-    entries = snapshot.entries.exclude(state=State.DROPPED)
-    return list(dict.fromkeys(entries.values_list(survivor_id_of("cluster"), flat=True)))
-
-
-def _why_dropped(profile: Profile, cluster_ids: list[int], matching: Container[int], now: datetime) -> dict[int, str]:
-    if not cluster_ids:
-        return {}
-    if not profile.is_tracker:
-        # A query ranks only its newest matches, so an older cluster may still match without being among them.
-        matching = matching_clusters(query_of(profile), cluster_ids)
-    quiet = set(
-        Cluster.objects.filter(pk__in=cluster_ids, last_published__lt=now - QUIET_AFTER).values_list("pk", flat=True)
-    )
-
-    def reason(cluster_id: int) -> str:
-        if cluster_id not in matching:
-            return SnapshotEntry.Reason.UNMATCHED
-        if cluster_id in quiet and profile.freshness != Profile.Freshness.NONE:
-            return SnapshotEntry.Reason.QUIET
-        return SnapshotEntry.Reason.OUTRANKED
-
-    return {cluster_id: reason(cluster_id) for cluster_id in cluster_ids}
-
-
 def _save(update: Update) -> None:
     update.snapshot.save()
-    for entry in update.entries:
-        entry.snapshot = update.snapshot
-    SnapshotEntry.objects.bulk_create(update.entries)
+    _save_entries(update.snapshot, update.entries)
     update.snapshot.profile.terms = update.terms
     Profile.objects.filter(pk=update.snapshot.profile_id).update(
         terms=update.terms, waiting=0, counted_through=update.snapshot.seen_through
     )
+
+
+def _save_entries(snapshot: Snapshot, entries: list[SnapshotEntry]) -> None:
+    """As new rows, since their ids give their order."""
+    for entry in entries:
+        entry.pk, entry.snapshot = None, snapshot
+    SnapshotEntry.objects.bulk_create(entries)

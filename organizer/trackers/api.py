@@ -6,7 +6,7 @@ from organizer.api.inputs import Body, Ids, Text, find_all
 from organizer.models import Profile
 from organizer.profiles.access import own_profile
 from organizer.profiles.schemas import ProfileDetail, describe_profile
-from organizer.profiles.verdicts import examples_of
+from organizer.profiles.verdicts import verdicts_of
 from organizer.trackers import editing
 from organizer.trackers.access import own_tracker
 from organizer.trackers.breadth import matches_by_breadth
@@ -65,11 +65,9 @@ def give_feedback(request: SignedInRequest, profile_id: int, body: Verdict) -> P
 
 @router.get("/profiles/{int:profile_id}/feedback", response=Feedback)
 def read_feedback(request: SignedInRequest, profile_id: int) -> Feedback:
-    examples = examples_of(own_tracker(request.user, profile_id))
-    return Feedback(
-        relevant=[story_id for story_id, relevant in examples.items() if relevant],
-        rejected=[story_id for story_id, relevant in examples.items() if not relevant],
-    )
+    verdicts = verdicts_of(own_tracker(request.user, profile_id))
+    relevant, rejected = ([story for stories in side.values() for story in stories] for side in verdicts)
+    return Feedback(relevant=relevant, rejected=rejected)
 
 
 @router.get("/profiles/{int:profile_id}/breadth", response=BreadthPreview)

@@ -8,9 +8,11 @@ from django.db.models import F
 
 from clustering.engine.text.shortening import shorten
 from clustering.models import Cluster, Membership
-from organizer.models import Placement, Profile
+from organizer.models import Example, Profile
+from organizer.profiles.placements import unpin
 from organizer.profiles.updates import create_profile, redo_update
-from organizer.profiles.verdicts import save_examples, verdicts_of
+from organizer.profiles.verdicts import forget_verdicts, save_examples, verdicts_of
+from organizer.reading.watermarks import latest_watermark
 from organizer.visibility.clusters import chosen_cluster
 from organizer.visibility.mutes import Mutes
 from organizer.web.plain_text import one_line
@@ -30,10 +32,10 @@ def start_tracker(
 ) -> Profile:
     """A new profile that follows whatever these clusters and stories are about, with its first snapshot."""
     clusters, stories = list(clusters), list(stories)
-    story_ids = _stories_in(clusters, stories)
+    examples = _examples_from(clusters, stories, relevant=True)
     first = first_headline(owner, clusters, stories)
     name = shorten(one_line(name), _LONGEST_NAME) or shorten(one_line(first), _LONGEST_DEFAULT_NAME)
-    return create_profile(Profile(owner=owner, name=name or "Tracker"), examples=dict.fromkeys(story_ids, True))
+    return create_profile(Profile(owner=owner, name=name or "Tracker"), examples=examples)
 
 
 def first_headline(owner: User, clusters: Sequence[Cluster], stories: Sequence[Story]) -> str:
@@ -47,20 +49,21 @@ def give_feedback(
     """Retrain the tracker and redo its last update. None takes back what was said of these before."""
     if not profile.is_tracker:
         raise TrackerError("This profile is a saved query. Only a tracker takes feedback.")
-    story_ids = _stories_in(list(clusters), list(stories))
+    clusters = list(clusters)
+    examples = _examples_from(clusters, list(stories), bool(relevant))
     with transaction.atomic():
         Profile.objects.select_for_update().filter(pk=profile.pk).first()
         could_follow = bool(verdicts_of(profile).relevant)
-        profile.examples.filter(story__in=story_ids).delete()
+        forget_verdicts(profile, {cluster.survivor_id for cluster in clusters}, [each.story_id for each in examples])
         if relevant is not None:
-            save_examples(profile, dict.fromkeys(story_ids, relevant))
+            save_examples(profile, examples)
         if profile.examples.count() > MOST_EXAMPLES:
             raise TrackerError(f"A tracker can hold verdicts on {MOST_EXAMPLES:,} stories. Start a new one.")
         verdicts = verdicts_of(profile)
         if could_follow and not verdicts.relevant:
             raise TrackerError("That would leave the tracker no example to follow. Mark another as relevant first.")
         if relevant is False:
-            _unpin(profile, verdicts.excluded)
+            unpin(profile, verdicts.excluded)
     redo_update(profile)
 
 
@@ -70,25 +73,22 @@ def set_breadth(profile: Profile, breadth: int) -> None:
     redo_update(profile)
 
 
-def _stories_in(clusters: Sequence[Cluster], stories: Sequence[Story]) -> list[int]:
-    """The ids of the chosen stories that are clustered already, with originals ahead of their reprints."""
+def _examples_from(clusters: Sequence[Cluster], stories: Sequence[Story], relevant: bool) -> list[Example]:
+    """Unsaved verdicts on the chosen stories that are clustered already, with originals ahead of their reprints."""
     if not clusters and not stories:
         raise TrackerError("Choose at least one cluster or story.")
     if len(clusters) + len(stories) > MOST_AT_ONCE:
         raise TrackerError(f"Choose at most {MOST_AT_ONCE} clusters and stories at once.")
     members = Membership.objects.filter(main=True).order_by(F("reprint_of").asc(nulls_first=True), "pk")
     live_ids = [cluster.survivor_id for cluster in clusters]
-    story_ids = [
-        *members.filter(cluster__in=live_ids).values_list("story", flat=True)[: MOST_EXAMPLES + 1],
-        *members.filter(story__in=stories).values_list("story", flat=True),
-    ]
-    if not story_ids:
+    cluster_of = dict(members.filter(cluster__in=live_ids).values_list("story", "cluster")[: MOST_EXAMPLES + 1])
+    cluster_of.update(members.filter(story__in=stories).values_list("story", "cluster"))
+    if not cluster_of:
         raise TrackerError("No clustered story is there yet. A new story is ready in a minute or so: try again then.")
-    if len(story_ids) > MOST_EXAMPLES:
+    if len(cluster_of) > MOST_EXAMPLES:
         raise TrackerError(f"Those clusters hold more than {MOST_EXAMPLES:,} stories. Choose fewer.")
-    return list(dict.fromkeys(story_ids))
-
-
-def _unpin(profile: Profile, cluster_ids: Sequence[int]) -> None:
-    pins = profile.placements.filter(kind=Placement.Kind.PINNED)
-    pins.filter(cluster__in=Cluster.objects.with_absorbed(cluster_ids)).delete()
+    through = latest_watermark()
+    return [
+        Example(story_id=story_id, cluster_id=cluster_id, relevant=relevant, through=through)
+        for story_id, cluster_id in cluster_of.items()
+    ]

@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
+from clustering.changes import changing_clusters
 from clustering.engine.detection.outcome import Merge, Reason
-from clustering.models import Cluster
+from clustering.models import Cluster, Membership
 from clustering.summaries import read_members, tally
 from clustering.writer.memberships import save_merges
 from tests.clustering.search.indexed_stories import open_cluster, publish
@@ -42,3 +44,17 @@ def summarise(cluster):
 
 def headlines(response):
     return [row.cluster.headline for row in response.context["rows"]]
+
+
+def split(stories, target=None):
+    """As the engine takes back a wrong join: the stories keep their memberships, and leave no history and no rule."""
+    with changing_clusters() as changed:
+        members = Membership.objects.filter(story__in=stories, main=True)
+        source = members[0].cluster
+        dates = {"first_published": source.first_published, "last_published": source.last_published}
+        target = target or Cluster.objects.create(topic=source.topic, language=source.language, rank=0, **dates)
+        Membership.objects.filter(Q(pk__in=members) | Q(reprint_of__in=stories)).update(cluster=target)
+        Membership.drop_duplicates([target.pk])
+        changed.update([source.pk, target.pk])
+    target.refresh_from_db()
+    return target

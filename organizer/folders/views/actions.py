@@ -9,7 +9,7 @@ from organizer.folders.access import own_folder
 from organizer.folders.editing import remove
 from organizer.folders.limits import MOST_ITEMS, FolderError
 from organizer.folders.moving import copy, move
-from organizer.folders.selection import Selection, clear_clipboard, hold, paste, select, select_all
+from organizer.folders.selection import Selection, clear_clipboard, hold, read_clipboard, select, select_all
 from organizer.folders.tracking import track_selection
 from organizer.models import Folder
 from organizer.web.access import SignedInRequest
@@ -32,7 +32,7 @@ def _act(request: SignedInRequest, here: Folder | None, action: str) -> HttpResp
     user = request.user
     match action:
         case "paste":
-            messages.success(request, f"Pasted {paste(request.session, user, here)}.")
+            _paste(request, here)
         case "clear":
             clear_clipboard(request.session)
         case "cut" | "copy":
@@ -40,8 +40,8 @@ def _act(request: SignedInRequest, here: Folder | None, action: str) -> HttpResp
         case "move_to" | "copy_to":
             chosen, target = _ticked(request, here), _destination(request)
             transfer, done = (move, "Moved") if action == "move_to" else (copy, "Copied")
-            transfer(user, target, folders=chosen.folders, items=chosen.items)
-            messages.success(request, f"{done} {chosen} to {f'“{target}”' if target else 'the top level'}.")
+            arrived = transfer(user, target, folders=chosen.folders, items=chosen.items)
+            _report(request, chosen, arrived, f"{done} {arrived} to {f'“{target}”' if target else 'the top level'}.")
         case "track":
             return redirect(track_selection(user, _ticked(request, here), here.name if here else ""))
         case "remove":
@@ -53,6 +53,25 @@ def _act(request: SignedInRequest, here: Folder | None, action: str) -> HttpResp
             if here and here in chosen.folders:
                 return redirect(here.parent or "folders")
     return None
+
+
+def _paste(request: SignedInRequest, here: Folder | None) -> None:
+    """What was copied can be pasted again elsewhere; what was cut, once."""
+    clipboard = read_clipboard(request.session, request.user)
+    if not clipboard:
+        raise FolderError("There is nothing to paste. Tick something, then press Cut or Copy.")
+    transfer, chosen = move if clipboard.is_cut else copy, clipboard.selection
+    arrived = transfer(request.user, here, folders=chosen.folders, items=chosen.items)
+    if arrived and clipboard.is_cut:
+        clear_clipboard(request.session)
+    _report(request, chosen, arrived, f"Pasted {arrived}.")
+
+
+def _report(request: SignedInRequest, chosen: Selection, arrived: Selection, success: str) -> None:
+    if arrived:
+        messages.success(request, success)
+    else:
+        messages.info(request, f"Nothing changed: {chosen} {'is' if len(chosen) == 1 else 'are'} there already.")
 
 
 def _ticked(request: SignedInRequest, here: Folder | None) -> Selection:

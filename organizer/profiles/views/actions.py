@@ -6,9 +6,9 @@ from django.views.decorators.http import require_POST
 from clustering.models import Cluster
 from organizer.models import Placement
 from organizer.profiles.access import own_profile
+from organizer.profiles.display import visible_entries
 from organizer.profiles.forms import ProfileForm
-from organizer.profiles.placements import place_cluster
-from organizer.profiles.updates import duplicate_profile, save_edits, update_profile
+from organizer.profiles.updates import change_place, duplicate_profile, save_edits, update_profile
 from organizer.visibility.clusters import chosen_cluster
 from organizer.visibility.mutes import mutes_for
 from organizer.web.access import SignedInRequest
@@ -59,8 +59,12 @@ def place(request: SignedInRequest, profile_id: int) -> HttpResponse:
     profile = own_profile(request.user, profile_id)
     kind = next((kind for kind in Placement.Kind.values if kind in request.POST), None)
     cluster = get_object_or_404(Cluster, pk=number(request.POST, kind or "ranked"))
-    place_cluster(profile, cluster, kind)
-    if kind == Placement.Kind.HIDDEN:
-        shown = chosen_cluster(cluster, mutes_for(request))
+    is_back, mutes = change_place(profile, cluster, kind), mutes_for(request)
+    shown = chosen_cluster(cluster.survivor, mutes)
+    if is_back and any(each.pk == shown.pk for _, each in visible_entries(profile.snapshots.latest(), mutes)):
+        messages.success(request, f"Brought back “{shown}”.")
+    elif is_back:
+        messages.success(request, f"“{shown}” is no longer hidden. It is not listed, as it is muted or does not match.")
+    elif kind == Placement.Kind.HIDDEN:
         messages.success(request, f"Hid “{shown}”. You can bring it back at the foot of this page.")
     return redirect(profile)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from clustering.engine.text.shortening import shorten
 from clustering.lookups import clusters_in_order
 from clustering.models import Cluster
-from organizer.models import Profile, SnapshotEntry
+from organizer.models import Profile
 from organizer.profiles.placements import viewer_of
 from organizer.profiles.views.pages import describe_verdicts
 from organizer.reading.rows import list_clusters
@@ -64,15 +64,12 @@ def matches(request: SignedInRequest, profile_id: int) -> HttpResponse:
     current, proposed = by_breadth[tracker.breadth], by_breadth[breadth]
     if breadth == tracker.breadth:
         newest_first = Cluster.objects.filter(pk__in=current).order_by("-last_published", "-pk")
-        state, cluster_ids = "", list(newest_first.values_list("pk", flat=True))
+        cluster_ids = list(newest_first.values_list("pk", flat=True))
     else:
-        state = SnapshotEntry.State.NEW if breadth > tracker.breadth else SnapshotEntry.State.DROPPED
         changed = set(current) ^ set(proposed)
         cluster_ids = [pk for pk in max(current, proposed, key=len) if pk in changed]
     (on_page, has_next), mutes = take_page(cluster_ids, page, PAGE_SIZE), mutes_for(request)
     listed = list_clusters(clusters_in_order(on_page), viewer_of(tracker, mutes), watermark, page, has_next)
-    for row in listed.rows:
-        row.state = state
     context = {
         "profile": tracker,
         "breadth": breadth,

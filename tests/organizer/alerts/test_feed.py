@@ -7,15 +7,18 @@ import feedparser
 import pytest
 from django.db import connection
 
+from clustering.corrections.stories import split_cluster
 from organizer.alerts.channels import turn_on
 from organizer.models import Alert, Channel, Mute, Profile
+from organizer.profiles import sweep
 from organizer.profiles.placements import place_cluster
 from organizer.profiles.updates import create_profile, update_profile
 from organizer.trackers.editing import start_tracker
 from tests.clustering import news
+from tests.clustering.corrections.editors import make_editor
 from tests.clustering.tracking import storyline
 from tests.organizer.alerts.conftest import check
-from tests.organizer.news import event, merge, report
+from tests.organizer.news import event, merge, report, split
 
 
 @pytest.fixture
@@ -90,6 +93,49 @@ def test_an_old_cluster_that_moves_into_a_freed_place_is_not_news(profile):
     event("Rail strike")
     check()
     assert [alert.cluster for alert in narrow.alerts.all()] == [fire]
+
+
+@pytest.mark.parametrize("by_editor", [True, False])
+def test_a_split_announces_nothing_again(read, by_editor):
+    fire = event("Harbour fire")
+    stray = report(fire, "Harbour fair")
+    before = [entry.id for entry in read()]
+    if by_editor:
+        split_cluster(make_editor("ada"), fire.pk, [stray.pk])
+    else:
+        split([stray])
+    event("Rail strike")
+    assert [entry.id for entry in read()] == before
+
+
+def test_a_new_query_announces_no_stored_cluster_even_when_that_grows(profile, read, client):
+    strike = event("Rail strike")
+    read()
+    client.post(f"{profile.get_absolute_url()}edit/", {"query": "rail"})
+    report(strike, "Rail strike goes on")
+    event("Rail fares rise")
+    assert titles(read()) == ["Rail fares rise", "Harbour dues rise"]
+
+
+@pytest.mark.parametrize("feed_stays_on", [True, False])
+def test_a_webhook_hears_nothing_of_what_arrived_while_it_was_off(profile, feed_stays_on):
+    if feed_stays_on:
+        turn_on(profile, "feed")
+    fire = event("Harbour fire")
+    webhook = turn_on(profile, "webhook", url="http://127.0.0.1:9/")
+    report(fire, "Harbour fire spreads")
+    event("Harbour strike")
+    check()
+    assert [delivery.subject for delivery in webhook.deliveries.all()] == ["Harbour strike"]
+
+
+def test_a_check_that_fails_loses_no_alert(read, monkeypatch):
+    event("Harbour fire")
+    with monkeypatch.context() as patch:
+        patch.setattr(sweep, "preview_update", None)
+        check()
+    event("Rail strike")
+    assert titles(read())[0] == "Harbour fire"
 
 
 def test_a_tracker_raises_alerts_too(reader):

@@ -48,6 +48,18 @@ def test_what_is_copied_can_be_pasted_in_several_places(client, reader, inbox):
     assert Folder.objects.filter(name="Inner").count() == 3
 
 
+@pytest.mark.parametrize("action", ["cut", "copy"])
+def test_a_paste_reports_only_what_it_changed(client, reader, inbox, action):
+    fire, target = inbox.items.get(title="Fire"), create_folder(reader, "Target")
+    press(client, inbox, action, items=fire.pk)
+
+    page = press(client, inbox, "paste").text
+
+    assert "Nothing changed: “Fire” is there already" in page and "Pasted" not in page
+    assert "Pasted “Fire”" in press(client, target, "paste").text
+    assert "Nothing changed" in press(client, target, "move_to", everything="on", target=target.pk).text
+
+
 def test_a_refused_paste_says_why_and_keeps_the_clipboard(client, inbox):
     press(client, None, "cut", folders=inbox.pk)
 

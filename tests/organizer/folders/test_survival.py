@@ -3,8 +3,12 @@
 import pytest
 
 from clustering.changes import changing_clusters
+from clustering.corrections import stories as corrections
+from clustering.corrections.clusters import merge_clusters
+from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster
 from organizer.briefings.gathering import brief_folder
+from organizer.folders.contents import filings_of
 from organizer.folders.editing import create_folder
 from organizer.folders.filing import file_items
 from organizer.folders.moving import copy
@@ -15,8 +19,9 @@ from organizer.visibility.mutes import Mutes
 from scraper.models import Source, Story
 from scraper.sources.removal import remove_source
 from scraper.stories.removal import delete_stories
+from tests.clustering.corrections.editors import make_editor
 from tests.organizer.folders.dossier import contents, entries_in
-from tests.organizer.news import event, merge, report
+from tests.organizer.news import event, merge, report, split
 
 
 @pytest.fixture
@@ -54,15 +59,34 @@ def test_merged_clusters_are_one_row_with_both_notes_until_the_merge_is_undone(c
     assert contents(folder) == {"Fire": ["One"], "Blaze": ["Two"]}
 
 
-def test_a_split_shows_where_the_leading_story_went(client, folder):
+def test_a_cluster_filed_while_an_editor_has_merged_another_into_it_keeps_its_own_note(folder):
+    editor, fire, blaze = make_editor("ada"), headed("Fire"), headed("Blaze")
+    file_items(folder, clusters=[blaze], note="One")
+    merged = merge_clusters(editor, blaze.pk, fire.pk)
+    Cluster.objects.filter(pk=fire.pk).update(headline_story=blaze.headline_story)
+    file_items(folder, clusters=[fire], note="Two")
+    file_items(folder, clusters=[fire], note="Three")
+
+    undo_correction(editor, merged.pk)
+
+    assert contents(folder) == {"Blaze": ["One"], "Fire": ["Two\n\nThree"]}
+
+
+@pytest.mark.parametrize("by_editor", [True, False])
+def test_an_item_goes_with_its_headline_unless_an_editor_moved_that_and_links_to_the_rest(client, folder, by_editor):
     fire, other = headed("Fire"), event("Other")
     report(fire, "Smoke")
     file_items(folder, clusters=[fire], note="Mine")
 
-    move_stories([fire.headline_story], fire, other)
+    if by_editor:
+        corrections.move_stories(make_editor("ada"), fire.pk, [fire.headline_story_id], other.pk)
+    else:
+        split([fire.headline_story], other)
 
     [entry] = entries_in(folder)
-    assert (entry.cluster.pk, entry.split_off.pk, entry.notes) == (fire.pk, other.pk, ["Mine"])
+    shown, linked = (fire, other) if by_editor else (other, fire)
+    assert (entry.cluster.pk, entry.split_off.pk, entry.notes) == (shown.pk, linked.pk, ["Mine"])
+    assert [len(filings_of("cluster", each.pk)) for each in (shown, linked)] == [1, 0]
     assert "Part of it is now in" in client.get(folder.get_absolute_url()).text
 
 
@@ -110,9 +134,10 @@ def test_an_administrator_can_delete_a_filed_story_and_the_reader_keeps_a_copy(a
     assert item.kept_stories.get().text == story.text
 
 
-def test_the_note_on_a_deleted_profile_stays(client, reader, folder):
-    profile = create_profile(Profile(owner=reader, name="Docks", query="harbour"))
+def test_the_note_on_a_deleted_profile_stays_under_its_last_name(client, reader, folder):
+    profile = create_profile(Profile(owner=reader, name="Port", query="harbour"))
     file_items(folder, profiles=[profile], note="Weekly")
+    client.post(f"{profile.get_absolute_url()}edit/", {"name": "Docks", "query": "harbour"})
 
     profile.delete()
 

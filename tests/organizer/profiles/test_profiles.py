@@ -1,7 +1,11 @@
+from functools import partial
+
 import pytest
 
+from clustering.search import find
 from organizer.models import Profile
-from organizer.profiles import updates
+from organizer.profiles import comparison, ranking, updates
+from organizer.profiles.ranking import find_matches
 from organizer.profiles.tasks import count_waiting_changes
 from tests.organizer.news import event, headlines, merge, report
 
@@ -165,8 +169,67 @@ def test_a_pinned_cluster_stays_and_a_hidden_one_goes_unmarked(client):
     event("Harbour storm", 2, hours_ago=5)
     assert marks(update(client, url)) == [("Harbour fair", "kept", 0), ("Harbour fire", "new", 0)]
 
-    client.post(f"{url}place/", {"ranked": strike.pk})
-    assert headlines(update(client, url)) == ["Harbour fair", "Harbour strike", "Harbour fire"]
+    response = client.post(f"{url}place/", {"ranked": strike.pk}, follow=True)
+    assert marks(response) == [("Harbour fair", "kept", 0), ("Harbour strike", "kept", 0), ("Harbour fire", "new", 0)]
+    assert marks(update(client, url)) == [("Harbour fair", "kept", 0), ("Harbour strike", "kept", 0)]
+
+
+def test_a_cluster_that_is_brought_back_takes_its_place_again_and_waiting_news_waits(client):
+    _, strike, _, _ = (event(f"Harbour {name}", 5 - place) for place, name in enumerate(["a", "b", "c", "d"]))
+    url = save(client, size=3)
+    before = marks(client.get(url))
+    client.post(f"{url}place/", {"hidden": strike.pk})
+    update(client, url)
+    event("Harbour fire", 9)
+
+    response = client.post(f"{url}place/", {"ranked": strike.pk}, follow=True)
+
+    assert marks(response) == before
+    assert "Brought back “Harbour b”" in response.text and "Top 3 of 4" in response.text
+    assert marks(update(client, url))[0] == ("Harbour fire", "new", 0)
+
+
+def test_bringing_back_a_cluster_that_does_not_match_says_so(client):
+    fair = event("Harbour fair")
+    url = save(client)
+    client.post(f"{url}place/", {"hidden": fair.pk})
+    client.post(f"{url}edit/", {"query": "orchard"})
+
+    assert "It is not listed" in client.post(f"{url}place/", {"ranked": fair.pk}, follow=True).text
+
+
+def test_a_new_query_marks_nothing_when_no_story_has_arrived(client):
+    event("Harbour fair")
+    event("Orchard blossoms")
+
+    response = client.post(f"{save(client)}edit/", {"query": "orchard"}, follow=True)
+
+    assert marks(response) == [("Orchard blossoms", "kept", 0)]
+
+
+def test_a_cluster_that_arrives_during_an_update_is_new_at_the_next(client, monkeypatch):
+    url = save(client)
+    with monkeypatch.context() as patch:
+        patch.setattr(comparison, "find_matches", lambda *given: event("Harbour fire") and find_matches(*given))
+        assert marks(update(client, url)) == []
+    assert marks(update(client, url)) == [("Harbour fire", "new", 0)]
+
+
+def test_the_total_counts_matches_that_are_too_old_to_be_ranked(client, monkeypatch):
+    monkeypatch.setattr(ranking, "find_clusters", partial(ranking.find_clusters, limit=4))
+    monkeypatch.setattr(find, "KEYS_COUNTED_AT_ONCE", 3)
+    oldest, *_ = (event(f"Harbour event {number}", hours_ago=20 - number) for number in range(7))
+    url = save(client, size=2)
+    assert "Top 2 of 7 clusters" in client.get(url).text
+
+    event("Harbour fire", 4)
+    assert "of 8 clusters" in update(client, url).text
+    client.post(f"{url}place/", {"hidden": oldest.pk})
+    assert "of 7 clusters" in update(client, url).text
+
+    monkeypatch.setattr(updates, "MOST_COUNTED", 5)
+    monkeypatch.setattr("organizer.models.profiles.MOST_COUNTED", 5)
+    assert "of at least 5 clusters" in update(client, url).text
 
 
 def test_a_hidden_cluster_stays_hidden_after_a_merge(client):

@@ -118,7 +118,7 @@ def test_a_rejected_cluster_stays_out_as_it_grows_and_at_any_breadth_until_that_
     client.post(f"{tracker.get_absolute_url()}update/")
     assert "regatta" not in shown(client, tracker)
 
-    assert marks(judge(client, tracker, "unjudged", cluster=events["regatta"].pk))["regatta"] == "new"
+    assert marks(judge(client, tracker, "unjudged", cluster=events["regatta"].pk))["regatta"] == "kept"
 
 
 def test_a_rejected_story_stays_out_after_a_merge(client, tracker, events):
@@ -154,13 +154,26 @@ def test_feedback_keeps_the_marks_of_the_last_update(client, tracker, events):
 
 def test_rejecting_a_dropped_cluster_removes_its_row(client, tracker, events):
     Profile.objects.update(size=1)
+    let_verdict_arrive()
     client.post(f"{tracker.get_absolute_url()}update/")
-    assert shown(client, tracker)["crack"] == "dropped"
+    before = shown(client, tracker)
+    assert before.pop("crack") == "dropped"
 
     states = marks(judge(client, tracker, "rejected", cluster=events["crack"].pk))
 
     assert "crack" not in states
-    assert list(states.values()).count("dropped") == 2
+    assert list(states.values()).count("dropped") == list(before.values()).count("dropped") > 1
+
+
+def test_feedback_marks_nothing_when_no_story_has_arrived(client, tracker, events):
+    client.post(f"{tracker.get_absolute_url()}edit/", {"name": "Quay", "size": 2})
+    first, other = shown(client, tracker), events["regatta"]
+
+    rejected = marks(judge(client, tracker, "rejected", cluster=other.pk))
+    taken_back = marks(judge(client, tracker, "unjudged", cluster=other.pk))
+
+    assert rejected.keys() != first.keys() == taken_back.keys()
+    assert {*rejected.values(), *taken_back.values()} == {"kept"}
 
 
 def test_feedback_far_down_a_list_comes_back_to_the_row_above(client, tracker):
@@ -190,11 +203,11 @@ def test_a_preview_of_another_breadth_lists_the_difference_and_changes_nothing(c
     assert counts == sorted(counts)
 
     preview = marks(client.get(address, {"breadth": -2}))
-    assert preview == dict.fromkeys(["crack", "contract", "regatta"], "dropped")
+    assert preview == dict.fromkeys(["crack", "contract", "regatta"], "")
     assert Profile.objects.get().breadth == 0
 
     used = marks(client.post(address, {"breadth": -2}, follow=True))
-    assert {name for name, state in used.items() if state == "dropped"} == set(preview)
+    assert used == {"inquiry": "kept"}
 
 
 def test_a_tracker_is_renamed_and_duplicated_like_any_profile(client, tracker, events):
