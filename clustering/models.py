@@ -299,6 +299,7 @@ class WriterState(models.Model):
     last_cluster_id = models.BigIntegerField(default=0, help_text="Ids are never used twice.")
     format = models.PositiveIntegerField(default=0, help_text="Of the stored centroids and counts; 0 before any.")
     text_versions = models.TextField(blank=True, db_default="", help_text="Of the libraries that made the terms.")
+    removed_from_index = models.BigIntegerField(db_default=0, help_text="Stories, since it was last compacted.")
     holder = models.CharField(max_length=32, blank=True)
     held_until = models.DateTimeField(null=True)
 

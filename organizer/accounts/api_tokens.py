@@ -1,15 +1,17 @@
 """Issuing API tokens, and finding whose a token is."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from organizer.accounts.token_hashes import hash_token
 from organizer.models import ApiToken
 from organizer.web.limits import check_room_for_token
+from organizer.web.transactions import impatient_transaction
 
 # Lets people, and scanners for leaked secrets, tell what the string is.
 PREFIX = "eo_"
@@ -31,5 +33,7 @@ def user_of(token: str) -> User | None:
     if found is None:
         return None
     if found.used_at is None or now - found.used_at > USE_RECORDED_EVERY:
-        ApiToken.objects.filter(pk=found.pk).update(used_at=now)
+        # A request that only reads must not fail for this. The next one tries again.
+        with suppress(DatabaseError), impatient_transaction():
+            ApiToken.objects.filter(pk=found.pk).update(used_at=now)
     return found.user

@@ -1,5 +1,6 @@
 """When each digest is due, and queueing those that are."""
 
+import logging
 import time
 from datetime import UTC, datetime, timedelta, tzinfo
 
@@ -11,6 +12,9 @@ from django.utils import timezone
 from organizer.accounts.preferences import preferences_of
 from organizer.alerts.deliveries import queue_delivery
 from organizer.models import Channel, Profile, Watch
+from scraper.database.outages import is_outage
+
+logger = logging.getLogger(__name__)
 
 DIGESTS_A_ROUND = 1000
 
@@ -39,11 +43,16 @@ def queue_due_digests(seconds: float) -> None:
     owners_zone = Coalesce("profile__owner__preferences__time_zone", Value(""))
     due = Channel.objects.filter(Q(due_at__lte=now) | ~Q(time_zone=owners_zone), kind=Channel.Kind.MAIL)
     for profile_id in due.order_by("due_at").values_list("profile", flat=True)[:DIGESTS_A_ROUND]:
-        with transaction.atomic():
-            Watch.objects.select_for_update().filter(pk=profile_id).first()
-            # Read again under the lock: another worker may have been first.
-            if channel := due.select_related("profile__owner__preferences").filter(profile=profile_id).first():
-                _queue_digest(channel, now)
+        try:
+            with transaction.atomic():
+                Watch.objects.select_for_update().filter(pk=profile_id).first()
+                # Read again under the lock: another worker may have been first.
+                if channel := due.select_related("profile__owner__preferences").filter(profile=profile_id).first():
+                    _queue_digest(channel, now)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            logger.exception("Could not queue the digest of profile %s.", profile_id)
         if time.monotonic() > deadline:
             return
 

@@ -13,6 +13,7 @@ class Heartbeat(models.Model):
     job = models.CharField(max_length=10, choices=Job)
     seen_at = models.DateTimeField()
     prompted_at = models.DateTimeField(null=True, help_text="When it last received a task.")
+    problem = models.TextField(blank=True, db_default="", help_text="Why its work is stuck, if it is.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["process", "job"], name="one_heartbeat")]

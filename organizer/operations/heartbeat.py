@@ -9,11 +9,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.db import Error, connection
-from django.db.models import Q
+from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 
 from organizer.models import Heartbeat
 from organizer.operations.outages import report_outage
+from organizer.operations.stuck_tasks import task_monitor
 
 SECONDS_BETWEEN_BEATS = 5
 # Long enough to outlast a wait for SQLite's lock.
@@ -32,9 +33,16 @@ def forget_process(pid: int) -> None:
 
 
 def is_work_being_done() -> bool:
-    """A task reaches a worker only if beat, the broker and that worker all run."""
+    """A task reaches a worker only if beat, the broker and that worker all run. It must also get done."""
     prompted = Heartbeat.objects.filter(prompted_at__gt=timezone.now() - LONGEST_SILENCE)
-    return {Heartbeat.Job.FETCH, Heartbeat.Job.CLUSTERING} <= set(prompted.values_list("job", flat=True))
+    problems = list(prompted.values_list("job", "problem"))
+    is_stuck = any(problem for _, problem in problems)
+    return not is_stuck and {Heartbeat.Job.FETCH, Heartbeat.Job.CLUSTERING} <= {job for job, _ in problems}
+
+
+def is_any_heartbeat_late() -> bool:
+    on_time = Heartbeat.objects.filter(seen_at__gt=timezone.now() - timedelta(seconds=2 * SECONDS_BETWEEN_BEATS))
+    return set(on_time.values_list("job", flat=True)) != set(Heartbeat.Job)
 
 
 class HeartbeatWriter:
@@ -82,12 +90,15 @@ class HeartbeatWriter:
     def _record(self) -> None:
         now, name = timezone.now(), process_name(os.getpid())
         own = Heartbeat.objects.filter(process=name)
-        if own.update(seen_at=now, prompted_at=self._prompted_at) < len(self._jobs):
+        problems = {job: task_monitor.problem(job) for job in self._jobs}
+        problem = Case(*(When(job=job, then=Value(text)) for job, text in problems.items()), default=Value(""))
+        if own.update(seen_at=now, prompted_at=self._prompted_at, problem=problem) < len(problems):
             Heartbeat.objects.filter(Q(process=name) | Q(seen_at__lt=now - FORGOTTEN_AFTER)).delete()
             Heartbeat.objects.bulk_create(
-                Heartbeat(process=name, job=job, seen_at=now, prompted_at=self._prompted_at) for job in self._jobs
+                Heartbeat(process=name, job=job, seen_at=now, prompted_at=self._prompted_at, problem=text)
+                for job, text in problems.items()
             )
-        if self.alive_file:
+        if self.alive_file and not any(problems.values()):
             self.alive_file.touch()
 
 

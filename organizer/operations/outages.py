@@ -3,11 +3,13 @@
 import logging
 import math
 import time
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from celery import Task
 from django.db import Error
 
+from organizer.operations.stuck_tasks import task_monitor
 from scraper.database.outages import is_outage
 
 logger = logging.getLogger(__name__)
@@ -28,8 +30,15 @@ class OutageTolerantTask(Task):  # type: ignore[type-arg]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().__call__(*args, **kwargs)
+            with self._monitored():
+                return super().__call__(*args, **kwargs)
         except Error as error:
             if not is_outage(error) or self.request.called_directly or self.request.is_eager:
                 raise
             return report_outage(error)
+
+    def _monitored(self) -> AbstractContextManager[None]:
+        """Only beat's tasks are short and regular enough to be judged."""
+        if self.request.called_directly or self.name not in self.app.conf.beat_schedule:
+            return nullcontext()
+        return task_monitor.watching(self.name, self.app.amqp.router.route({}, self.name)["queue"].name)

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from clustering.models import Cluster, Membership, WriterState
+from clustering.search.compaction import compact_index
 from organizer.operations.retention_exemptions import exempt_clusters, exempt_stories
 from scraper.database.transactions import writing
 from scraper.models import Story
@@ -37,6 +38,8 @@ def purge(cutoff: datetime) -> Iterator[int]:
     """Yields how many stories each step removed."""
     for cluster_ids, _ in _quiet_clusters(cutoff, Position()):
         yield _purge_clusters(cluster_ids, cutoff)
+    for _ in compact_index(whatever_it_frees=True):
+        yield 0
 
 
 def count_expired(cutoff: datetime) -> int:
@@ -53,6 +56,13 @@ def purge_for_a_while(cutoff: datetime, seconds: float) -> None:
         if time.monotonic() > ends:
             return
     _background_position = Position()
+
+
+def compact_for_a_while(seconds: float) -> None:
+    ends = time.monotonic() + seconds
+    for _ in compact_index():
+        if time.monotonic() > ends:
+            return
 
 
 def _quiet_clusters(cutoff: datetime, position: Position) -> Iterator[tuple[list[int], Position]]:

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from organizer.operations import status
-from organizer.operations.heartbeat import is_work_being_done
+from organizer.operations.heartbeat import is_any_heartbeat_late, is_work_being_done
 from organizer.web.access import administrators_only
 
 
@@ -25,8 +25,11 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 @administrators_only
 def status_page(request: HttpRequest) -> HttpResponse:
-    jobs = status.read_jobs()
+    # A busy database is often locked for a moment, so that is worth saying only once a heartbeat is overdue.
+    unwritable = status.why_unwritable() if is_any_heartbeat_late() else ""
+    jobs = status.read_jobs(is_writable=not unwritable)
     context = {
+        "unwritable": unwritable,
         "jobs": jobs,
         "is_stalled": any(job.problem for job in jobs),
         "backlog": status.read_backlog(),

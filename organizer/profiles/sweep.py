@@ -4,9 +4,12 @@ One preview gives both the number of waiting changes and, for a profile with ale
 """
 
 import logging
+import threading
 import time
 from collections.abc import Callable
+from weakref import WeakValueDictionary
 
+from django.db import Error
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce, Least
 
@@ -14,11 +17,14 @@ from organizer.models import Profile, Watch
 from organizer.profiles.comparison import Update
 from organizer.profiles.updates import preview_update
 from organizer.reading.watermarks import latest_watermark
+from organizer.web.transactions import impatient_transaction
 from scraper.database.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
 PROFILES_A_ROUND = 200
+
+_claims: WeakValueDictionary[int, threading.Lock] = WeakValueDictionary()
 
 
 def recount_profiles(seconds: float) -> None:
@@ -34,23 +40,53 @@ def sweep_profiles(
     # An update by the owner resets the count but raises no alerts, so a watch has a watermark of its own.
     swept_through = Least("counted_through", Coalesce("watch__checked_through", "counted_through"))
     behind = profiles.alias(swept_through=swept_through).filter(swept_through__lt=watermark, owner__is_active=True)
+    outages = []
     for profile in behind.select_related("owner__preferences", "watch").order_by("swept_through")[:PROFILES_A_ROUND]:
-        waiting = profile.waiting
+        # Sweeps overlap when a profile is slow. It keeps one of them busy, and the later ones pass it by.
+        if not (lock := _claims.setdefault(profile.pk, threading.Lock())).acquire(blocking=False):
+            continue
+        began = time.monotonic()
         try:
-            update = preview_update(profile)
-            waiting = update.change_count
-            if raise_alerts:
-                raise_alerts(update)
-        except Exception as error:
-            if is_outage(error):
-                raise  # The profile stays due.
-            # The next story brings another try, and meanwhile this profile holds up no other.
-            logger.exception("Could not find what is new in profile %s.", profile.pk)
-        _store_count(profile, waiting, watermark)
-        if raise_alerts:
-            Watch.objects.filter(pk=profile.pk, checked_through__lt=watermark).update(checked_through=watermark)
+            _sweep_profile(profile, watermark, raise_alerts)
+        except Error as error:
+            # The profile stays due, and first in line. If the database only gave up on its query, the others must
+            # still get their time.
+            outages.append(error)
+            if _is_database_out():
+                break
+            deadline += time.monotonic() - began
+        finally:
+            lock.release()
         if time.monotonic() > deadline:
-            return
+            break
+    if outages:
+        raise outages[0]
+
+
+def _is_database_out() -> bool:
+    try:
+        with impatient_transaction():
+            Profile.objects.filter(pk=0).update(waiting=0)
+    except Error:
+        return True
+    return False
+
+
+def _sweep_profile(profile: Profile, watermark: int, raise_alerts: Callable[[Update], None] | None) -> None:
+    waiting = profile.waiting
+    try:
+        update = preview_update(profile)
+        waiting = update.change_count
+        if raise_alerts:
+            raise_alerts(update)
+    except Exception as error:
+        if is_outage(error):
+            raise
+        # The next story brings another try, and meanwhile this profile holds up no other.
+        logger.exception("Could not find what is new in profile %s.", profile.pk)
+    _store_count(profile, waiting, watermark)
+    if raise_alerts:
+        Watch.objects.filter(pk=profile.pk, checked_through__lt=watermark).update(checked_through=watermark)
 
 
 def _store_count(profile: Profile, waiting: int, watermark: int) -> None:

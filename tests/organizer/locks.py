@@ -13,7 +13,7 @@ def read_marks_locked():
             if other.vendor == "sqlite":
                 cursor.execute("BEGIN IMMEDIATE")
             else:
-                cursor.execute("BEGIN; LOCK TABLE organizer_readmark IN EXCLUSIVE MODE")
+                cursor.execute(f"BEGIN; LOCK TABLE {', '.join(other.introspection.table_names())} IN EXCLUSIVE MODE")
             yield
     finally:
         other.close()

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from django.db import connection
+from django.db.models import F
 
+from clustering.models import WriterState
 from clustering.search.query import And, Node, Not, Or, Phrase, any_of
 from clustering.search.terms import EVERY_STORY
 from scraper.database.raw_sql import run_sql
@@ -23,6 +25,8 @@ def remove(terms_by_key: Mapping[int, str | None]) -> list[int]:
     known = sorted((key, terms) for key, terms in terms_by_key.items() if terms is not None)
     with connection.cursor() as cursor:
         cursor.executemany("INSERT INTO search_terms (search_terms, rowid, terms) VALUES ('delete', %s, %s)", known)
+    if known:
+        WriterState.objects.update(removed_from_index=F("removed_from_index") + len(known))
     return [key for key, _ in known]
 
 

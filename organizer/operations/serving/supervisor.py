@@ -50,8 +50,7 @@ def _run_worker(stopping: threading.Event) -> int:
         stdin=subprocess.PIPE,
         # `-m` looks in the working directory first: make that this very copy of the code.
         cwd=settings.PACKAGE_DIR.parent,
-        # Left alone, glibc gives each of the worker's many threads a heap that keeps whatever it once needed.
-        env={"MALLOC_ARENA_MAX": "2", **os.environ, "ORGANIZER_DATA_DIR": str(settings.DATA_DIR)},
+        env={**os.environ, "ORGANIZER_DATA_DIR": str(settings.DATA_DIR)},
         # Ctrl-C then reaches the parent alone, which stops the worker in good order.
         start_new_session=True,
     )

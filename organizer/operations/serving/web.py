@@ -12,6 +12,7 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
+from organizer.operations.serving.heaps import limit_heaps
 from organizer.operations.serving.request_queue import RequestQueue
 
 PAGE_THREADS = 8
@@ -42,6 +43,7 @@ def serve_pages(listener: socket.socket) -> None:
     # Without a base URL, whoever opens the server to a network reaches it by names that cannot be known here.
     is_unnamed = not settings.ORGANIZER_BASE_URL and not ipaddress.ip_address(host).is_loopback
     settings.ALLOWED_HOSTS.append("*" if is_unnamed else host)
+    limit_heaps(1)
     waitress.serve(
         # While one request waits for a database server, others can use the time.
         RequestQueue(get_wsgi_application(), concurrency=1 if connection.vendor == "sqlite" else 2),

@@ -8,6 +8,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from organizer.celery import app
+from organizer.operations.serving.heaps import limit_heaps
 
 # Threads beyond those that fetch, so that sweeps and clustering never queue behind slow sites.
 SPARE_THREADS = 8
@@ -28,6 +29,7 @@ def run_beat() -> None:
 def run_worker(queues: list[str]) -> None:
     # Celery's advice to root names an option that these commands do not have.
     warnings.simplefilter("ignore", SecurityWarning)
+    limit_heaps(2)
     app.Worker(
         queues=queues,
         pool_cls="threads",

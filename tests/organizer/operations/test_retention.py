@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.utils import timezone
 
 from clustering.corrections.clusters import merge_clusters, rename_cluster
@@ -10,6 +11,7 @@ from clustering.corrections.links import add_link
 from clustering.corrections.stories import split_cluster
 from clustering.models import Cluster, Membership
 from clustering.search import find_clusters, parse_query
+from clustering.search.index import rebuild_index
 from clustering.writer.run import cluster_waiting
 from organizer.folders.editing import create_folder
 from organizer.folders.filing import file_items
@@ -19,6 +21,7 @@ from organizer.operations.tasks import apply_retention
 from scraper.crawling.jobs import scrape_now
 from scraper.models import Story
 from scraper.sources.editing import add_source
+from scraper.stories.removal import delete_stories
 from tests.clustering.news import cluster, membership, rare_words, stories, story
 from tests.loopback import Site, item, rss
 from tests.organizer.news import merge
@@ -176,3 +179,26 @@ def test_a_purged_import_does_not_come_back_through_a_feed(transactional_db):
         assert scrape_now() == []
 
     assert not Story.objects.exists()
+
+
+@pytest.mark.parametrize("by_worker", [False, True])
+def test_purging_frees_the_space_in_the_search_index(transactional_db, settings, by_worker):
+    def size():
+        table = (
+            "sum(length(block)) FROM search_terms_data"
+            if connection.vendor == "sqlite"
+            else "count(*) FROM search_terms"
+        )
+        with connection.cursor() as cursor:
+            return cursor.execute(f"SELECT {table}").fetchone()[0]
+
+    rebuild_index()
+    cluster(*stories([f"event {number}" for number in range(10)], 3), story("today", published=timezone.now()))
+    before = size()
+    settings.ORGANIZER_RETENTION_DAYS = 30
+
+    apply_retention() if by_worker else purge()
+
+    assert size() < before / 5
+    assert find_clusters(parse_query("lang:en")).story_count == 1
+    delete_stories(Story.objects.all())

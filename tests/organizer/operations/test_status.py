@@ -1,13 +1,18 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
+from clustering import tasks
+from organizer.celery import app
 from organizer.models import Heartbeat
-from organizer.operations import views
+from organizer.operations import heartbeat, outages, stuck_tasks, views
 from scraper.models import Arrival, Source
 from scraper.stories.store import store_imported
 from tests.clustering.news import story
+from tests.organizer.locks import read_marks_locked
 
 
 def beat(job, seen=0, prompted=0):
@@ -93,3 +98,57 @@ def test_a_story_set_aside_is_shown_with_its_error_and_can_be_tried_again(admin_
 
     admin_client.post("/status/retry/")
     assert Arrival.objects.get().error == ""
+
+
+def test_a_locked_database_is_not_taken_for_stopped_workers(transactional_db, admin_client):
+    for job in Heartbeat.Job:
+        beat(job, seen=60, prompted=60)
+
+    with read_marks_locked():
+        page = admin_client.get("/status/").text
+
+    assert "The database cannot be written" in page
+    assert "Not running" not in page
+
+
+@pytest.fixture
+def monitor(monkeypatch):
+    monitor = stuck_tasks.TaskMonitor()
+    for module in (heartbeat, outages):
+        monkeypatch.setattr(module, "task_monitor", monitor)
+    return monitor
+
+
+def record_heartbeat():
+    writer = heartbeat.HeartbeatWriter()
+    writer._jobs = set(Heartbeat.Job)
+    writer.record_task_received()
+    writer._record()
+
+
+@pytest.mark.parametrize("error", [ValueError("no\0 good"), OperationalError("no good")])
+def test_a_task_that_keeps_failing_fails_healthz_until_it_succeeds(admin_client, monitor, monkeypatch, error):
+    def check_health():
+        app.tasks["clustering.tasks.cluster_arrivals"].apply()
+        record_heartbeat()
+        return admin_client.get("/healthz").status_code
+
+    monkeypatch.setattr(tasks, "cluster_briefly", Mock(side_effect=[error, error, None]))
+    assert check_health() == 200
+
+    monkeypatch.setattr(stuck_tasks, "LONGEST_FAILURE_SECONDS", 0)
+    assert check_health() == 503
+    problems = [job.problem for job in admin_client.get("/status/").context["jobs"]]
+    assert problems[:2] == ["", ""] and "cluster_arrivals keeps failing" in problems[2] and "no good" in problems[2]
+
+    assert check_health() == 200
+
+
+def test_a_task_that_does_not_end_is_stuck_whatever_later_runs_do(monitor, monkeypatch):
+    monkeypatch.setattr(stuck_tasks, "LONGEST_RUN_SECONDS", -1)
+
+    with monitor.watching("raise_alerts", "fetch"):
+        with monitor.watching("raise_alerts", "fetch"):
+            pass
+        assert "raise_alerts has been running" in monitor.problem("fetch")
+    assert monitor.problem("fetch") == ""
