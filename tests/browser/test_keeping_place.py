@@ -8,7 +8,7 @@ from organizer.folders.filing import file_items
 from organizer.models import Folder, Profile
 from organizer.profiles.updates import create_profile
 from tests.browser.audit import PHONE
-from tests.organizer.locks import read_marks_locked
+from tests.organizer.locks import database_locked
 from tests.organizer.news import event
 
 SMALL_BUTTONS = """[...document.querySelectorAll("button, .button, select, summary, .subjects a, .menu li > a")]
@@ -84,7 +84,7 @@ def test_buttons_on_a_phone_are_large_enough_for_a_finger(page, sign_in, profile
 def test_a_cluster_opened_while_the_database_is_locked_is_marked_read_afterwards(page, sign_in, profile):
     page.goto(sign_in(profile.owner))
 
-    with read_marks_locked():
+    with database_locked():
         page.get_by_role("link", name="Harbour event 3", exact=True).click()
         expect(page.locator("#pane .headline")).to_have_text("Harbour event 3")
         expect(page.locator(".is-read")).to_have_count(0)

@@ -6,7 +6,7 @@ from django.db import connections
 
 
 @contextmanager
-def read_marks_locked():
+def database_locked():
     other = connections.create_connection("default")
     try:
         with other.cursor() as cursor:

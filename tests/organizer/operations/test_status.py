@@ -12,7 +12,7 @@ from organizer.operations import heartbeat, outages, stuck_tasks, views
 from scraper.models import Arrival, Source
 from scraper.stories.store import store_imported
 from tests.clustering.news import story
-from tests.organizer.locks import read_marks_locked
+from tests.organizer.locks import database_locked
 
 
 def beat(job, seen=0, prompted=0):
@@ -104,7 +104,7 @@ def test_a_locked_database_is_not_taken_for_stopped_workers(transactional_db, ad
     for job in Heartbeat.Job:
         beat(job, seen=60, prompted=60)
 
-    with read_marks_locked():
+    with database_locked():
         page = admin_client.get("/status/").text
 
     assert "The database cannot be written" in page

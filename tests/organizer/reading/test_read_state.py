@@ -9,7 +9,7 @@ from organizer.reading.read_state import ReadState, mark_all_read, mark_read, ma
 from organizer.visibility.mutes import Mutes
 from tests.clustering.news import rolled_back
 from tests.clustering.search.indexed_stories import open_cluster, publish
-from tests.organizer.locks import read_marks_locked
+from tests.organizer.locks import database_locked
 from tests.organizer.news import event, headlines, merge, report, summarise
 from tests.organizer.pages import follow
 
@@ -188,7 +188,7 @@ def test_mark_unread_on_a_clusters_page_holds_without_script(client):
 def test_a_cluster_opens_and_stays_unread_while_the_database_is_locked(transactional_db, client):
     fire = event("Fire")
 
-    with read_marks_locked():
+    with database_locked():
         page = client.get(f"/clusters/{fire.pk}/")
 
     assert (page.status_code, "Mark read" in page.text) == (200, True)
