@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("organizer", "0004_read_marks_by_story"),
+        ("organizer", "0006_fill_anchors_and_judgements"),
     ]
 
     operations = [
