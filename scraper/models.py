@@ -138,6 +138,8 @@ class Sighting(models.Model):
     summary = models.CharField(max_length=32, blank=True)
     published = models.DateTimeField(null=True)
     title = models.TextField(blank=True)
+    path_key = models.CharField(max_length=32, blank=True, db_index=True, help_text="A digest of title and path.")
+    date_key = models.CharField(max_length=32, blank=True, db_index=True, help_text="Of title, publisher and date.")
 
     def __str__(self) -> str:
         return self.title

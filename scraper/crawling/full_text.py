@@ -19,6 +19,7 @@ from scraper.parsing.wording.language_check import checked_tag
 from scraper.stories.arrivals import mark_ready, queue_for_clustering, settle_date
 from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.deferred_stories import create_deferred_story
+from scraper.stories.repeated_articles import merge_repeated_article
 
 # A paywall or consent wall rarely goes away, so such pages get fewer attempts than other failures.
 ATTEMPTS_WHEN_NOT_AN_ARTICLE = 3
@@ -30,6 +31,8 @@ def attempt_article(job: ArticleJob, client: PoliteClient) -> None:
     started = time.monotonic()
     try:
         article = fetch_article(job.source, job.url, job.sighting.title, client)
+        if merge_repeated_article(job, article):
+            return
         try:
             read_further_pages(article, job.source, client)
         except ScrapeError:

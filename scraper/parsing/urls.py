@@ -6,6 +6,8 @@ from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
 
 lazy import idna
 
+from scraper.parsing.link_aliases import hidden_target
+
 DEFAULT_PORTS = {"http": 80, "https": 443}
 MAX_URL_LENGTH = 4000
 MAX_SOURCE_URL_LENGTH = 2000
@@ -58,7 +60,7 @@ def clean_link(link: str, base: str = "") -> str:
             return ""
     except ValueError:
         return ""
-    if target := _redirect_target(parts):
+    if target := _redirect_target(parts) or clean_link(hidden_target(parts)):
         return target
     query = "&".join(parameter for parameter in parts.query.split("&") if parameter and not _is_tracking(parameter))
     fragment = "" if TRACKING_FRAGMENT.fullmatch(parts.fragment) else parts.fragment

@@ -5,6 +5,7 @@ from django.utils import timezone
 from scraper.models import ArticleJob, Sighting, Source, Story
 from scraper.parsing.encodings import is_garbled
 from scraper.parsing.items import Item
+from scraper.parsing.link_aliases import without_amp
 from scraper.parsing.urls import host_of, site_of
 from scraper.stories.arrivals import queue_for_clustering
 from scraper.stories.identity import ItemSignature
@@ -25,8 +26,7 @@ def apply_edit(source: Source, sighting: Sighting, item: Item, signature: ItemSi
     if kind == Source.Kind.PAGE and story.has_full_text:
         return
     if moved and item.url:
-        story.url = item.url
-        ArticleJob.objects.filter(story=story).update(url=item.url, host=host_of(item.url))
+        _move(story, item.url)
     _rewrite(story, item)
     if retitled and story.has_full_text and source.full_text:
         job = {"sighting": sighting, "source": source, "url": story.url, "host": host_of(story.url)}
@@ -38,9 +38,18 @@ def adopt_story(source: Source, story_id: int, item: Item, outlets: Outlets) -> 
     if not _is_own_site(source, item.url):
         return
     story = Story.objects.select_related("source").get(pk=story_id)
-    if not story.source or not _is_own_site(story.source, story.url):
+    has_indirect_link = without_amp(story.url) != story.url or not _is_own_site(source, story.url)
+    if has_indirect_link and without_amp(item.url) == item.url:
+        _move(story, item.url)
+        story.save(update_fields=["url"])
+    if not story.source or not _is_own_site(story.source, item.url):
         story.source, story.outlet = source, outlets.name_for(item)
         _rewrite(story, item)
+
+
+def _move(story: Story, url: str) -> None:
+    story.url = url
+    ArticleJob.objects.filter(story=story).update(url=url, host=host_of(url))
 
 
 def _is_own_site(source: Source, url: str) -> bool:

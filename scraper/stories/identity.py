@@ -1,28 +1,15 @@
-"""Decides whether a listed item is one that was seen before. No GUID, link, title or date is trusted alone."""
+"""The keys by which stories and listed items are recognised."""
 
 import hashlib
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
-from difflib import SequenceMatcher
+from datetime import UTC, datetime
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+from scraper.parsing.article_urls import looks_like_article
 from scraper.parsing.items import Item
-from scraper.parsing.urls import clean_link, is_home_page, is_media_file, page_of
-
-MAX_COMPARED_CHARACTERS = 300
-# An item is compared with at most this many others that share its link or GUID, which keeps matching linear.
-MAX_CANDIDATES = 20
-# A GUID with a long number or a hash in it is probably a real id, and not just the item's position in the list.
-SERIAL_GUID = re.compile(r"\d{3}|[0-9a-f]{8}")
-NUMBER = re.compile(r"\d+")
-# An address with a number or a three-word slug probably belongs to one article, unlike "/" or "/notices".
-ARTICLE_ADDRESS = re.compile(r"//[^/]+/.*(\d|[-_][^\W_]++[-_]\w)")
-# Stories this far apart may be two issues of a daily column. It is under a day, as an issue may come early.
-NEXT_ISSUE = timedelta(hours=20)
-# An item that keeps its page or a real id may be dated anew for this long, and still be the same story.
-LONGEST_REVISION = timedelta(days=7)
+from scraper.parsing.link_aliases import article_parameters, is_click_counter, without_amp
+from scraper.parsing.listings import CreditedItem
+from scraper.parsing.urls import clean_link, page_of
 
 
 def digest(*parts: str) -> str:
@@ -39,10 +26,27 @@ def story_identity(url: str, outlet: str, title: str, text: str, published: date
     return digest(page_of(url), title, moment) if url and title else digest(url, outlet, title, text, moment)
 
 
+def path_key(url: str, title: str) -> str:
+    """Equal for an article's AMP page, and whatever its link's parameters, except those that select the article."""
+    return digest(page_of(without_amp(url).partition("?")[0]), article_parameters(url), title.casefold())
+
+
+def has_article_path(url: str) -> bool:
+    """Whether the path names one article without the help of parameters."""
+    last_segment = urlsplit(without_amp(url)).path.rstrip("/").rpartition("/")[2]
+    return looks_like_article(f"/{last_segment}") and not is_click_counter(url)
+
+
+def _has_summary(item: Item) -> bool:
+    """An aggregator's summary may only repeat the title and the outlet."""
+    return item.summary not in ("", f"{item.title} {item.outlet}" if isinstance(item, CreditedItem) else "")
+
+
 class ItemSignature(NamedTuple):
     """The values by which an item is recognised, as a Sighting stores them. An empty value is unknown.
 
     `key` is a digest of the link, or of the title if there is no link. `guid` and `summary` are digests too.
+    The last two find an item whose link has changed, by its title with the link's path or with its publisher and date.
     """
 
     key: str
@@ -50,195 +54,25 @@ class ItemSignature(NamedTuple):
     summary: str
     published: datetime | None
     title: str
+    path_key: str
+    date_key: str
 
     @classmethod
-    def of(cls, item: Item) -> ItemSignature:
+    def of(cls, item: Item, publisher: str) -> ItemSignature:
         guid = item.guid or (item.url if "#" in item.url else "")
         if address := clean_link(guid):
             guid = page_of(address) + address.partition("#")[2]
+        is_findable = bool(item.url and item.title)
+        dated = publisher, article_parameters(item.url), item.title.casefold(), moment_key(item.published)
         return cls(
             key=digest(page_of(item.url)) if item.url else digest("", item.title or item.summary),
             guid=digest(guid) if guid else "",
-            summary=digest(item.summary) if item.summary else "",
+            summary=digest(item.summary) if _has_summary(item) else "",
             published=item.published,
             title=item.title,
+            path_key=path_key(item.url, item.title) if is_findable else "",
+            date_key=digest(*dated) if is_findable and item.published else "",
         )
 
 
 SignedItem = tuple[Item, ItemSignature]
-
-
-def _agreement(one: ItemSignature, other: ItemSignature) -> int:
-    """Scores from -3 to 3: one up for each of GUID, summary and date that is equal, one down for each that differs."""
-    # A GUID that only repeats the link tells nothing more.
-    guids = [signature.guid != signature.key and signature.guid for signature in (one, other)]
-    pairs = [(guids[0], guids[1]), (one.summary, other.summary), (one.published, other.published)]
-    return sum(1 if first == second else -1 for first, second in pairs if first and second)
-
-
-def _same(first: object, second: object) -> bool:
-    return bool(first) and first == second
-
-
-def _differ(first: object, second: object) -> bool:
-    return bool(first and second) and first != second
-
-
-def _similarity(one: str, other: str) -> float:
-    return SequenceMatcher(None, one[:MAX_COMPARED_CHARACTERS], other[:MAX_COMPARED_CHARACTERS], False).ratio()
-
-
-def without_duplicates(items: Sequence[Item]) -> list[SignedItem]:
-    """The items of one listing, less those that it lists twice."""
-    kept: dict[tuple[str, str], list[ItemSignature]] = defaultdict(list)
-    distinct = []
-    for item in items:
-        signature = ItemSignature.of(item)
-        same_link_and_title = kept[signature.key, signature.title]
-        if not any(_is_duplicate(item, signature, earlier) for earlier in same_link_and_title[-MAX_CANDIDATES:]):
-            same_link_and_title.append(signature)
-            distinct.append((item, signature))
-    return distinct
-
-
-def _is_duplicate(item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-    """Compares two items of one listing with the same link and title. Different summaries suggest separate notices."""
-    says_otherwise = _differ(new.summary, old.summary)
-    if ARTICLE_ADDRESS.search(item.url):
-        return not says_otherwise or _agreement(new, old) >= 0
-    return _agreement(new, old) >= (1 if says_otherwise else 0)
-
-
-class Matcher:
-    """Pairs the listed items with `known` signatures, which must be given oldest first.
-
-    The most reliable rules run first, and nothing is paired twice. With `trust_links`, any address other than a home
-    page is taken to belong to one article.
-    """
-
-    def __init__(self, signed: Sequence[SignedItem], known: Sequence[ItemSignature], trust_links: bool = False) -> None:
-        self._trust_links = trust_links
-        self._items = [item for item, _ in signed]
-        self.listed = [signature for _, signature in signed]
-        self._known = known
-        self._pairs: dict[int, int] = {}
-        self._shared_keys = self._shared(lambda signature: signature.key)
-        self._shared_guids = self._shared(lambda signature: signature.guid) | {""}
-        self._shared_summaries = self._shared(lambda signature: signature.summary)
-
-    def _shared(self, field: Callable[[ItemSignature], str]) -> set[str]:
-        """The values that several listed items have, or several known ones."""
-        counts = (Counter(map(field, group)) for group in (self.listed, self._known))
-        return {value for counted in counts for value, count in counted.items() if count > 1}
-
-    def has_own_page(self, index: int) -> bool:
-        """Whether the page behind an item's link is about that item alone."""
-        url = self._items[index].url
-        is_page = bool(url) and not is_home_page(url) and not is_media_file(url)
-        return is_page and self.listed[index].key not in self._shared_keys
-
-    def pair(self) -> dict[int, int]:
-        """Maps the position of each recognised item to the position of its known signature."""
-        if not self._known:
-            return {}
-        self._pair_by(lambda signature: signature)
-        self._pair_by(lambda signature: (signature.key, signature.title, signature.published, signature.summary))
-        self._pair_by(lambda signature: (signature.key, signature.title), self._is_relisted)
-        self._pair_by(lambda signature: signature.guid, self._is_edit_under_guid)
-        self._pair_by(lambda signature: signature.key, self._is_edit_under_link)
-        return self._pairs
-
-    def _pair_by(
-        self,
-        key: Callable[[ItemSignature], object],
-        accept: Callable[[Item, ItemSignature, ItemSignature], bool] | None = None,
-    ) -> None:
-        free = defaultdict(list)
-        taken = set(self._pairs.values())
-        for position, signature in enumerate(self._known):
-            if position not in taken:
-                free[key(signature)].append(position)
-        for index, signature in self._unpaired():
-            candidates = free[key(signature)]
-            for position in reversed(candidates[-MAX_CANDIDATES:]):
-                compared = self._items[index], signature, self._known[position]
-                if not accept or (accept(*compared) and not self._is_later_story(*compared)):
-                    self._pairs[index] = position
-                    candidates.remove(position)
-                    break
-
-    def _unpaired(self) -> Iterator[tuple[int, ItemSignature]]:
-        return ((index, signature) for index, signature in enumerate(self.listed) if index not in self._pairs)
-
-    def _is_later_story(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-        """Whether an item that says something else is dated too far from the known one to be an edit of it."""
-        if not (new.published and old.published) or (new.key, new.title, new.summary) == (
-            old.key,
-            old.title,
-            old.summary,
-        ):
-            return False
-        same_page = bool(item.url) and new.key == old.key and not is_home_page(item.url)
-        if same_page and self._names_one_article(item.url):
-            return False
-        same_id = _same(new.guid, old.guid) and SERIAL_GUID.search(item.guid)
-        return abs(new.published - old.published) >= (LONGEST_REVISION if same_page or same_id else NEXT_ISSUE)
-
-    def _is_relisted(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-        """Judges items with the same link and title. A daily "Weather" at one address is still new each day."""
-        agreement = _agreement(new, old)
-        if agreement >= 0 or new.key in self._shared_keys:
-            return agreement >= 0
-        return agreement > -3 or self._names_one_article(item.url)
-
-    def _is_edit_under_guid(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-        """Some sites renumber their items on every fetch, so if the link changed, an equal GUID is not enough."""
-        if new.guid in self._shared_guids:
-            return False
-        if new.key == old.key:
-            return True
-        same_date = _same(new.published, old.published)
-        signs = same_date + (_same(new.summary, old.summary) and new.summary not in self._shared_summaries)
-        if SERIAL_GUID.search(item.guid):
-            return signs > 0 or not item.url or _similarity(new.title, old.title) > 0.5
-        if _same(new.title, old.title):
-            return same_date or not _differ(new.summary, old.summary)
-        if not item.url and not item.guid.isdecimal() and new.published == old.published:
-            return True
-        return _is_correction(new, old, similarity=0.8 - 0.2 * signs)
-
-    def _is_edit_under_link(self, item: Item, new: ItemSignature, old: ItemSignature) -> bool:
-        if not item.url:
-            return False
-        if new.key in self._shared_keys:
-            # "Mill Lane closed" and "Bell Lane closed" are alike too, so here similarity is not enough.
-            same_words = _same(new.summary, old.summary) and new.summary not in self._shared_summaries
-            return (
-                _is_correction(new, old)
-                and _agreement(new, old) >= 1
-                and (same_words or is_typo_fix(new.title, old.title))
-            )
-        if is_home_page(item.url):
-            is_corrected = is_typo_fix(new.title, old.title) or _same(new.summary, old.summary)
-            return is_corrected and _is_correction(new, old) and _agreement(new, old) >= 0
-        agreement = _agreement(new, old)
-        if agreement >= 0 or _same(new.published, old.published) or _same(new.summary, old.summary):
-            return True
-        if agreement > -3 and len(self.listed) > 1 and not self._shared_keys:
-            # Every other item here has a link of its own, so this one probably has too.
-            return True
-        return self._names_one_article(item.url) or (new.title != old.title and _is_correction(new, old))
-
-    def _names_one_article(self, url: str) -> bool:
-        return not is_home_page(url) if self._trust_links else bool(ARTICLE_ADDRESS.search(url))
-
-
-def _is_correction(new: ItemSignature, old: ItemSignature, similarity: float = 0.8) -> bool:
-    return NUMBER.findall(new.title) == NUMBER.findall(old.title) and _similarity(new.title, old.title) > similarity
-
-
-def is_typo_fix(title: str, old_title: str) -> bool:
-    """Whether the titles differ only in case, punctuation, the order of letters, and one added or missing letter."""
-    letters, old_letters = (Counter(filter(str.isalnum, each.casefold())) for each in (title, old_title))
-    changed = (letters - old_letters).total() + (old_letters - letters).total()
-    return changed <= 1 and NUMBER.findall(title) == NUMBER.findall(old_title)

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from django.db.models import Q
 from django.utils import timezone
@@ -16,11 +18,13 @@ from scraper.parsing.wording.language_check import checked_tag
 from scraper.stories.arrivals import ARTICLE_WAIT, queue_for_clustering, settle_date
 from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.edits import adopt_story, apply_edit
-from scraper.stories.identity import ItemSignature, Matcher, SignedItem, digest, story_identity, without_duplicates
+from scraper.stories.identity import ItemSignature, SignedItem, digest, story_identity
+from scraper.stories.matching import Matcher, without_duplicates
 from scraper.stories.outlets import Outlets
 from scraper.stories.tombstones import find_tombstones
 
 ITEMS_PER_TRANSACTION = 300
+LOOKUP_KEYS = ("key", "guid", "path_key", "date_key")
 
 
 def store_listing(source: Source, listing: Listing) -> int:
@@ -36,7 +40,8 @@ def store_listing(source: Source, listing: Listing) -> int:
 
 def usable_items(source: Source, listing: Listing) -> list[SignedItem]:
     items = [item for item in listing.items if item.title or item.summary or (item.url and source.full_text)]
-    return without_duplicates(items)
+    outlets = Outlets(source, listing)
+    return without_duplicates([(item, ItemSignature.of(item, outlets.publisher_of(item))) for item in items])
 
 
 def _batches(signed: list[SignedItem]) -> Iterator[list[SignedItem]]:
@@ -55,13 +60,7 @@ def _batches(signed: list[SignedItem]) -> Iterator[list[SignedItem]]:
 
 
 def signature_of(sighting: Sighting) -> ItemSignature:
-    return ItemSignature(
-        key=sighting.key,
-        guid=sighting.guid,
-        summary=sighting.summary,
-        published=sighting.published,
-        title=sighting.title,
-    )
+    return ItemSignature(*(getattr(sighting, name) for name in ItemSignature._fields))
 
 
 class _Batch:
@@ -71,14 +70,16 @@ class _Batch:
         self.items = [item for item, _ in signed]
         self.now = timezone.now()
         self.signatures = [signature for _, signature in signed]
-        keys, guids = (
-            {signature.key for signature in self.signatures},
-            {signature.guid for signature in self.signatures} - {""},
-        )
+        keys = {name: {getattr(signature, name) for signature in self.signatures} - {""} for name in LOOKUP_KEYS}
+        any_key = reduce(or_, (Q((f"{name}__in", values)) for name, values in keys.items()))
         # These are split by source in Python. A filter in SQL would make the database read all the source's sightings.
-        related = sorted(Sighting.objects.filter(Q(key__in=keys) | Q(guid__in=guids)), key=lambda seen: seen.pk)
+        related = sorted(Sighting.objects.filter(any_key), key=lambda seen: seen.pk)
         self.own = [seen for seen in related if seen.source_id == source.pk]
-        self.foreign = [seen for seen in related if seen.source_id != source.pk and seen.key in keys]
+        self.foreign = [
+            seen
+            for seen in related
+            if seen.source_id != source.pk and any(getattr(seen, name) in keys[name] for name in keys if name != "guid")
+        ]
         self.matcher = Matcher(
             signed, [signature_of(seen) for seen in self.own], trust_links=listing.kind != Source.Kind.FEED
         )
@@ -98,6 +99,8 @@ class _Batch:
         for index, story_id in story_ids.items():
             if story_id and self.listing.kind == Source.Kind.FEED:
                 adopt_story(self.source, story_id, self.items[index], self.outlets)
+        # Stories that were kept when their source was removed pass to the next source that lists them.
+        Story.objects.filter(pk__in=list(filter(None, story_ids.values())), source=None).update(source=self.source)
         created = self._create_stories([index for index in new if not self._needs_its_page(index)], story_ids)
         sightings = {index: self._build_sighting(self.signatures[index], story_ids.get(index)) for index in unknown}
         Sighting.objects.bulk_create(sightings.values())

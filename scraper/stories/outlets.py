@@ -5,15 +5,12 @@ from collections import Counter
 
 from scraper.models import Outlet, Source
 from scraper.parsing.items import Item
+from scraper.parsing.link_aliases import COUNTER_HOST
 from scraper.parsing.listings import CreditedItem, Listing
 from scraper.parsing.urls import site_of
 
 MAX_NAME_LENGTH = 120
 TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»>]\s+|\s*::?\s+")
-# Many publishers' links pass through these services, so they do not identify an outlet.
-CLICK_TRACKER = re.compile(
-    r"(.+\.)?(feedproxy\.google|feedburner|feedpress|feedblitz|feedsportal)\.|(go|tracking)\..+\."
-)
 FEED_WORDS = re.compile(r"\s+\(?(rss|atom|rss feed|feed|latest articles|headlines)\)?$", re.IGNORECASE)
 
 
@@ -38,15 +35,22 @@ class Outlets:
         if not isinstance(item, CreditedItem):
             site = self._site(item)
             return self._name(site, self._title if site == self._main_site else "")
+        credited = self._credited_site(item)
+        return self._name(credited, item.outlet) if credited else item.outlet[:MAX_NAME_LENGTH]
+
+    def publisher_of(self, item: Item) -> str:
+        """The publisher's site, or its name if that is all that the item gives. Nothing is written."""
+        return (self._credited_site(item) or item.outlet) if isinstance(item, CreditedItem) else self._site(item)
+
+    def _credited_site(self, item: CreditedItem) -> str:
         site = site_of(item.outlet_url)
         # A publisher's own feed may credit itself. An aggregator credits many, often through addresses of its own.
-        if not site or (site == self._source_site and len(self._credits) > 1):
-            return item.outlet[:MAX_NAME_LENGTH]
-        return self._name(site, item.outlet)
+        return "" if site == self._source_site and len(self._credits) > 1 else site
 
     def _site(self, item: Item) -> str:
         site = site_of(item.url)
-        return self._home_site if not site or CLICK_TRACKER.match(site) else site
+        # Many publishers' links pass through one click counter, so it does not identify an outlet.
+        return self._home_site if not site or COUNTER_HOST.match(site) else site
 
     def _name(self, site: str, title: str) -> str:
         if site not in self._names:

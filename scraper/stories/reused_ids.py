@@ -11,7 +11,7 @@ from typing import NamedTuple
 from scraper.parsing.article_urls import is_numbered, looks_like_article
 from scraper.parsing.plain_text import UNSPACED_SCRIPT
 from scraper.parsing.urls import is_home_page
-from scraper.stories.identity import MAX_COMPARED_CHARACTERS, NEXT_ISSUE, is_typo_fix
+from scraper.stories.matching import MAX_COMPARED_CHARACTERS, NEXT_ISSUE, is_typo_fix
 
 # A shorter text may be a notice that many stories carry.
 MIN_DISTINCTIVE_LENGTH = 100

@@ -15,6 +15,7 @@ from scraper.database.transactions import writing
 from scraper.models import Story, Tombstone
 from scraper.parsing.items import StoryRecord
 from scraper.parsing.languages import language_code
+from scraper.parsing.link_aliases import without_amp
 from scraper.parsing.typed_addresses import tidy_address
 from scraper.parsing.urls import clean_link, page_of, site_of
 from scraper.stories.arrivals import queue_for_clustering, settle_date, stated_date
@@ -59,9 +60,9 @@ def store_records(records: Iterable[StoryRecord], live: bool = False) -> list[St
     """A record that repeats an `id` updates its story if it is clearly an edit, and is another story otherwise."""
     results: list[Stored] = []
     for batch in batched(map(_with_valid_address, records), STORIES_PER_TRANSACTION, strict=False):
-        identities = [_identity(record) for record in batch]
+        identities = [_identity(record, without_amp(clean_link(record.url))) for record in batch]
         with writing():
-            results += _store_batch(batch, identities, live)
+            results += _store_batch(batch, _prefer_stored(batch, identities), live)
     cut_boilerplate((stored.story_id for stored in results), live=live)
     return results
 
@@ -77,10 +78,22 @@ def _repair_address(typed: str) -> str:
         return ""
 
 
-def _identity(record: StoryRecord) -> str:
+def _identity(record: StoryRecord, url: str) -> str:
     if record.id:
-        return digest("id", record.id, record.source, page_of(record.url) if record.url else "")
-    return story_identity(record.url, record.source, record.title, record.text, record.published)
+        return digest("id", record.id, record.source, page_of(url) if url else "")
+    return story_identity(url, record.source, record.title, record.text, record.published)
+
+
+def _prefer_stored(records: Sequence[StoryRecord], identities: list[str]) -> list[str]:
+    """A story may be stored under its link as it was written, with tracking parameters or for AMP."""
+    written = [
+        _identity(record, record.url) if without_amp(clean_link(record.url)) != record.url else identity
+        for record, identity in zip(records, identities, strict=True)
+    ]
+    if not (others := set(written) - set(identities)):
+        return identities
+    known = _read_ids(others).keys() | find_tombstones(others).keys()
+    return [other if other in known else identity for other, identity in zip(written, identities, strict=True)]
 
 
 def _spare_identities(record: StoryRecord, identity: str) -> list[str]:

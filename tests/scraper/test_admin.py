@@ -212,3 +212,17 @@ def test_the_removal_message_counts_what_was_deleted(admin_client, source, site,
     act(admin_client, "delete_selected", source, stories="delete")
 
     assert said(admin_client).endswith("Stories deleted: 1. Kept, as another source lists them: 1.")
+
+
+def test_a_page_that_is_added_again_takes_back_its_kept_stories(admin_client, site, scrape):
+    paths = [f"/news/2025/03/island-ferry-report-number-{number}" for number in range(4)]
+    for number, path in enumerate(paths):
+        site.serve(path, article_page(f"Island ferry report number {number}", f"Part {number}. {FERRY_REPORT}"))
+    links = (f'<h2><a href="{path}">Island ferry report number {path[-1]}</a></h2>' for path in paths)
+    page = site.serve("/news", f"<html><body><main>{''.join(links)}</main></body></html>")
+
+    for choice, left in [("keep", 4), ("delete", 0)]:
+        source = add_source(page)
+        scrape()
+        act(admin_client, "delete_selected", source, stories=choice)
+        assert Story.objects.count() == left

@@ -65,3 +65,11 @@ def test_an_address_is_made_http_or_left_out_and_a_missing_outlet_is_the_site():
         ("", ""),
         ("https://www.b.test/7", "b.test"),
     ]
+
+
+def test_one_article_under_tracked_and_amp_links_is_imported_once():
+    links = ["/ferry?utm_source=mail", "/ferry", "/ferry/amp"]
+
+    ids = [store_imported([StoryRecord(title="Ferry returns", url=f"https://news.example{link}")]) for link in links]
+
+    assert ids == [[Story.objects.get().pk]] * 3
