@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "organizer.web.limits.LimitMiddleware",
+    "organizer.web.admin_parameters.AdminParametersMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "organizer.urls"
