@@ -19,9 +19,9 @@ from scraper.stories.files.survey import ROWS_SURVEYED, Survey
 
 MOST_STORIES = 1000
 MOST_BYTES = 20_000_000
-# Once decoded, `{},{},…` takes 40 times its length in memory, so the values are counted first.
+# Once decoded, `{},{},…` takes 40 times its length in memory, so values, cells and lines are counted first.
 MOST_VALUES = 1_000_000
-UP_TO_NEXT_VALUE = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[{,]++)*+[\[{,]?', re.DOTALL)
+UP_TO_NEXT_VALUE = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[{,;|\t\n]++)*+[\[{,;|\t\n]?', re.DOTALL)
 FAULTS_NAMED = 20
 LINE_FORMATS = {"application/x-ndjson", "application/jsonl", "text/csv"}
 

@@ -108,6 +108,11 @@ def test_a_batch_of_countless_empty_values_is_refused_in_little_memory(editor, t
         tracemalloc.stop()
 
 
+@pytest.mark.parametrize("filler", ["\n", ";"])
+def test_a_table_of_countless_empty_lines_or_cells_is_refused(editor, filler):
+    editor.ask("post", "stories", "title;text\n" + filler * 2_000_000, 413, content_type="text/csv")
+
+
 def test_a_batch_may_use_other_names_but_no_column_of_dates_is_ignored(editor):
     answer = {"articles": [{"headline": "Ferry returns", "when": "2025-03-04"}]}
     assert "?column=published=when" in editor.ask("post", "stories", answer, 422)["detail"]
