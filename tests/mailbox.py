@@ -2,14 +2,17 @@
 
 import email.policy
 import socket
+import warnings
 from contextlib import contextmanager
 from urllib.parse import quote
 
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
-
 from organizer.config.server_urls import mail_server
 from tests.certificates import server_context
+
+# aiosmtpd imports typing.ByteString.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    from aiosmtpd.controller import Controller
+    from aiosmtpd.smtp import AuthResult
 
 USER, PASSWORD = "news@example.org", "p@ss/w:rd #1+%"
 

@@ -60,7 +60,7 @@ def _is_form(request: HttpRequest) -> bool:
     if not route or getattr(route.func, "csrf_exempt", False):
         return False
     # A program may send the CSRF cookie's shorter, unmasked value, which is the same for all that it does.
-    return len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH
+    return bool(len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH)
 
 
 class _WriteDetector:

@@ -20,6 +20,8 @@ def logged(message, exc_info=None):
         ("Internal Server Error: /news/setup/hunter2/", "/news/setup/"),
         ("Forbidden (CSRF cookie not set.): /accounts/reset/MQ/hunter2/", "/accounts/reset/"),
         ("Internal Server Error: /accounts/invitation/hunter2/", "/accounts/invitation/"),
+        ("Internal Server Error: /accounts/confirm/hunter2/", "/accounts/confirm/"),
+        ("Internal Server Error: /unsubscribe/hunter2/", "/unsubscribe/"),
         ("Internal Server Error: /feeds/hunter2.atom", "/feeds/"),
         ("{'Authorization': 'Basic hunter2'} or Bearer hunter2", "Authorization"),
         ("host=db password='a hunter2' user=ann", "user=ann"),
