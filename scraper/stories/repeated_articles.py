@@ -53,5 +53,5 @@ def _find_original(story: Story, address: str, article: Article) -> int | None:
     ).exclude(pk=story.pk)
     for pk, has_full_text, text, cuts in candidates.values_list("pk", "has_full_text", "text", CUTS):
         if article.text in whole_text(text, cuts) if has_full_text else ArticleJob.objects.filter(story=pk).exists():
-            return pk
+            return int(pk)
     return None
