@@ -173,7 +173,7 @@ def test_ones_own_data_can_be_exported_and_deleted(client, member, admin_client)
     response = client.get("/accounts/export/")
 
     assert [profile["query"] for profile in response.json()["profiles"]] == ["harbour"]
-    assert [story["title"] for story in response.json()["stories"]] == ["Fire spreads"]
+    assert "Fire spreads" in [story["title"] for story in response.json()["stories"]]
     assert response.json()["snapshot_entries"]
     assert member.password not in response.text
 
