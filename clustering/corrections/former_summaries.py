@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from django.db.models import Case, When
 from django.db.models.functions import MD5
 
 from clustering.changes import writer_state
@@ -36,7 +37,7 @@ def restore_summaries(edit: Edit) -> None:
     When corrections are undone out of order, the summary that fits is one that an earlier correction saved.
     """
     own = edit.correction.former_summaries
-    saved = FormerSummary.objects.filter(correction__lte=edit.correction).order_by("-correction", "pk")
+    saved = FormerSummary.objects.filter(correction__lte=edit.correction).order_by("-correction_id", "pk")
     for cluster in Cluster.objects.listed().filter(pk__in=own.values("cluster")):
         if summary := saved.filter(cluster=cluster, signature=_cluster_signature(cluster)).first():
             _restore_cluster(cluster, summary)
@@ -86,7 +87,8 @@ def _cluster_signature(cluster: Cluster) -> str:
 
 
 def _topic_signature(topic: Topic) -> str:
-    return _signature(topic.clusters.listed().order_by("pk").values_list("pk"))
+    given_name = Case(When(renamed=True, then="headline"))
+    return _signature(topic.clusters.listed().order_by("pk").values_list("pk", given_name))
 
 
 def _signature(rows: Iterable[tuple[Any, ...]]) -> str:

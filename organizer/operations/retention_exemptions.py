@@ -29,8 +29,9 @@ CLUSTER_EXEMPTIONS: Exemptions = [
     # All that a tracker has shown. A tracker is a profile without a query.
     (SnapshotEntry.objects.filter(snapshot__profile__query=""), "cluster"),
     (Membership.objects.filter(story__examples__relevant=True), "cluster"),
-    # A filed cluster that was emptied is wherever its anchor is.
-    (Membership.objects.filter(story__in=FolderItem.objects.filter(cluster=None).values("anchor")), "cluster"),
+    # A filed or pinned cluster may have gone with its anchor.
+    (Membership.objects.filter(main=True, story__in=FolderItem.objects.values("anchor")), "cluster"),
+    (Membership.objects.filter(main=True, story__in=Placement.objects.values("anchor")), "cluster"),
     (Correction.clusters.through.objects.all(), "cluster"),
     (Cluster.objects.filter(Q(renamed=True) | Q(topic_fixed=True) | Q(topic__curated=True)), "pk"),
     (KeepApart.objects.all(), "cluster"),

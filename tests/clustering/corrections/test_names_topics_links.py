@@ -5,7 +5,7 @@ import pytest
 from clustering.corrections.clusters import rename_cluster
 from clustering.corrections.errors import ConflictError, CorrectionError
 from clustering.corrections.links import add_link, remove_link
-from clustering.corrections.stories import split_cluster
+from clustering.corrections.stories import add_stories, split_cluster
 from clustering.corrections.topics import create_topic, move_cluster, rename_topic
 from clustering.corrections.undo import undo_correction
 from clustering.links import links_of
@@ -89,6 +89,17 @@ def test_a_name_or_a_change_of_topic_touches_no_extract_and_no_other_headline(ed
     cluster()
     assert texts() == before
     assert TopicCentroid.objects.filter(topic__in=[stored(fire).topic_id, stored(vote).topic_id]).count() == 2
+
+
+def test_undo_keeps_a_topic_named_as_its_one_cluster_is_now(editor, news):
+    fire, _, _ = news
+    rename = rename_cluster(editor, fire, "Fire")
+    undo_correction(editor, split_cluster(editor, fire, ids("fire-2")).pk)
+    assert stored(fire).topic.name == "Fire"
+    addition = add_stories(editor, ids("vote-0"), fire)
+    undo_correction(editor, rename.pk)
+    undo_correction(editor, addition.pk)
+    assert stored(fire).topic.name == stored(fire).headline != "Fire"
 
 
 def test_the_address_of_an_undone_topic_leads_to_where_its_cluster_went(editor, news):

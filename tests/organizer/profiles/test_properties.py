@@ -56,6 +56,7 @@ class Game:
         self.chance, self.site, self.mailbox, self.editor = random.Random(seed), site, mailbox, make_editor("ed")
         self.ann, self.ben = self.readers = Reader("ann", site, mailbox), Reader("ben", site, mailbox)
         self.log, self.broken, self.subject_of, self.query = [], {}, {}, "harbour"
+        self.events = [*SUBJECTS, *SUBJECTS, "harbour", "orchard", "harbour"]
         for _ in range(3):
             self.publish(range(9))
         self.ann.follow("profiles", query=self.query)
@@ -116,8 +117,8 @@ class Game:
     def publish(self, events):
         records = []
         for event in events:
-            subject, number = list(SUBJECTS)[event % 4 % 3], len(self.subject_of) + len(records)
-            published = timezone.now() - timedelta(days=60 - 2 * event, minutes=500 - number)
+            subject, number = self.events[event], len(self.subject_of) + len(records)
+            published = timezone.now() - timedelta(days=100 / (event + 1) ** 1.5, minutes=500 - number)
             told = news.story(f"event {event}", number, source=self.chance.choice(OUTLETS), published=published)
             title = f"{SUBJECTS[subject]} {told.title}{' regatta' if event % 5 == 3 else ''}"
             records.append((subject, told, title))
@@ -142,8 +143,9 @@ class Game:
         return chosen if self.chance.random() < 0.6 else self.views[self.chance.choice(self.readers)].api
 
     def arrive(self):
-        newest = 9 + len(self.subject_of) // 6
-        arrived = self.publish([*self.chance.choices(range(newest), k=2), *[newest] * self.chance.randint(1, 3)])
+        newest = len(self.events)
+        self.events.append(self.chance.choice([*SUBJECTS, *[self.query] * 5]))
+        arrived = self.publish([*self.chance.choices(range(newest), k=2), *[newest] * self.chance.randint(1, 4)])
         for reader in self.readers:
             self.waiting[reader] |= arrived
         return arrived
@@ -189,9 +191,16 @@ class Game:
         self.step(f"{reader.user} misses news", arrived)
         self.expect("alerts that are turned on send nothing stored", not self.views[reader].calls)
 
-    def play_verdict(self):
+    def play_split_of_the_latest_news(self):
+        self.step("news", self.arrive())
+        pk, own = self.pick(self.views[self.ann].calls, least=2)
+        split_cluster(self.editor, pk, own[: len(own) // 2])
+        self.step(f"ed splits {pk}")
+        self.play_news()
+
+    def play_verdict(self, *verdicts):
         judged = self.views[self.ben].judged
-        relevant = self.chance.choice([False, False, True, None])
+        relevant = self.chance.choice(verdicts or [False, True, None])
         pk, _ = self.pick(judged.rejected if relevant is None else self.views[self.ben].api.keys() - judged.examples)
         if not self.ben.do("post", "/feedback", relevant=relevant, cluster_ids=[pk]):
             return
@@ -242,7 +251,8 @@ class Game:
         self.file(self.chance.choice(self.readers), self.pick(self.noticed())[0])
 
     def play_stray(self):
-        """An editor or the engine moves one story of several to a cluster that is no smaller."""
+        """An editor or the engine moves one story of several to another cluster."""
+        self.play_verdict(False)
         by_editor = self.chance.random() < 0.7
         loose = {} if by_editor else {"story__keep_together": None}
         judged = [ids for view in self.views.values() for ids in view.judged[:3]]
@@ -340,13 +350,13 @@ class Game:
 
 
 MOVES = [name for name in vars(Game) if name.startswith("play_")]
-MOVES += ["play_news", "play_verdict", "play_stray", "play_correction_and_undo"] * 2
+MOVES += ["play_news", "play_place", "play_stray", "play_correction_and_undo", "play_correction_and_undo"]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_rules_hold_after_every_step(transactional_db, settings, monkeypatch, seed):
     # So that this small archive has matches that are too old to be ranked.
-    monkeypatch.setattr(ranking, "find_clusters", partial(ranking.find_clusters, limit=20))
+    monkeypatch.setattr(ranking, "find_clusters", partial(ranking.find_clusters, limit=10))
     with Site() as site, smtp_server(settings) as mailbox:
         game = Game(seed, site, mailbox)
         for move in game.chance.sample(MOVES, len(MOVES)):

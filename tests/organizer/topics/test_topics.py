@@ -1,8 +1,11 @@
 import pytest
 from django.core.cache import cache
 
+from clustering.corrections.topics import create_topic
+from clustering.corrections.undo import undo_correction
 from clustering.models import Cluster, Link, Topic
 from clustering.topics.summaries import summarise_topics
+from tests.clustering.corrections.editors import make_editor
 from tests.organizer.news import event, headlines
 
 pytestmark = pytest.mark.usefixtures("reader")
@@ -66,3 +69,11 @@ def test_an_empty_archive_says_so(client, path):
 def test_links_to_subjects_keep_the_filters_and_add_nothing(client, strike):
     assert '<a href="/topics/" aria-current' in client.get("/topics/").text
     assert '<a href="/topics/?period=week" aria-current' in client.get("/topics/?period=week&page=1").text
+
+
+def test_an_empty_topic_has_no_page_once_its_creation_is_undone(client, reader):
+    editor = make_editor("ada")
+    created = create_topic(editor, "A bad week")
+    assert client.get(f"/topics/{created.topic_id}/").status_code == 200
+    undo_correction(editor, created.pk)
+    assert client.get(f"/topics/{created.topic_id}/").status_code == 404
