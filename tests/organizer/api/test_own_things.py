@@ -31,7 +31,7 @@ def test_a_profile_can_be_edited_pinned_copied_and_deleted(ann):
     renamed = ann.ask("patch", route, {"name": "Port"})
     assert (renamed["name"], renamed["query"], renamed["size"]) == ("Port", "harbour", 3)
     assert len(ann.ids(f"{route}/updates")) == 1
-    assert states(ann.ask("patch", route, {"query": "harbour OR rail"}))["Rail strike"] == "new"
+    assert states(ann.ask("patch", route, {"query": "harbour OR rail"}))["Rail strike"] == "kept"
 
     ann.ask("put", f"{route}/clusters/{fire.pk}", {"place": "hidden"})
     ann.ask("put", f"{route}/clusters/{strike.pk}", {"place": "pinned"})
