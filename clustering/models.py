@@ -99,7 +99,10 @@ def _summary_story(meaning: str) -> models.ForeignKey[Story | None, Story | None
 
 
 class Topic(Mergeable):
-    """The clusters of one running storyline. An emptied topic keeps its row, so that its id is never used again."""
+    """The clusters of one running story, or a storyline that holds several such topics.
+
+    An emptied topic keeps its row, so that its id is never used again. It may keep its parent too.
+    """
 
     name = models.CharField(max_length=200)
     renamed = models.BooleanField(default=False, db_default=False, help_text="An editor chose the name, so it stays.")
@@ -109,6 +112,13 @@ class Topic(Mergeable):
         help_text="An editor made or named it, or moved a cluster in or out. The engine never merges it away.",
     )
     merged_into = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
+    parent = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="children", db_index=False)
+    is_parent = models.BooleanField(
+        default=False, db_default=False, help_text="A storyline: it has no clusters of its own, and no parent."
+    )
+    parent_fixed = models.BooleanField(
+        default=False, db_default=False, help_text="An editor chose the parent, or chose none."
+    )
     subject = models.CharField(max_length=20, default=OTHER, help_text="A key of SUBJECTS.")
     cluster_count = models.PositiveIntegerField(default=0, help_text="Merged clusters do not count.")
     first_published = models.DateTimeField(default=timezone.now)
@@ -123,6 +133,7 @@ class Topic(Mergeable):
             models.Index(fields=["rank"], condition=models.Q(cluster_count__gt=1), name="running_topics"),
             models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged_topics"),
             models.Index(fields=["id"], condition=models.Q(curated=True), name="curated_topics"),
+            _index_where_set("parent"),
         ]
 
     def __str__(self) -> str:
@@ -287,6 +298,9 @@ class StaleCluster(models.Model):
     """A cluster whose stories changed outside the engine. The writer rebuilds these before it places any story."""
 
     cluster = models.OneToOneField(Cluster, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    regroup = models.BooleanField(
+        default=False, db_default=False, help_text="Its topic may be joined with others, as after an upgrade."
+    )
 
     def __str__(self) -> str:
         return f"Cluster {self.cluster_id} is stale"

@@ -1,15 +1,17 @@
-"""The fields of a topic that follow from its clusters."""
+"""The fields of a topic that follow from its clusters, and those of a storyline that follow from its topics."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Max, Window
+from django.db.models.functions import RowNumber
 
 from clustering.engine.topics.naming import ClusterText, name_topic
 from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid
 
 _CLUSTERS_NAMING = 24
+_TOPICS_NAMING = 8
 # This reads only the topic's part of the `topic_thread` index. An emptied topic keeps its dates.
 _RECOUNT = f"""
     UPDATE clustering_topic AS topic SET (cluster_count, first_published, last_published, rank) = (
@@ -18,6 +20,18 @@ _RECOUNT = f"""
                coalesce(max(member.rank) + ln(nullif(count(*), 0)), 0)
         FROM clustering_cluster AS member WHERE member.topic_id = topic.id AND member.{IS_LIVE_SQL}
     ) WHERE topic.id = %s
+"""
+# Taking ln(cluster_count) from a topic's rank leaves that of its best cluster.
+_RECOUNT_PARENT = """
+    UPDATE clustering_topic AS topic SET (cluster_count, first_published, last_published, rank) = (
+        SELECT coalesce(sum(child.cluster_count), 0), coalesce(min(child.first_published), topic.first_published),
+               coalesce(max(child.last_published), topic.last_published),
+               coalesce(max(child.rank - ln(child.cluster_count)) + ln(sum(child.cluster_count)), 0)
+        FROM clustering_topic AS child WHERE child.parent_id = topic.id AND child.cluster_count > 0
+    ), subject = coalesce((
+        SELECT child.subject FROM clustering_topic AS child WHERE child.parent_id = topic.id AND child.cluster_count > 0
+        ORDER BY child.cluster_count DESC, child.id LIMIT 1
+    ), topic.subject) WHERE topic.id = %s
 """
 
 
@@ -35,25 +49,54 @@ def refresh_topics(topic_ids: Collection[int]) -> None:
 
 
 def summarise_topics(topic_ids: Collection[int], rename_all: bool = False) -> None:
-    """Recount these topics. A growing one is renamed only when it doubles, so that readers can still recognise it."""
+    """Recount these topics and storylines, and the storylines that the topics are in.
+
+    A growing one is renamed only when it doubles, so that readers can still recognise it. `rename_all` renames those
+    in `topic_ids` regardless.
+    """
+    if not topic_ids:
+        return
+    found = list(Topic.objects.filter(pk__in=topic_ids).values_list("pk", "is_parent", "parent"))
+    renaming = set(topic_ids) if rename_all else set()
+    _summarise([pk for pk, is_parent, _ in found if not is_parent], _RECOUNT, _choose_names, renaming)
+    parents = {pk if is_parent else parent for pk, is_parent, parent in found if is_parent or parent}
+    _summarise(sorted(parents), _RECOUNT_PARENT, _choose_parent_names, renaming)
+
+
+def _summarise(
+    topic_ids: list[int], recount: str, choose_names: Callable[[list[int]], dict[int, str]], renaming: set[int]
+) -> None:
     if not topic_ids:
         return
     automatic = Topic.objects.filter(pk__in=topic_ids, renamed=False).values_list("pk", "cluster_count")
     former_counts = dict(automatic.all())
     with connection.cursor() as cursor:
-        cursor.executemany(_RECOUNT, [(pk,) for pk in topic_ids])
+        cursor.executemany(recount, [(pk,) for pk in topic_ids])
         outgrown = [
             pk
             for pk, count in automatic
-            if rename_all or count == 1 or count.bit_length() != former_counts[pk].bit_length()
+            if pk in renaming or count == 1 or count.bit_length() != former_counts[pk].bit_length()
         ]
-        names = [(name, pk) for pk, name in _choose_names(outgrown).items()]
+        names = [(name, pk) for pk, name in choose_names(outgrown).items()]
         cursor.executemany("UPDATE clustering_topic SET name = %s WHERE id = %s", names)
 
 
-def _choose_names(topic_ids: Collection[int]) -> dict[int, str]:
+def _choose_names(topic_ids: list[int]) -> dict[int, str]:
     members = defaultdict(list)
     clusters = Cluster.objects.live().filter(topic__in=topic_ids).order_by("-outlet_count", "-pk")
     for topic, headline, extract, terms in clusters.values_list("topic", "headline", "extract", "terms"):
         members[topic].append(ClusterText(headline, extract, terms))
     return {topic: name_topic(described[:_CLUSTERS_NAMING]) for topic, described in members.items()}
+
+
+def _choose_parent_names(parent_ids: list[int]) -> dict[int, str]:
+    """Each topic's leading clusters are taken in turn, so that a storyline is not named after its largest topic."""
+    names = {}
+    place = Window(RowNumber(), partition_by="topic", order_by=("-outlet_count", "-pk"))
+    for parent in parent_ids:
+        largest = Topic.objects.filter(parent=parent).order_by("-cluster_count", "pk")[:_TOPICS_NAMING]
+        clusters = Cluster.objects.live().filter(topic__in=largest).alias(place=place)
+        leading = clusters.order_by("place", "-outlet_count", "-pk").values_list("headline", "extract", "terms")
+        if described := [ClusterText(*row) for row in leading[:_CLUSTERS_NAMING]]:
+            names[parent] = name_topic(described)
+    return names
