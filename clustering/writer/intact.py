@@ -16,11 +16,11 @@ from clustering.writer.memory import Memory
 from clustering.writer.revisions import read_originals
 
 
-def release_intact(memory: Memory, stale: Collection[int], last_cluster_id: int) -> bool:
-    """Take the intact ones off the queue, and rebuild only their topics' missing records. False if there are none."""
+def release_intact(memory: Memory, stale: Collection[int], last_cluster_id: int) -> set[int]:
+    """Take the intact ones off the queue, and rebuild only their topics' missing records. Returns their ids."""
     intact = _intact_among(stale)
     if not intact:
-        return False
+        return set()
     with transaction.atomic():
         advance_generation(memory.generation, last_cluster_id)
         StaleCluster.objects.filter(pk__in=intact).delete()
@@ -28,7 +28,7 @@ def release_intact(memory: Memory, stale: Collection[int], last_cluster_id: int)
         recorded = TopicCentroid.objects.filter(pk__in=topics).values_list("pk", flat=True)
         memory.topics.rebuild(topics.difference(recorded))
         memory.log_change([], b"")
-    return True
+    return set(intact)
 
 
 def _intact_among(cluster_ids: Collection[int]) -> list[int]:

@@ -31,7 +31,7 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
     stale = _next_stale()
     if not stale:
         return False
-    if release_intact(memory, stale, last_cluster_id):
+    if not (stale := sorted(set(stale) - release_intact(memory, stale, last_cluster_id))):
         return True
     detector = memory.detector
     members = _analyse_clusters(stale)
