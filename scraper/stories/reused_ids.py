@@ -48,7 +48,8 @@ def is_edit(one: Version, other: Version, url: str) -> bool:
     if same_title:
         return same_date or alike_text or not (one.text and other.text)
     if same_text:
-        return _fit_titles(one, other)
+        # A text that fits either title is an article and not a notice, however the other title is worded.
+        return _fit_titles(one, one) or _fit_titles(other, other)
     # Notices from one template are alike too, so a changed title and text need the page or the very same time.
     if has_page or (same_date and one.published and one.published.time() != time()):
         if one.text and other.text:
