@@ -3,4 +3,4 @@
 # Raise this whenever tokenisation, hashes, term weights or records change meaning. The writer then rebuilds the
 # centroids, the term counts and the search index from the stories. They are also rebuilt when a library changes the
 # terms: see text/versions.py.
-FORMAT = 3
+FORMAT = 4

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from clustering.engine.batches import BATCH_SIZE
+from clustering.engine.detection.detector import Detector
+from clustering.engine.detection.outcome import Outcome
 from clustering.engine.text.analysis import Analysis, Article
 from clustering.evaluation.metrics import Judged
-from clustering.evaluation.replay import analyse_in_batches
+from clustering.evaluation.replay import analyse_in_batches, replay
 
+LIVE_BATCH = 4
 _SAMPLE_STORIES = 1200
 _YOUNG_STORIES = 100
 _FIRST_FETCH_STORIES = 16
@@ -23,10 +26,18 @@ class LabelledSet:
     articles: list[Article]  # in order of time
     events: dict[int, str]  # by story; background stories have none
     batch_size: int = BATCH_SIZE
+    live: bool = False  # whether clusters are reviewed as they grow
 
     @cached_property
     def batches(self) -> list[Analysis]:
         return list(analyse_in_batches(self.articles, self.batch_size))
+
+    def arriving_live(self, batch_size: int = LIVE_BATCH) -> LabelledSet:
+        """The same stories as a running service meets them, a few at a time."""
+        return replace(self, batch_size=batch_size, live=True)
+
+    def replay(self, detector: Detector) -> Iterator[Outcome]:
+        return replay(detector, self.batches, self.articles if self.live else ())
 
     def judge(self, cluster_of: Mapping[int, int]) -> list[Judged]:
         return [Judged(self.events[each.id], cluster_of[each.id]) for each in self.articles if each.id in self.events]

@@ -127,7 +127,7 @@ def save_clusters(
         skip_used_ids(Cluster)
 
     _save_centroids(ids, centroids, pool.fingerprints)
-    memory.topics.finish(rebuilding=not outcome.placements)
+    memory.topics.finish(rebuilding=not settle_topics)
 
 
 def _save_centroids(cluster_ids: list[int], centroids: Records, fingerprints: Mapping[int, bytes]) -> None:

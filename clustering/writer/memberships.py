@@ -9,7 +9,7 @@ from clustering.database.ids import among
 from clustering.database.raw_sql import json_words
 from clustering.engine.detection.outcome import Merge, Outcome, Placement
 from clustering.models import Centroid, Cluster, Membership
-from clustering.summaries import Member
+from clustering.summaries import Member, read_members
 from clustering.writer.reading import Stories
 from scraper.database.raw_sql import insert_rows, run_for_each, stored_time
 
@@ -50,6 +50,21 @@ def save_memberships(outcome: Outcome, stories: Stories, clusters_before: Mappin
         for story, cluster, _, original in placements:
             joined[cluster].append(Member(story, published[story], outlets[story], main, original))
     return joined
+
+
+def save_moves(outcome: Outcome) -> dict[int, list[Member]]:
+    """Store a review's merges and moves, and return the stories of each cluster that it opened.
+
+    A story takes its reprints along, and all keep their memberships' ids, so that none of them counts as news.
+    """
+    if outcome.merges:
+        save_merges(outcome.merges)
+    for placement in outcome.placements:
+        _move(placement)
+        Membership.objects.filter(reprint_of=placement.story, main=True).update(cluster=placement.cluster)
+    if outcome.placements:
+        Membership.drop_duplicates(outcome.changed)
+    return read_members(outcome.opened)
 
 
 def _insert(placements: Sequence[Placement], main: bool, published: Mapping[int, datetime]) -> None:

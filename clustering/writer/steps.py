@@ -32,6 +32,7 @@ from clustering.writer.memberships import save_memberships
 from clustering.writer.memory import Memory
 from clustering.writer.queue import Batch, check_waiting, finish_arrivals, next_batches, set_aside
 from clustering.writer.reading import BatchReader, Stories
+from clustering.writer.reviews import review_grown
 from clustering.writer.revisions import plan_revisions, rebuild_centroids
 from clustering.writer.stored_format import adopt_format
 from clustering.writer.upkeep import has_many_stale, rebuild_stale
@@ -120,16 +121,19 @@ class Writer:
             check_waiting(batch.arrivals)
             try:
                 with blaming_stories():
-                    self._cluster(batch, stories, prepared, last_cluster_id, following)
+                    outcome = self._cluster(batch, stories, prepared, last_cluster_id, following)
             except StoryError as error:
                 # Stories and clusters that change under a batch can make it fail in any way.
                 if not is_alone and generation < writer_state().generation:
                     raise ConcurrentChangeError from error
                 raise
+            if batch.live:
+                review_grown(self._memory, outcome, last_cluster_id + len(outcome.opened))
 
     def _cluster(
         self, batch: Batch, stories: Stories, prepared: Prepared, last_cluster_id: int, following: Batch | None
-    ) -> None:
+    ) -> Outcome:
+        """Place a batch, and return what was stored of it."""
         memory = self._memory
         story_ids = [article.id for article in stories.articles]
         days = [article.day for article in stories.articles]
@@ -143,7 +147,7 @@ class Writer:
             self._reader.read_ahead(following)
         _index(stories, prepared, memory.generation)
         outcome = placing()
-        touched = {*outcome.changed, *(merge.absorbed for merge in outcome.merges)}
+        touched = outcome.touched
 
         try:
             with transaction.atomic():
@@ -158,6 +162,8 @@ class Writer:
         except ConcurrentChangeError:
             self._was_interrupted = True
             memory.forget_batch(touched)
+            return Outcome()
+        return outcome
 
     def _start(self, place: Callable[[], Outcome]) -> Callable[[], Outcome]:
         """Begin placing a batch, and return a function that gives the outcome.

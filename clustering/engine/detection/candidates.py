@@ -7,7 +7,8 @@ import numpy as np
 
 from clustering.engine.arrays import Flags, Floats, Integers, best_in_rows
 from clustering.engine.detection.centroids import SPELT_TERMS, words_of
-from clustering.engine.detection.features import Overlap, describe_pairs, find_overlap
+from clustering.engine.detection.features import describe_pairs
+from clustering.engine.detection.overlap import Overlap, find_overlap
 from clustering.engine.detection.pool import NEIGHBOURS, Neighbours, Pool
 from clustering.engine.text.analysis import BODY
 from clustering.engine.text.frequencies import Frequencies

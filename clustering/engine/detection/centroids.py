@@ -6,15 +6,22 @@ A new story is a cluster of one, so joining a cluster and merging two are the sa
 import numpy as np
 
 from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_lengths, run_starts
-from clustering.engine.text.analysis import BODY, LEAD, NAMES, TITLE, VIEWS, Analysis
+from clustering.engine.text.analysis import BODY, LEAD, NAMES, OPENING_NAME, TITLE, TITLE_NAME, VIEWS, Analysis
+from clustering.engine.text.frequencies import TermWeights
 from clustering.engine.text.lexicon import TERM_BITS
 
 WIDTH = 128
 SPELT_TERMS = 32
-# The row of `weights` after the views holds the share of the cluster's stories that have each term.
-SHARE = VIEWS
+# The rows of `weights` after the views hold the share of the cluster's stories that have each term, and its weight in
+# the cluster's theme: the words that it keeps coming back to, however common they are in recent news.
+SHARE, THEME = VIEWS, VIEWS + 1
+_ROWS = VIEWS + 2
+_THEME_POWER = 0.8
+# The theme's main terms are kept too, but behind those that tell one event from another.
+_THEME_PROMINENCE = 0.25
 PAIR_WEIGHT = 0.6
 _HEADLINE_TERMS = 12
+_TITLE_NAMES, _OPENING_NAMES = 4, 8
 _WORD_BYTES = 320
 
 CENTROID = np.dtype(
@@ -24,28 +31,36 @@ CENTROID = np.dtype(
         ("last_day", "<f8"),
         ("headline_story", "<i8"),
         ("size", "<i4"),  # reprints do not count
+        ("reviewed_size", "<i4"),  # its size when it was last made from its stories
         ("language", "<u4"),
         ("outlet", "<u4"),  # zero for several, or an unknown one
         ("titled", "<u4"),  # whether the headline story has a title
         ("norms", "<f4", VIEWS),
         ("headline_terms", "<u4", _HEADLINE_TERMS),
+        ("title_names", "<u4", _TITLE_NAMES),  # who and where the headline story is about
+        ("opening_names", "<u4", _OPENING_NAMES),
+        ("name_terms", "<f4"),  # how many of the terms below an average story has as names or numbers
+        ("plain_terms", "<f4"),  # and how many of the others
         ("terms", "<u4", WIDTH),  # weightiest first, padded with zeros
-        ("weights", "<f2", (VIEWS + 1, WIDTH)),  # means over the stories' unit vectors
+        ("weights", "<f2", (_ROWS, WIDTH)),  # means over the stories' unit vectors
         ("words", f"S{_WORD_BYTES}"),  # the spellings of the first terms, joined by spaces; an unknown one is empty
     ]
 )
+# These describe the story that heads the cluster.
+HEADLINE_FIELDS = ("headline_story", "headline_terms", "titled", "title_names", "opening_names")
 
 
-def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
+def from_stories(analysis: Analysis, term_weights: TermWeights) -> Records:
     """A centroid for each story, as a cluster of one."""
     stories, story = analysis.stories, analysis.entry_story
-    weights = np.ones((VIEWS + 1, len(story)), dtype=np.float32)
-    term_weights = (term_weights * np.where(analysis.entry_word, 1, PAIR_WEIGHT)).astype(np.float32)
+    weights = np.ones((_ROWS, len(story)), dtype=np.float32)
+    scale = np.where(analysis.entry_word, 1, PAIR_WEIGHT).astype(np.float32)
     starts = run_starts(story)
     lengths = run_lengths(starts, len(story))
-    for view, counts in zip(weights, analysis.entry_counts, strict=False):
-        np.multiply(np.log1p(counts), term_weights, out=view)
-        view /= np.sqrt(np.add.reduceat(view * view, starts) + 1e-12).repeat(lengths)
+    weights[:VIEWS] = np.log1p(analysis.entry_counts) * (term_weights.event * scale)
+    weights[THEME] = analysis.entry_counts[BODY] ** _THEME_POWER * term_weights.theme * scale
+    for row in (*weights[:VIEWS], weights[THEME]):
+        row /= np.sqrt(np.add.reduceat(row * row, starts) + 1e-12).repeat(lengths)
 
     centroids = np.zeros(len(stories), dtype=CENTROID)
     centroids["first_day"] = centroids["mean_day"] = centroids["last_day"] = stories["day"]
@@ -57,11 +72,15 @@ def from_stories(analysis: Analysis, term_weights: Floats) -> Records:
         centroids, np.array(analysis.words, dtype=object)[np.append(analysis.entry_word, np.int32(0))[spelt]]
     )
 
-    in_title = np.flatnonzero((weights[TITLE] > 0) & (analysis.entry_word > 0))
-    rows, ranks, terms, _ = best_in_rows(
-        story[in_title], weights[TITLE, in_title], analysis.entry_term[in_title], _HEADLINE_TERMS
-    )
-    centroids["headline_terms"][rows, ranks] = terms
+    for field, view, wanted in (
+        ("headline_terms", TITLE, (weights[TITLE] > 0) & (analysis.entry_word > 0)),
+        ("title_names", BODY, analysis.entry_role == TITLE_NAME),
+        ("opening_names", BODY, analysis.entry_role >= OPENING_NAME),
+    ):
+        rows, ranks, terms, _ = best_in_rows(
+            story[wanted], weights[view, wanted], analysis.entry_term[wanted], CENTROID[field].shape[0]
+        )
+        centroids[field][rows, ranks] = terms
     return centroids
 
 
@@ -73,6 +92,7 @@ def combine(parts: Records, groups: Integers) -> Records:
     starts = run_starts(groups)
     centroids = np.zeros(len(starts), dtype=CENTROID)
     centroids["size"] = np.add.reduceat(parts["size"], starts)
+    centroids["reviewed_size"] = np.maximum.reduceat(parts["reviewed_size"], starts)
     shares = parts["size"] / centroids["size"][groups]
     centroids["first_day"] = np.minimum.reduceat(parts["first_day"], starts)
     centroids["last_day"] = np.maximum.reduceat(parts["last_day"], starts)
@@ -85,12 +105,19 @@ def combine(parts: Records, groups: Integers) -> Records:
     distinct, order, entry = group_by(groups[cells // WIDTH] << TERM_BITS | parts["terms"].ravel()[cells])
     cells = cells[order]
     scaled = parts["weights"].astype(np.float32) * shares.astype(np.float32)[:, None, None]
-    sums = [np.bincount(entry, scaled[:, view].ravel()[cells], len(distinct)) for view in range(VIEWS + 1)]
+    sums = [np.bincount(entry, scaled[:, view].ravel()[cells], len(distinct)) for view in range(_ROWS)]
     weights = np.array(sums, dtype=np.float32)
     spelt = _keep_weightiest(centroids, distinct >> TERM_BITS, distinct & (1 << TERM_BITS) - 1, weights)
     _store_spellings(centroids, _spellings(parts, cells, entry, len(distinct))[spelt])
     _choose_headlines(centroids, parts, groups)
     return centroids
+
+
+def combine_all(stories: Records) -> Records:
+    """The centroid of a cluster that is made afresh from these stories."""
+    centroid = combine(stories, np.zeros(len(stories), dtype=np.int64))
+    centroid["reviewed_size"] = len(stories)
+    return centroid
 
 
 def words_of(packed: bytes) -> list[str]:
@@ -120,7 +147,8 @@ def _keep_weightiest(centroids: Records, owners: Integers, terms: Integers, weig
 
     Returns the index in `terms` of each centroid's first `SPELT_TERMS` terms, or -1 where it has fewer.
     """
-    rows, ranks, entries, _ = best_in_rows(owners, prominence(weights), np.arange(len(terms)), WIDTH)
+    merit = np.maximum(prominence(weights), _THEME_PROMINENCE * weights[THEME])
+    rows, ranks, entries, _ = best_in_rows(owners, merit, np.arange(len(terms)), WIDTH)
     chosen = np.full((len(centroids), WIDTH), -1)
     chosen[rows, ranks] = entries
     centroids["terms"] = np.append(terms, np.uint32(0))[chosen]
@@ -129,6 +157,8 @@ def _keep_weightiest(centroids: Records, owners: Integers, terms: Integers, weig
         centroids["weights"][:, view] = kept
         if view < VIEWS:
             centroids["norms"][:, view] = np.sqrt(np.einsum("ij,ij->i", kept, kept))
+    for field, wanted in (("name_terms", weights[NAMES] > 0), ("plain_terms", weights[NAMES] == 0)):
+        centroids[field] = np.append(weights[SHARE] * wanted, np.float32(0))[chosen].sum(axis=1)
     return chosen[:, :SPELT_TERMS]
 
 
@@ -163,5 +193,5 @@ def _choose_headlines(centroids: Records, parts: Records, groups: Integers) -> N
     # The oldest part's headline gets a small bonus, since one that changed with every story would be hard to follow.
     merit[run_starts(groups)] *= 1.05
     _, _, best, _ = best_in_rows(groups, merit + 4 * parts["titled"], np.arange(len(parts)), 1)
-    for field in ("headline_story", "headline_terms", "titled"):
+    for field in HEADLINE_FIELDS:
         centroids[field] = parts[field][best]

@@ -5,17 +5,19 @@ neighbours, and the surest pairs are joined. So one rule both places stories and
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from clustering.engine.arrays import Flags
+from clustering.engine.arrays import Flags, Records
 from clustering.engine.detection import centroids
 from clustering.engine.detection.candidates import Candidates, find_candidates
-from clustering.engine.detection.outcome import Merge, Outcome, Placement
+from clustering.engine.detection.outcome import Outcome
 from clustering.engine.detection.pool import Neighbours, Pool
 from clustering.engine.detection.rounds import Rounds
 from clustering.engine.detection.secondary_memberships import find_secondary_memberships
+from clustering.engine.detection.templates import share_only_a_template
 from clustering.engine.scorer import Score
 from clustering.engine.text.analysis import BODY, Analysis
 from clustering.engine.text.frequencies import Frequencies
@@ -49,23 +51,20 @@ class Detector:
         The `revised` clusters, whose centroids have just been rebuilt, are also checked for merges.
         """
         counted = self.frequencies.count(analysis)
-        stories = centroids.from_stories(analysis, self.frequencies.weigh(analysis))
-        newcomers = dict(enumerate(analysis.stories["id"].tolist(), first_id))
-        self.pool.put(list(newcomers), stories)
-        self.pool.fingerprints.update(zip(newcomers, map(bytes, analysis.fingerprints), strict=True))
-
+        stories = self.story_centroids(analysis)
+        newcomers = self.add_stories(stories, analysis.fingerprints, first_id)
         rounds = Rounds(self.pool, self.threshold, self.apart)
-        neighbours = self._settle(rounds, newcomers, revised)
+        candidates = self.find_candidates([*newcomers, *sorted(revised)])
+        rounds.join_reprints(candidates, newcomers)
+        self.settle(rounds, candidates)
         self.apart = rounds.apart
-        secondary = find_secondary_memberships(self.pool, stories, _secondary_options(rounds, neighbours, newcomers))
-        outcome = _build_outcome(rounds, newcomers, first_id, revised, secondary)
-        outcome.counted = counted
-        return outcome
+        options = _secondary_options(rounds, candidates.neighbours, newcomers)
+        secondary = find_secondary_memberships(self.pool, stories, options)
+        return replace(rounds.outcome(newcomers, first_id, revised, secondary), counted=counted)
 
     def rebuild(self, cluster: int, members: Analysis) -> None:
         """Make a cluster's centroid afresh from its stories, reprints left out."""
-        parts = centroids.from_stories(members, self.frequencies.weigh(members))
-        self.pool.put([cluster], centroids.combine(parts, np.zeros(len(parts), dtype=np.int64)))
+        self.pool.put([cluster], centroids.combine_all(self.story_centroids(members)))
         self.pool.fingerprints[cluster] = members.fingerprints.tobytes()
 
     def threshold(self, size: int) -> float:
@@ -74,21 +73,30 @@ class Detector:
             return np.inf
         return self.least_score + (1 - self.least_score) * max(size - self.cap - 1, 0) / (2 * self.cap)
 
-    def _settle(self, rounds: Rounds, newcomers: dict[int, int], revised: Sequence[int]) -> Neighbours | None:
-        """Join clusters, round after round, until none changes. Returns the neighbours found in the first round."""
-        unsettled, first_neighbours = [*newcomers, *sorted(revised)], None
-        for _ in range(MOST_ROUNDS):
-            if not unsettled:
-                break
-            candidates = find_candidates(self.pool, self.frequencies, unsettled, self.cap)
-            if self.watch:
-                self.watch(candidates)
-            if first_neighbours is None:
-                first_neighbours = candidates.neighbours
-                rounds.join_reprints(candidates, newcomers)
+    def story_centroids(self, analysis: Analysis) -> Records:
+        return centroids.from_stories(analysis, self.frequencies.weigh(analysis))
+
+    def add_stories(self, stories: Records, fingerprints: Records, first_id: int) -> dict[int, int]:
+        """Make each story a cluster of one, numbered from `first_id`. Returns the story of each."""
+        newcomers = dict(enumerate(stories["headline_story"].tolist(), first_id))
+        self.pool.put(list(newcomers), stories)
+        self.pool.fingerprints.update(zip(newcomers, map(bytes, fingerprints), strict=True))
+        return newcomers
+
+    def find_candidates(self, clusters: Sequence[int]) -> Candidates:
+        candidates = find_candidates(self.pool, self.frequencies, clusters, self.cap)
+        if self.watch:
+            self.watch(candidates)
+        return candidates
+
+    def settle(self, rounds: Rounds, candidates: Candidates) -> None:
+        """Join clusters, round after round, until none changes. `candidates` are those of the first round."""
+        for rounds_left in reversed(range(MOST_ROUNDS)):
             scores = np.where(_share_enough(candidates), self.score(candidates.features), 0)
             unsettled = rounds.join_surest(candidates, scores)
-        return first_neighbours
+            if not unsettled or not rounds_left:
+                return
+            candidates = self.find_candidates(unsettled)
 
 
 def _share_enough(candidates: Candidates) -> Flags:
@@ -97,15 +105,11 @@ def _share_enough(candidates: Candidates) -> Flags:
     doubt = MORE_FOR_LONE_STORIES * lone + MORE_FOR_ONE_OUTLET * candidates.features["one outlet"]
     least = LEAST_COSINE + doubt * np.interp(np.expm1(candidates.features["shared terms"]), FEW_AND_MANY_TERMS, (1, 0))
     enough: Flags = candidates.overlap.cosine(BODY) >= least
-    return enough
+    return enough & ~share_only_a_template(candidates.features)
 
 
-def _secondary_options(
-    rounds: Rounds, neighbours: Neighbours | None, newcomers: dict[int, int]
-) -> dict[int, list[int]]:
+def _secondary_options(rounds: Rounds, neighbours: Neighbours, newcomers: dict[int, int]) -> dict[int, list[int]]:
     """For each new story that resembles several clusters, by position in the batch: its own, then up to three more."""
-    if neighbours is None:
-        return {}
     options, survivor_of = {}, cache(rounds.survivor_of)
     counts = np.count_nonzero(neighbours.cosines > _SECONDARY_COSINE, axis=1).tolist()
     for place, ((cluster, story), count, ids) in enumerate(
@@ -116,32 +120,3 @@ def _secondary_options(
             if len(clusters) > 1:
                 options[place] = clusters[:4]
     return options
-
-
-def _build_outcome(
-    rounds: Rounds, newcomers: dict[int, int], first_id: int, revised: Sequence[int], secondary: list[Placement]
-) -> Outcome:
-    """Renumber the surviving new clusters without gaps, and report where each story and cluster ended up."""
-    opened = [cluster for cluster in newcomers if cluster not in rounds.joined]
-    new_ids = {cluster: first_id + place for place, cluster in enumerate(opened)}
-    rounds.pool.renumber(new_ids)
-
-    def final(cluster: int) -> int:
-        survivor = rounds.survivor_of(cluster)
-        return new_ids.get(survivor, survivor)
-
-    outcome = Outcome(opened=list(new_ids.values()))
-    for cluster, story in newcomers.items():
-        outcome.placements.append(
-            Placement(story, final(cluster), rounds.reasons.get(cluster), rounds.originals.get(story))
-        )
-    outcome.secondary_placements = [each._replace(cluster=final(each.cluster)) for each in secondary]
-    outcome.merges = [Merge(old, final(old), rounds.reasons[old]) for old in rounds.joined if old < first_id]
-    outcome.changed = sorted(
-        set(map(final, [*newcomers, *rounds.joined, *revised, *(each.cluster for each in secondary)]))
-    )
-    for cluster, full in rounds.blocked_by_cap.items():
-        earlier, later = sorted((final(cluster), final(full)))
-        if later >= first_id and later != earlier:
-            outcome.continues.setdefault(later, earlier)
-    return outcome

@@ -37,6 +37,11 @@ class Outcome:
     # The batch's additions to the term counts, as `Frequencies.replay` takes them.
     counted: bytes = b""
 
+    @property
+    def touched(self) -> set[int]:
+        """The clusters that changed or were absorbed."""
+        return {*self.changed, *(merge.absorbed for merge in self.merges)}
+
 
 def follow_merges(survivors: Mapping[int, int], start: int) -> int:
     """The id that a cluster or topic ends up with, given which one absorbed each. A survivor may be absorbed later."""

@@ -1,6 +1,6 @@
 """The clusters in memory, and an inverted index that finds each one's nearest neighbours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from clustering.engine.arrays import Flags, Floats, Integers, Records, best_in_rows, group_by, run_starts
 from clustering.engine.detection.centroids import CENTROID, prominence
+from clustering.engine.text.fingerprints import FINGERPRINT
 from clustering.engine.text.frequencies import Frequencies
 
 WINDOW_DAYS = 21
@@ -42,7 +43,13 @@ class Pool:
     So a restarted writer decides just as one that kept running.
     """
 
-    def __init__(self, dtype: np.dtype[np.void] = CENTROID, window_days: float = WINDOW_DAYS) -> None:
+    def __init__(
+        self,
+        dtype: np.dtype[np.void] = CENTROID,
+        window_days: float = WINDOW_DAYS,
+        blend: Callable[[Floats], Floats] = prominence,
+    ) -> None:
+        self._blend = blend
         self.centroids = np.zeros(0, dtype=dtype)
         self._window_days = window_days
         self.fingerprints: dict[int, bytes] = {}
@@ -62,11 +69,21 @@ class Pool:
     def __len__(self) -> int:
         return len(self._slot_of)
 
+    def ids(self, least_size: int = 0) -> list[int]:
+        """Those that are held and have at least this size, in order."""
+        held = (self._segment_of != _FREE) & (self.centroids["size"] >= least_size)
+        return sorted(self._ids[held].tolist())
+
     def slots(self, clusters: Iterable[int]) -> Integers:
         return np.fromiter(map(self._slot_of.__getitem__, clusters), dtype=np.int64)
 
     def get(self, clusters: Iterable[int]) -> Records:
         return self.centroids.take(self.slots(clusters))
+
+    def stories_of(self, cluster: int) -> list[int]:
+        """The cluster's stories, reprints left out."""
+        stories: list[int] = np.frombuffer(self.fingerprints[cluster], dtype=FINGERPRINT)["story"].tolist()
+        return stories
 
     def put(self, clusters: Sequence[int], centroids: Records) -> None:
         """Add or replace clusters, and bring them into scope."""
@@ -76,7 +93,7 @@ class Pool:
         self.centroids[slots] = centroids
         self._ids[slots], self._days[slots] = clusters, centroids["last_day"]
         self._in_scope[slots], self._segment_of[slots] = True, _UNINDEXED
-        weights = prominence(centroids["weights"][:, :, :INDEXED_TERMS].astype(np.float32).swapaxes(0, 1))
+        weights = self._blend(centroids["weights"][:, :, :INDEXED_TERMS].astype(np.float32).swapaxes(0, 1))
         self._keys[slots] = centroids["terms"][:, :INDEXED_TERMS]
         self._key_weights[slots] = weights / (np.linalg.norm(weights, axis=1, keepdims=True) + 1e-9)
 

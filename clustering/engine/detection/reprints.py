@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.engine.detection.candidates import Candidates
+from clustering.engine.detection.templates import share_only_a_template
 from clustering.engine.text.analysis import BODY, TITLE
 from clustering.engine.text.fingerprints import FINGERPRINT, are_copies
 
@@ -23,7 +24,8 @@ def find_reprints(candidates: Candidates, fingerprints: dict[int, bytes], newcom
 
     Call this before any joins, while each new story is still alone in its cluster.
     """
-    close = np.flatnonzero(candidates.overlap.cosine(BODY) > _LEAST_COSINE).tolist()
+    alike = (candidates.overlap.cosine(BODY) > _LEAST_COSINE) & ~share_only_a_template(candidates.features)
+    close = np.flatnonzero(alike).tolist()
     own, other = candidates.own, candidates.other
     pairs = [pair for pair in close if own[pair] in newcomers and other[pair] < own[pair]]
     member_counts = [len(fingerprints[other[pair]]) // FINGERPRINT.itemsize for pair in pairs]

@@ -8,7 +8,7 @@ import numpy as np
 from clustering.engine.arrays import Floats
 from clustering.engine.detection import centroids
 from clustering.engine.detection.candidates import Candidates
-from clustering.engine.detection.outcome import Reason, follow_merges
+from clustering.engine.detection.outcome import Merge, Outcome, Placement, Reason, follow_merges
 from clustering.engine.detection.pool import Pool
 from clustering.engine.detection.reprints import find_reprints
 
@@ -21,6 +21,7 @@ class Rounds:
     pool: Pool
     threshold: Callable[[int], float]  # gives the score needed to make a cluster of a given size
     apart: set[frozenset[int]]
+    may_join: Callable[[int, int], bool] = lambda one, other: True
 
     # For each absorbed cluster: the cluster that absorbed it, and why.
     joined: dict[int, int] = field(default_factory=dict)
@@ -56,6 +57,34 @@ class Rounds:
         # A cluster that only gained a reprint is as it was.
         return sorted(changed | {cluster for cluster in waiting if cluster not in self.joined})
 
+    def outcome(
+        self, newcomers: dict[int, int], first_id: int, revised: Sequence[int], secondary: Sequence[Placement] = ()
+    ) -> Outcome:
+        """Renumber the surviving new clusters without gaps, and report where each story and cluster ended up."""
+        opened = [cluster for cluster in newcomers if cluster not in self.joined]
+        new_ids = {cluster: first_id + place for place, cluster in enumerate(opened)}
+        self.pool.renumber(new_ids)
+
+        def final(cluster: int) -> int:
+            survivor = self.survivor_of(cluster)
+            return new_ids.get(survivor, survivor)
+
+        outcome = Outcome(opened=list(new_ids.values()))
+        for cluster, story in newcomers.items():
+            outcome.placements.append(
+                Placement(story, final(cluster), self.reasons.get(cluster), self.originals.get(story))
+            )
+        outcome.secondary_placements = [each._replace(cluster=final(each.cluster)) for each in secondary]
+        outcome.merges = [Merge(old, final(old), self.reasons[old]) for old in self.joined if old < first_id]
+        outcome.changed = sorted(
+            set(map(final, [*newcomers, *self.joined, *revised, *(each.cluster for each in secondary)]))
+        )
+        for cluster, full in self.blocked_by_cap.items():
+            earlier, later = sorted((final(cluster), final(full)))
+            if later >= first_id and later != earlier:
+                outcome.continues.setdefault(later, earlier)
+        return outcome
+
     def _choose_groups(
         self, candidates: Candidates, scores: Floats
     ) -> tuple[dict[int, list[int]], dict[int, int], set[int]]:
@@ -73,7 +102,7 @@ class Rounds:
             anchor, joiner = own[pair], other[pair]
             if (sizes[joiner], anchor) > (sizes[anchor], joiner):  # The larger is the anchor, or else the older.
                 anchor, joiner = joiner, anchor
-            if joiner in moved or joiner in waiting:
+            if joiner in moved or joiner in waiting or not self.may_join(anchor, joiner):
                 continue
             group = groups.get(anchor, [anchor])
             if anchor in moved or joiner in groups or (anchor in groups and sizes[joiner] > 1):

@@ -7,8 +7,8 @@ import numpy as np
 
 from clustering.engine.arrays import Records
 from clustering.engine.detection.candidates import shared_words
-from clustering.engine.detection.features import find_overlap
 from clustering.engine.detection.outcome import Placement, Reason
+from clustering.engine.detection.overlap import find_overlap
 from clustering.engine.detection.pool import Pool
 from clustering.engine.text.analysis import BODY, LEAD
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from clustering.engine.text.datelines import without_dateline
 from clustering.engine.text.shortening import shorten
 from clustering.engine.text.titles import strip_outlet
 
@@ -18,12 +19,6 @@ _SENTENCE_END = re.compile(r"[.!?]['\"”’»]?(?=\s+['\"“‘«¿¡]?(\w)|\s*
 _ABBREVIATION = re.compile(
     r"(?:\b\w|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Ft|Jr|Sr|Sen|Rep|Gov|Gen|Lt|Sgt|Col|Capt|Det|Prof|Rev|No|vs|Inc|Corp|Co|Ave"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Fla))$"
-)
-# "LONDON (Reuters) - ", "Aug. 22 (UPI) -- ", "Louisville, Kentucky (CNN) " and "PARIS — "
-_DATELINE = re.compile(
-    r"^(?:(?:[^.!?()]|\.(?= \d)){0,50}\([A-Z][\w .-]{1,24}\)\s*(?:[-–—:|]+\s*|(?<=CNN\))\s*)"
-    r"|[^a-z]{0,30}[A-Z]{3}[^-–—]{0,20}\s?(?:[–—]|--|\s-)\s*)"
-    r"(?=['\"“]?[A-Z])"
 )
 _BOILERPLATE = re.compile(
     r"https?://|©|\b(?:sign up|subscribe|newsletter|cookies|javascript|click here|your (?:browser|inbox)|getty images"
@@ -58,7 +53,7 @@ def _opening_sentences(text: str, title: str) -> Iterator[str]:
     echoes = [start for start in _WORD_START.findall(title[:_LONGEST_HEADLINE].lower()) if start in lowered]
     begun = False
     for paragraph in filter(None, text.splitlines()):
-        for sentence in _split_sentences(paragraph if begun else _DATELINE.sub("", paragraph.strip(" \t-•*"))):
+        for sentence in _split_sentences(paragraph if begun else without_dateline(paragraph.strip(" \t-•*"))):
             if _BOILERPLATE.search(sentence.lower()) or sentence.rstrip(".") == title.rstrip("."):
                 continue
             if not begun and len(sentence.encode()) >= _SHORTEST_SENTENCE:

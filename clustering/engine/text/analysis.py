@@ -9,15 +9,27 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.engine.arrays import Flags, Floats, Integers, Records, group_by, mix, run_starts
+from clustering.engine.text.datelines import dateline_of
 from clustering.engine.text.fingerprints import take_fingerprints
 from clustering.engine.text.languages import RAREST, word_rarities
-from clustering.engine.text.lexicon import CAPITALISED, FULL_STOP, NO_PAUSE, NUMBER, TERM_BITS, TOKEN, Lexicon
+from clustering.engine.text.lexicon import (
+    CAPITALISED,
+    FULL_STOP,
+    LOWER_CASE,
+    NO_PAUSE,
+    NUMBER,
+    TERM_BITS,
+    TOKEN,
+    Lexicon,
+)
 from clustering.engine.text.titles import strip_outlet
 from clustering.engine.text.words import LONGEST_TEXT, split_words
 
 # A story has four views, each a vector over the same terms: of the whole text, the opening, the names and the title.
 BODY, LEAD, NAMES, TITLE = range(4)
 VIEWS = 4
+# A term may say who or where its story is about: as a name in the opening, or in the title as well.
+OPENING_NAME, TITLE_NAME = 1, 2
 
 MOST_WORDS = 700
 TITLE_WORDS = 40
@@ -58,6 +70,7 @@ class Analysis:
     entry_term: Integers
     entry_counts: Floats  # by view
     entry_rarity: Integers
+    entry_role: Integers  # OPENING_NAME, TITLE_NAME or zero
     entry_word: Integers  # an index into `words`; 0, the empty word, for a term made of two words
     words: list[str]
 
@@ -73,6 +86,7 @@ class Analysis:
             entry_term=self.entry_term[entries],
             entry_counts=self.entry_counts[:, entries],
             entry_rarity=self.entry_rarity[entries],
+            entry_role=self.entry_role[entries],
             entry_word=self.entry_word[entries],
             words=self.words,
         )
@@ -145,6 +159,18 @@ def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
         with_pairs = np.concatenate([weights, np.minimum(weights[pairs], weights[pairs + 1])])
         entry_counts[view] = np.bincount(entry, with_pairs[order], len(distinct))
 
+    def in_entries(flags: Flags) -> Flags:
+        found = np.zeros(len(distinct), dtype=bool)
+        found[entry[np.pad(flags, (0, len(pairs)))[order]]] = True
+        return found
+
+    opening, named = ~in_title & (place < LEAD_WORDS), is_name & (shape != NUMBER)
+    after_dateline = place >= np.array([len(split_words(dateline_of(each.text))) for each in articles])[story]
+    entry_role = OPENING_NAME * in_entries(opening & after_dateline & named)
+    # A title's capitals say little, so its names are those that the text repeats, where there is a text.
+    confirmed = np.where(lengths[1::2][story] > 0, opening & (shape != LOWER_CASE) & (shape != NUMBER), named)
+    entry_role[in_entries(in_title) & in_entries(confirmed)] = TITLE_NAME
+
     # A term is spelt as it first appears in mid-sentence, where its case can be trusted.
     preference = np.concatenate([doubtful, np.ones(len(pairs), dtype=bool)])[order].astype(np.int64) << 32 | order
     chosen = np.minimum.reduceat(preference, run_starts(entry)) & 0xFFFFFFFF
@@ -156,6 +182,7 @@ def count_terms(articles: Sequence[Article], tokenised: Tokens) -> Analysis:
         entry_term=(distinct & (1 << TERM_BITS) - 1).astype(np.uint32),
         entry_counts=entry_counts,
         entry_rarity=np.concatenate([rarity, pair_rarity])[chosen],
+        entry_role=entry_role.astype(np.uint8),
         entry_word=entry_word,
         words=words,
     )

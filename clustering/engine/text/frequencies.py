@@ -1,9 +1,11 @@
 """How many recent stories hold each term, overall and at each outlet, in a table of fixed size."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clustering.engine.arrays import Floats, Integers, mix
-from clustering.engine.text.analysis import Analysis
+from clustering.engine.text.analysis import BODY, Analysis
 from clustering.engine.text.languages import RAREST
 
 _TERM_CELLS = 1 << 21
@@ -22,8 +24,19 @@ GENERAL_SHARE = 0.4
 _EVERYDAY_SHARE = 0.2
 _FEW_STORIES = 20
 _WORDS_IN_STORY = 300
+# About three mentions, or one in the title and one in the text.
+_REPEATED = 3.5
 _GENERAL_FREQUENCY = -np.expm1(-_WORDS_IN_STORY * 10 ** (-np.arange(RAREST + 1) / 100)).astype(np.float32)
 _GENERAL_IDF = -np.log(_GENERAL_FREQUENCY)
+
+
+class TermWeights(NamedTuple):
+    """Two weights for each entry of an analysis."""
+
+    event: Floats  # its term's rarity, reduced if the story's outlet uses the term more than others do
+    # A long storyline fills the news, and some outlets, with its own words. So a word that a story keeps coming back to
+    # counts here by its rarity in the language.
+    theme: Floats
 
 
 class Frequencies:
@@ -50,8 +63,7 @@ class Frequencies:
     def stories_in(self, languages: Integers) -> Floats:
         return self._counts[_LANGUAGES + languages % _TOTAL_CELLS].astype(np.float32)
 
-    def weigh(self, analysis: Analysis) -> Floats:
-        """The weight of each entry: its term's rarity, reduced if the story's outlet uses it more than others do."""
+    def weigh(self, analysis: Analysis) -> TermWeights:
         story, outlets = analysis.entry_story, analysis.stories["outlet"]
         total = self.stories_in(analysis.stories["language"])[story]
         found = np.minimum(self.stories_with(analysis.entry_term), total)
@@ -66,8 +78,9 @@ class Frequencies:
         outlet_total = self._counts[_OUTLETS + outlets % _TOTAL_CELLS].astype(np.float32)[story]
         at_outlet = np.minimum(self._counts[_outlet_term_cells(analysis)], found)
         habit = (at_outlet - 1) / (outlet_total + 3) - (found - at_outlet) / (total - outlet_total).clip(1)
-        weights: Floats = idf * np.clip(1 - habit, 0.05, 1) ** 2
-        return weights
+        event = idf * np.clip(1 - habit, 0.05, 1) ** 2
+        repeated = (analysis.entry_counts[BODY] >= _REPEATED) & analysis.stories["has_word_list"][story]
+        return TermWeights(event, np.where(repeated, np.maximum(_GENERAL_IDF[analysis.entry_rarity], event), event))
 
 
 def _cells_to_count(analysis: Analysis) -> bytes:

@@ -12,7 +12,7 @@ from clustering.engine.text.words import LONGEST_WORD, split_words, term_of
 
 TERM_BITS = 24
 TOKEN = np.dtype([("term", "<u4"), ("word", "<u4"), ("rarity", "<u2"), ("shape", "u1"), ("pause", "u1")])
-LOWER_CASE, CAPITALISED, NUMBER = range(3)
+LOWER_CASE, CAPITALISED, NUMBER, CASELESS = range(4)
 NO_PAUSE, COMMA, FULL_STOP = range(3)
 
 _TOKEN_WITHOUT_PAUSE = struct.Struct("<IIHB")
@@ -63,7 +63,7 @@ class _Chunks(dict[bytes, bytes]):
         if word[0].isdigit():
             shape, rarity = NUMBER, _RARITY_BY_DIGITS.get(len(word), RAREST)
         else:
-            shape = CAPITALISED if word[0].isupper() else LOWER_CASE
+            shape = CAPITALISED if word[0].isupper() else LOWER_CASE if word[0].islower() else CASELESS
             rarity = self._rarities.get(word.lower(), RAREST)
         token = _TOKEN_WITHOUT_PAUSE.pack(term_hash, len(self._words), rarity, shape) + _NO_PAUSE
         self._words.append(word)

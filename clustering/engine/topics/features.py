@@ -3,10 +3,11 @@
 import numpy as np
 
 from clustering.engine.arrays import Flags, Floats, Integers, Records
-from clustering.engine.detection.features import Overlap, describe_rivalry, match_terms, weights_at
+from clustering.engine.detection.features import describe_rivalry
+from clustering.engine.detection.overlap import Overlap, match_terms, weights_at
 from clustering.engine.text.analysis import BODY, LEAD, NAMES
 from clustering.engine.text.frequencies import Frequencies
-from clustering.engine.topics.records import VIEWS
+from clustering.engine.topics.records import THEME, VIEWS
 from clustering.engine.topics.subjects import OTHER, SUBJECTS
 
 _LARGEST_SIZE = 60
@@ -58,7 +59,13 @@ def _wording(own: Records, other: Records, own_is_smaller: Flags, frequencies: F
     distinct = is_word / (1 + stories / (_COMMON_SHARE * frequencies.stories_in(own["language"]) + 2)[pair])
     # This measures how much of each side's weight is on terms that the other has at all.
     covered = {view: np.sqrt([overlap.total(side[view] ** 2) for side in (ours, theirs)]) for view in VIEWS}
+    theme = ours[THEME] * theirs[THEME]
     return {
+        "theme cosine": np.sqrt(overlap.total(theme)),
+        "theme names": np.sqrt(overlap.total(theme * is_name * is_word)),
+        # A president is in much of the news, so his name alone makes no storyline.
+        "theme beyond one term": np.sqrt((overlap.total(theme * is_word) - overlap.largest(theme * is_word)).clip(0)),
+        "mean theme similarity": np.sqrt(overlap.total(theme) * own["norms"][:, THEME] * other["norms"][:, THEME]),
         "body cosine": np.sqrt(overlap.total(products)),
         "lead cosine": np.sqrt(overlap.cosine(LEAD)),
         "names cosine": np.sqrt(overlap.total(names)),

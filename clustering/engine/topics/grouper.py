@@ -54,7 +54,7 @@ class Grouper:
     def __init__(self, score: Score, threshold: float = THRESHOLD) -> None:
         self.score = score
         self._threshold = threshold
-        self.pool = Pool(records.TOPIC, WINDOW_DAYS)
+        self.pool = Pool(records.TOPIC, WINDOW_DAYS, records.prominence)
         # The topics that editors have touched. They may absorb others, but are never absorbed.
         self.curated: set[int] = set()
         # Training sets this callback to collect every pair that is scored.

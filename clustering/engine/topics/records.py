@@ -8,14 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.engine.arrays import Floats, Integers, Records, best_in_rows, group_by, run_starts
-from clustering.engine.detection.centroids import prominence
+from clustering.engine.detection import centroids as cluster_centroids
 from clustering.engine.text.analysis import BODY, LEAD, NAMES
 from clustering.engine.text.lexicon import TERM_BITS
 from clustering.engine.topics.place_and_subject_terms import NO_SUBJECT, place_and_subject_terms
 from clustering.engine.topics.subjects import OTHER, SUBJECTS
 
 WIDTH = 64
-VIEWS = (BODY, LEAD, NAMES)
+THEME = 3
+VIEWS = (BODY, LEAD, NAMES, THEME)
+_CLUSTER_ROWS = [BODY, LEAD, NAMES, cluster_centroids.THEME]
 PLACES = 4
 PLACE_WEIGHT = 0.7
 # A cluster's weight in its topic halves in this many days, and all the older ones together weigh at most `MOST_MASS`
@@ -60,10 +62,13 @@ def from_clusters(centroids: Records, languages: Sequence[str]) -> Records:
     places = np.column_stack([topics["countries"][:, :2], topics["states"][:, 0]])
     strengths = np.column_stack([topics["country_weights"][:, :2], topics["state_weights"][:, 0]])
     words = WIDTH - places.shape[1]
-    topics["terms"] = np.hstack([places, centroids["terms"][:, :words]])
-    weights = np.empty(topics["weights"].shape, dtype=np.float32)
-    weights[:, :, -words:] = centroids["weights"][:, : len(VIEWS), :words]
-    weights[:, :, :-words] = PLACE_WEIGHT * np.sqrt(strengths[:, None])
+    of_cluster = centroids["weights"][:, _CLUSTER_ROWS].astype(np.float32)
+    kept = np.argsort(-prominence(of_cluster.swapaxes(0, 1)), axis=1, kind="stable")[:, :words]
+    topics["terms"] = np.hstack([places, np.take_along_axis(centroids["terms"], kept, axis=1)])
+    weights = np.zeros(topics["weights"].shape, dtype=np.float32)
+    weights[:, :, -words:] = np.take_along_axis(of_cluster, kept[:, None], axis=2)
+    weights[:, :THEME, :-words] = PLACE_WEIGHT * np.sqrt(strengths[:, None])
+    weights[:, THEME, :-words] = PLACE_WEIGHT * strengths
     weights /= np.linalg.norm(weights, axis=2, keepdims=True) + 1e-9
     topics["weights"], topics["norms"] = weights, 1
     return topics
@@ -100,6 +105,12 @@ def combine(parts: Records, groups: Integers) -> Records:
     return topics
 
 
+def prominence(weights: Floats) -> Floats:
+    """Blend the views into one weight for each term. The first axis of `weights` is the view."""
+    blend: Floats = cluster_centroids.prominence(weights) + weights[THEME]
+    return blend
+
+
 def subjects_of(topics: Records) -> list[str]:
     """The key of each topic's main subject."""
     keys = list(SUBJECTS)
@@ -112,7 +123,7 @@ def _fill_places_and_subjects(topics: Records, rows: Integers, centroids: Record
     row, column, meaning = place_and_subject_terms(language).find(centroids["terms"][rows])
     row = rows[row]
     weights = centroids["weights"][row, :, column].astype(np.float32).T
-    strengths = prominence(weights)
+    strengths = np.maximum(cluster_centroids.prominence(weights), weights[cluster_centroids.THEME])
 
     topical = meaning["subject"] != NO_SUBJECT
     subjects = np.zeros(topics["subjects"].shape, dtype=np.float32)

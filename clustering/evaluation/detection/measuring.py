@@ -9,7 +9,7 @@ from clustering.engine.scorer import shipped_scorer
 from clustering.evaluation import metrics
 from clustering.evaluation.detection import nearest_baseline
 from clustering.evaluation.labelled import LabelledSet
-from clustering.evaluation.replay import final_clusters, replay
+from clustering.evaluation.replay import final_clusters
 
 DEFAULT_THRESHOLDS = {"centroid": detector.THRESHOLD, "nearest": nearest_baseline.THRESHOLD}
 CURVE_THRESHOLDS = {
@@ -23,7 +23,7 @@ def detect(labelled: LabelledSet, method: str, threshold: float) -> dict[int, in
     if method == "nearest":
         return nearest_baseline.cluster_by_nearest_story(labelled.batches, threshold)
     engine = detector.Detector(shipped_scorer(), settings.ORGANIZER_CLUSTER_CAP, least_score=threshold)
-    return final_clusters(replay(engine, labelled.batches))
+    return final_clusters(labelled.replay(engine))
 
 
 def measure(labelled: LabelledSet, cluster_of: dict[int, int]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Fitting the scorer on the pairs that the running detector itself meets."""
 
+import random
 import warnings
 import zlib
 from collections import Counter
@@ -15,10 +16,10 @@ from clustering.engine.arrays import Flags, Floats, Integers
 from clustering.engine.detection.candidates import Candidates
 from clustering.engine.detection.detector import Detector
 from clustering.engine.scorer import Score, Scorer
-from clustering.engine.text.fingerprints import FINGERPRINT
+from clustering.evaluation.detection.notices import as_notices
 from clustering.evaluation.labelled import LabelledSet, live_forms
 from clustering.evaluation.metrics import BCubed, b_cubed, b_cubed_by_story, mean_b_cubed
-from clustering.evaluation.replay import final_clusters, replay
+from clustering.evaluation.replay import final_clusters
 
 FOLDS = 5
 PASSES = 3
@@ -28,6 +29,7 @@ EPOCHS = 10
 PENALTY = 0.3
 MOST_PAIRS = 6000
 SIZE_POWER = 0.5
+NOTICES_WEIGHT = 0.1
 FEWEST_EXAMPLES = 20
 
 
@@ -60,6 +62,7 @@ def gather_examples(sets: Sequence[LabelledSet]) -> list[Examples]:
     examples: list[Examples] = []
     for number in range(PASSES):
         live = [each for whole in sets for each in live_forms(whole, number)]
+        live += [(as_notices(whole, random.Random(number)), NOTICES_WEIGHT) for whole in sets]
         met = [found for form, weight in forms + live if (found := _watch_run(form, score, weight))]
         # The first pass only serves to get a scorer that is good enough to learn from.
         examples = met if number <= 1 else examples + met
@@ -104,7 +107,7 @@ def fit(examples: Sequence[Examples], without_fold: int = -1, networks: int = 0,
 
 
 def score_set(labelled: LabelledSet, score: Score) -> BCubed:
-    return b_cubed(labelled.judge(final_clusters(replay(Detector(score), labelled.batches))))
+    return b_cubed(labelled.judge(final_clusters(labelled.replay(Detector(score)))))
 
 
 def cross_validate(sets: Sequence[LabelledSet], examples: Sequence[Examples]) -> list[BCubed]:
@@ -113,16 +116,18 @@ def cross_validate(sets: Sequence[LabelledSet], examples: Sequence[Examples]) ->
     for fold in range(FOLDS):
         scorer = fit(examples, without_fold=fold)
         for labelled, scores in zip(sets, held_out, strict=True):
-            judged = labelled.judge(final_clusters(replay(Detector(scorer), labelled.batches)))
+            judged = labelled.judge(final_clusters(labelled.replay(Detector(scorer))))
             by_story = zip(judged, b_cubed_by_story(judged), strict=True)
             scores += [score for story, score in by_story if fold_of(str(story.event)) == fold]
     return [mean_b_cubed(scores) for scores in held_out]
 
 
 def leave_each_set_out(sets: Sequence[LabelledSet]) -> Iterator[BCubed]:
-    """The whole of training is repeated without each set in turn."""
+    """The whole of training is repeated without each set in turn, which then arrives live."""
     for labelled in sets:
-        yield score_set(labelled, fit(gather_examples([other for other in sets if other is not labelled])))
+        yield score_set(
+            labelled.arriving_live(), fit(gather_examples([other for other in sets if other is not labelled]))
+        )
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
@@ -142,7 +147,7 @@ def _watch_run(labelled: LabelledSet, score: Score, weight: float) -> Examples |
     labels: list[_Label] = []
 
     def events_in(cluster: int) -> Counter[str]:
-        stories = np.frombuffer(detector.pool.fingerprints[cluster], dtype=FINGERPRINT)["story"].tolist()
+        stories = detector.pool.stories_of(cluster)
         return Counter(labelled.events[story] for story in stories if story in labelled.events)
 
     def watch(candidates: Candidates) -> None:
@@ -154,7 +159,7 @@ def _watch_run(labelled: LabelledSet, score: Score, weight: float) -> Examples |
         labels.extend(_label(*sides[pair]) for pair in known)
 
     detector.watch = watch
-    final_clusters(replay(detector, labelled.batches))
+    final_clusters(labelled.replay(detector))
     if not labels:
         return None
     kept = np.random.default_rng(0).permutation(len(labels))[: int(MOST_PAIRS * weight)]

@@ -35,6 +35,9 @@ class Command(BaseCommand):
             help="centroid is this product's engine; nearest joins the single nearest story, for comparison",
         )
         detection.add_argument("--threshold", type=float, help="the score needed to join, between 0 and 1")
+        detection.add_argument(
+            "--imported", action="store_true", help="take the stories as one import, not a few at a time as live news"
+        )
         detection.add_argument("--plot", type=Path, metavar="IMAGE", help="draw the DET curve, as .png, .svg or .pdf")
         add_story_options(detection)
         add_tracking_task(tasks.add_parser("tracking", help="follow each event from one of its stories"), self.stdout)
@@ -49,6 +52,8 @@ class Command(BaseCommand):
         if threshold is not None and not 0 < threshold < 1:
             raise CommandError("--threshold must be between 0 and 1")
         labelled = read_labelled(open_story_file(options["file"], options))
+        if not options["imported"]:
+            labelled = labelled.arriving_live()
         clusters = measuring.detect(labelled, method, threshold or measuring.DEFAULT_THRESHOLDS[method])
         figures = measuring.measure(labelled, clusters)
         self.stdout.write(DETECTION_REPORT.format(**figures))

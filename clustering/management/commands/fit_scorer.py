@@ -41,9 +41,11 @@ class Command(BaseCommand):
         options["output"].write_text(scorer.to_json(), encoding="utf-8")
 
         self.write_row("B-cubed F1", [*(each.name for each in sets), "mean"])
-        self.write_scores("fitted", (training.score_set(each, scorer) for each in sets))
+        live = [each.arriving_live() for each in sets]
+        self.write_scores("fitted, live", (training.score_set(each, scorer) for each in live))
+        self.write_scores("fitted, imported", (training.score_set(each, scorer) for each in sets))
         if options["validate"]:
-            self.write_scores("events held out", training.cross_validate(sets, examples))
+            self.write_scores("events held out", training.cross_validate(live, examples))
             if len(sets) > 1:
                 self.write_scores("file held out", training.leave_each_set_out(sets))
 

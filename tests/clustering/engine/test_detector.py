@@ -180,7 +180,7 @@ def test_languages_stay_apart():
 
 def test_a_stored_centroid_has_a_fixed_layout():
     """If this fails, raise `format.FORMAT`."""
-    assert np.dtype(CENTROID).itemsize == 2224
+    assert np.dtype(CENTROID).itemsize == 2540
 
 
 def test_the_everyday_words_of_a_language_without_a_word_list_count_for_nothing():
@@ -188,7 +188,7 @@ def test_the_everyday_words_of_a_language_without_a_word_list_count_for_nothing(
     [analysis], frequencies = analyse_in_batches(told), Frequencies()
     frequencies.count(analysis)
     words = np.array(analysis.words)[analysis.entry_word]
-    weights, is_everyday = frequencies.weigh(analysis), np.isin(words, EVERYDAY)
+    weights, is_everyday = frequencies.weigh(analysis).event, np.isin(words, EVERYDAY)
     assert weights[is_everyday].max() < np.median(weights[~is_everyday]) / 4
 
 
