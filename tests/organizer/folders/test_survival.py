@@ -118,7 +118,7 @@ def test_removing_a_source_leaves_items_notes_and_citations(client, reader, fold
     for each in Folder.objects.all():
         assert sorted(contents(each).values()) == [["On the cluster"], ["On the story"]]
         assert cited(each) == [["Fire", "Blaze"], ["Strike"]]
-        timeline = describe_moments(moments_in([each.pk]), Mutes())
+        timeline = describe_moments(moments_in([each.pk], Mutes()), Mutes())
         assert [entry.title for entry in timeline] == ["Blaze", "Strike", "Fire"]
     assert ("this is your copy" in client.get(folder.get_absolute_url()).text) == with_stories
     assert ("<p>The quay is shut.</p>" in client.get(item.get_absolute_url()).text) == with_stories
