@@ -15,7 +15,7 @@ from django.core.management import call_command
 
 from benchmarks.topics import politics_storylines
 
-SETS = ("storylines", "shootings", "confusable", "world", "headlines")
+SETS = ("storylines", "shootings", "confusable", "world", "headlines", "sagas")
 
 
 def write_politics_storylines(source: Path, target: Path) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ from typing import Any
 from django.core.management.base import CommandError, OutputWrapper
 
 from clustering.management.story_options import add_story_options, open_story_file
-lazy from clustering.evaluation.files import read_records
 lazy from clustering.evaluation.tracking import measuring
 lazy from clustering.evaluation.tracking.plots import save_tracking_plots
 
@@ -37,17 +37,22 @@ def add_tracking_task(parser: ArgumentParser, output: OutputWrapper) -> None:
 
 
 def _evaluate(output: OutputWrapper, options: dict[str, Any]) -> dict[str, float]:
-    stream = measuring.read_stream(open_story_file(options["file"], options))
-    method = measuring.choose_method(options["method"], stream)
-    runs = measuring.track_all(stream, method, method.merge_threshold)
-    figures = measuring.measure(stream, method, runs)
-    output.write(REPORT.format(verdicts=measuring.VERDICTS_A_TOPIC, **figures))
-    if options["decisions"]:
-        records = read_records(open_story_file(options["file"], options))
-        ids = [record.id or str(number) for number, record in enumerate(records, 1)]
-        _write_decisions(options["decisions"], measuring.reported_places(stream, method, runs), ids)
-    if options["plot"]:
-        save_tracking_plots(options["plot"], f"{stream.name}, {options['method']}", stream, method, runs)
+    file = open_story_file(options["file"], options)
+    labelled = measuring.read_topics(file)
+    okapi = options["method"] == "okapi"
+    with (
+        nullcontext(measuring.okapi_method(file, labelled.tasks))
+        if okapi
+        else measuring.learned_method(labelled) as method
+    ):
+        runs = method.run(method.merge_threshold, 0)
+        figures = measuring.measure(labelled, method, runs)
+        output.write(REPORT.format(verdicts=measuring.VERDICTS_A_TOPIC, **figures))
+        if options["decisions"]:
+            ids = [record.id or str(number) for number, record in enumerate(labelled.records, 1)]
+            _write_decisions(options["decisions"], measuring.reported_places(labelled.tasks, method, runs), ids)
+        if options["plot"]:
+            save_tracking_plots(options["plot"], f"{labelled.name}, {options['method']}", method, runs)
     return figures
 
 

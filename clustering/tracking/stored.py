@@ -1,17 +1,20 @@
 """Reads clusters and stories as the tracker's items."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 
-from clustering.engine.arrays import Records
+from clustering.database.prepared import Id, prepared
+from clustering.engine.arrays import Flags, Records
 from clustering.engine.detection.centroids import CENTROID, from_stories
 from clustering.engine.preparation import with_languages
 from clustering.engine.text.analysis import Analyser
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.tracking.items import ITEM, make_items
-from clustering.models import Centroid, survivor_id_of
+from clustering.models import Centroid
 from clustering.writer.reading import read_stories
 
 # Small batches keep the memory that a web process holds on to small.
@@ -25,6 +28,11 @@ class Items(NamedTuple):
     languages: list[str]
     items: Records
 
+    def select(self, chosen: Flags) -> Items:
+        return Items(
+            list(compress(self.cluster_ids, chosen)), list(compress(self.languages, chosen)), self.items[chosen]
+        )
+
 
 def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | None = None) -> Items:
     """The live clusters among these that have a centroid, in order of id, and only in `languages` if given."""
@@ -34,15 +42,19 @@ def read_clusters(cluster_ids: Collection[int], languages: Collection[str] | Non
 
 
 def _read_batch(cluster_ids: Sequence[int], languages: Collection[str] | None) -> Items:
-    found = Centroid.objects.filter(pk__in=cluster_ids)
-    fields = found.values_list("pk", "cluster__language", "record", survivor_id_of("cluster"))
-    rows = sorted(
-        (pk, language, record)
-        for pk, language, record, survivor in fields
-        if survivor == pk and (languages is None or language in languages)
-    )
-    centroids = np.frombuffer(b"".join(record for _, _, record in rows), dtype=CENTROID)
-    return _items([pk for pk, _, _ in rows], [language for _, language, _ in rows], centroids)
+    rows = sorted(row for row in _live_centroids(cluster_ids) if languages is None or row[1] in languages)
+    if not rows:
+        return join()
+    ids, found_languages, records, topics, topic_sizes = map(list, zip(*rows, strict=True))
+    items = make_items(np.frombuffer(b"".join(records), dtype=CENTROID), found_languages)
+    items["topic"], items["topic_size"] = topics, topic_sizes
+    return Items(ids, found_languages, items)
+
+
+@prepared
+def _live_centroids(cluster_ids: Id) -> QuerySet[Any]:
+    live = Centroid.objects.filter(pk__in=cluster_ids, cluster__merged_into=None)
+    return live.values_list("pk", "cluster__language", "record", "cluster__topic", "cluster__topic__cluster_count")
 
 
 def read_lone_stories(story_ids: Sequence[int]) -> Items:
@@ -52,7 +64,8 @@ def read_lone_stories(story_ids: Sequence[int]) -> Items:
     articles = with_languages(read_stories(story_ids).articles)
     analysis = Analyser().analyse(articles)
     centroids = from_stories(analysis, Frequencies().weigh(analysis))
-    return _items([0] * len(articles), [article.language for article in articles], centroids)
+    languages = [article.language for article in articles]
+    return Items([0] * len(articles), languages, make_items(centroids, languages))
 
 
 def join(*parts: Items) -> Items:
@@ -61,7 +74,3 @@ def join(*parts: Items) -> Items:
         [language for part in parts for language in part.languages],
         np.concatenate([np.empty(0, ITEM), *(part.items for part in parts)]),
     )
-
-
-def _items(cluster_ids: list[int], languages: list[str], centroids: Records) -> Items:
-    return Items(cluster_ids, languages, make_items(centroids, languages))

@@ -1,98 +1,136 @@
-"""A topic's description, and the features that the scorer is given when a story is compared with it."""
+"""A topic's description, and the features that the scorer is given when an item is compared with it.
 
-from collections.abc import Sequence
+Likeness in wording is given only in relation to the background. Reports of unrelated shootings have a higher cosine
+than most events of one war, so a scorer that has learned from plain cosines fails on another kind of news.
+"""
 
 import numpy as np
 
-from clustering.engine.arrays import Floats, Integers, Records, run_starts
+from clustering.engine.arrays import Floats, Records, run_starts
 from clustering.engine.tracking.items import BODY, COUNTRY, LEAD, NAMES, SHARE, STATE, VIEWS, TermTable, entries_of
 
-_COSINES = {BODY: "body", LEAD: "lead", NAMES: "names", COUNTRY: "country", STATE: "state"}
-# The table's columns after the views.
-_BODY_SQUARED, _NAMES_SQUARED, _EXAMPLES = range(VIEWS, VIEWS + 3)
+BACKGROUND_CLUSTERS = 600
+# `compare` gives this too, but the scorer must not learn from it.
+PLAIN_COSINE = "plain cosine"
 
-MERGED_WEIGHT = 0.35
-# Together, merged stories never weigh more than this many times the examples, so the topic cannot wander off.
-MOST_MERGED_WEIGHT = 4.0
-# The closest few background stories may well be on the topic, so they are left out when measuring chance likeness.
+_VIEW_NAMES = {BODY: "body", LEAD: "lead", NAMES: "names", COUNTRY: "country", STATE: "state"}
+# The table's column after the views.
+_NAMES_SQUARED = VIEWS
+# The closest few of the background may well be on the topic, so they are left out when measuring chance likeness.
 _LIKELY_ON_TOPIC = 3
 _CLOSE_SHARE = 0.02
 # A term that this share of the background uses is about half as distinct as one that none of it does.
 _COMMON_SHARE = 0.01
+# A young archive has little background, so some is assumed: this many items, with cosines of about this much.
+_ASSUMED_ITEMS, _ASSUMED_COSINE = 30, 0.02
+_PLACE_WEIGHT = 0.1
+_NEARBY_DAYS = 14
 
 
 class Description:
-    """The weighted mean of a topic's examples and merged stories. These and `background` are indexes into `items`."""
+    """The weighted mean of a topic's members, of which the first `examples` are the reader's."""
 
-    def __init__(self, items: Records, examples: Sequence[int], merged: Sequence[int], background: Integers) -> None:
-        self._items = items
-        members = items[[*examples, *merged]]
-        merged_weight = min(MERGED_WEIGHT, MOST_MERGED_WEIGHT * len(examples) / max(len(merged), 1))
-        self.shares = np.repeat([1, merged_weight], [len(examples), len(merged)])
-        self.shares /= self.shares.sum()
-
+    def __init__(self, members: Records, shares: Floats, examples: int, background: Records) -> None:
         member, terms, weights = entries_of(members)
-        body, names = weights[:, BODY], weights[:, NAMES]
-        columns = np.vstack([weights.T, body**2, names**2, body * (member < len(examples))])
-        self._table = TermTable(terms, columns * self.shares[member])
+        self._table = TermTable(terms, np.vstack([weights.T, weights[:, NAMES] ** 2]) * shares[member])
         self._norms = np.linalg.norm(self._table.columns, axis=1) + 1e-6
-        subjects = self.shares @ members["subjects"]
+        subjects = shares @ members["subjects"]
         self._subjects = subjects / (np.linalg.norm(subjects) + 1e-6)
-        self._days, self._example_days = np.sort(members["day"]), np.sort(members["day"][: len(examples)])
-        row, others, slots = self._table.find(items, background)
-        # A term that the news was already full of, be it a word or a place, does not single the topic out.
-        uses = np.bincount(slots, minlength=len(self._table.terms)) / (_COMMON_SHARE * len(background) + 2)
-        self._distinctness = 1 / (1 + uses)
+        self._days, self._example_days = np.sort(members["day"]), np.sort(members["day"][:examples])
+        filed = members["topic"] > 0
+        self._topics, topic, self._topic_counts = np.unique(
+            members["topic"][filed], return_inverse=True, return_counts=True
+        )
+        self._topic_shares = np.bincount(topic, shares[filed] / shares[filed].sum())
+        self._describe_background(background)
         self._own_features = {
             "topic size": np.log(min(int(members["size"].sum()), 50)),
             "topic span": np.log1p(np.ptp(self._days)),
-            "topic tightness": self._norms[BODY],
             "topic country": self._norms[COUNTRY],
             "topic state": self._norms[STATE],
-            **self._describe_background(len(background), row, others, self._table.columns[:, slots]),
+            "background country": self._chance_country,
         }
 
-    def compare(self, places: Integers) -> dict[str, Floats]:
-        row, story, slots = self._table.find(self._items, places)
+    def _describe_background(self, background: Records) -> None:
+        """How alike other news is by chance. This is what lets one threshold serve broad and narrow topics."""
+        # When a storyline is picked up in its middle, the news before is full of it, and that is no chance.
+        others = background[~np.isin(background["topic"], self._topics)]
+        row, weights, slots = self._table.find(others)
+        # A term that the news was already full of, be it a word or a place, does not single the topic out.
+        uses = np.bincount(slots, minlength=len(self._table.terms)) / (_COMMON_SHARE * len(others) + 2)
+        self._distinctness = 1 / (1 + uses)
+        body, country, state = (
+            np.bincount(row, weights[view] * self._table.columns[view, slots] / self._norms[view], len(others))
+            for view in (BODY, COUNTRY, STATE)
+        )
+        self._chance_body, self._chance_with_places = np.sort(body), np.sort(body + _PLACE_WEIGHT * (country + state))
+        skipped = int(len(others) * _CLOSE_SHARE)
+        closest = self._chance_body[::-1][skipped + _LIKELY_ON_TOPIC :][: skipped + 5]
+        self._chance_cosine = closest.sum() / (skipped + 5) + _ASSUMED_COSINE / 2
+        self._chance_country = np.log(country.sum() / (len(others) + _ASSUMED_ITEMS) + 0.01)
+        self._chance_subject = (others["subjects"] @ self._subjects).sum() / (len(others) + 5)
+
+    def compare(self, items: Records) -> dict[str, Floats]:
+        days = items["day"]
+        nearby = np.searchsorted(self._days, days + _NEARBY_DAYS) - np.searchsorted(self._days, days - _NEARBY_DAYS)
+        return {
+            **self._compare_terms(items),
+            **self._compare_shared_topics(items),
+            "subject": items["subjects"] @ self._subjects * (1 - self._chance_subject),
+            "days from topic": np.log1p(_distance_to_nearest(days, self._days)),
+            "days from examples": np.log1p(_distance_to_nearest(days, self._example_days)),
+            "members nearby": np.log1p(nearby.clip(max=20)),
+            "has country": items["has_country"].astype(np.float32),
+            "has state": items["has_state"].astype(np.float32),
+            **{name: np.full(len(items), value) for name, value in self._own_features.items()},
+        }
+
+    def _compare_terms(self, items: Records) -> dict[str, Floats]:
+        row, item, slots = self._table.find(items)
         topic = self._table.columns[:, slots]
 
-        def root_of_sum(values: Floats) -> Floats:
-            return np.sqrt(np.bincount(row, values, len(places)))
+        def total(values: Floats) -> Floats:
+            return np.bincount(row, values, len(items))
 
-        features = {}
-        for view, name in _COSINES.items():
-            products = story[view] * topic[view] / self._norms[view]
-            features[f"{name} cosine"] = root_of_sum(products)
-            features[f"distinct {name}"] = root_of_sum(products * self._distinctness[slots])
-        features["examples cosine"] = root_of_sum(story[BODY] * topic[_EXAMPLES] / self._norms[_EXAMPLES])
-        features["subject cosine"] = np.sqrt(self._items["subjects"][places] @ self._subjects)
-        # These measure how much of each side's weight is on terms that the other has at all.
-        for view, squared in ((BODY, _BODY_SQUARED), (NAMES, _NAMES_SQUARED)):
-            features[f"topic {_COSINES[view]} covered"] = root_of_sum(topic[squared] * story[SHARE])
-            features[f"story {_COSINES[view]} covered"] = root_of_sum(story[view] ** 2 * topic[SHARE])
-        strongest, starts = np.zeros(len(places)), run_starts(row)
-        strongest[row[starts]] = np.maximum.reduceat(story[BODY] * topic[BODY], starts)
-        features["strongest term"] = np.sqrt(strongest)
-        features["shared terms"] = np.log1p(np.bincount(row, story[BODY] * topic[BODY] > 0, len(places)))
-        features["story terms"] = np.log1p(np.count_nonzero(self._items["terms"][places], axis=1))
-
-        days = self._items["day"][places]
-        features["days from topic"] = np.log1p(_distance_to_nearest(days, self._days))
-        features["days from examples"] = np.log1p(_distance_to_nearest(days, self._example_days))
-        for level in ("country", "state"):
-            features[f"story {level}"] = self._items[f"has_{level}"][places].astype(np.float32)
-        return features | {name: np.full(len(places), value) for name, value in self._own_features.items()}
-
-    def _describe_background(self, size: int, row: Integers, story: Floats, topic: Floats) -> dict[str, float]:
-        """How alike other stories are by chance. This is what lets one threshold serve broad and narrow topics."""
-        cosines = np.sort(np.bincount(row, story[BODY] * topic[BODY] / self._norms[BODY]))[::-1]
-        count = int(size * _CLOSE_SHARE) + 5
-        closest = cosines[count - 5 + _LIKELY_ON_TOPIC :][:count]
-        same_country = story[COUNTRY] @ topic[COUNTRY] / self._norms[COUNTRY]
-        return {
-            "background cosine": np.sqrt(closest.sum() / count),
-            "background country": np.log(same_country / (size + 20) + 0.01),
+        features, cosines = {}, {}
+        for view, name in _VIEW_NAMES.items():
+            products = item[view] * topic[view] / self._norms[view]
+            cosines[view] = total(products)
+            features[f"distinct {name}"] = np.sqrt(total(products * self._distinctness[slots]))
+        with_places = cosines[BODY] + _PLACE_WEIGHT * (cosines[COUNTRY] + cosines[STATE])
+        strongest, starts = np.zeros(len(items)), run_starts(row)
+        strongest[row[starts]] = np.maximum.reduceat(item[BODY] * topic[BODY], starts)
+        return features | {
+            PLAIN_COSINE: cosines[BODY],
+            **{f"{_VIEW_NAMES[view]} cosine": np.sqrt(cosines[view]) for view in (NAMES, COUNTRY, STATE)},
+            "contrast": np.log((np.sqrt(cosines[BODY]) + 0.03) / (np.sqrt(self._chance_cosine) + 0.03)),
+            "surprise": _surprise(cosines[BODY], self._chance_body),
+            "surprise with places": _surprise(with_places, self._chance_with_places),
+            # These measure how much of each side's weight is on names that the other has at all.
+            "topic names covered": np.sqrt(total(topic[_NAMES_SQUARED] * item[SHARE])),
+            "item names covered": np.sqrt(total(item[NAMES] ** 2 * topic[SHARE])),
+            "strongest term": np.sqrt(strongest),
         }
+
+    def _compare_shared_topics(self, items: Records) -> dict[str, Floats]:
+        """How much of the topic is in each item's shared topic, and how much of that shared topic is in the topic."""
+        known, sizes = self._topics, items["topic_size"].clip(1).astype(np.float32)
+        slots = np.where(np.isin(items["topic"], known), np.searchsorted(known, items["topic"]), -1)
+        share, count = np.append(self._topic_shares, 0)[slots], np.append(self._topic_counts, 0)[slots]
+        return {
+            "same topic": np.sqrt(share),
+            "its topic merged": (count / sizes).clip(max=1),
+            "its topic size": np.log(sizes.clip(max=300)),
+        }
+
+
+def _surprise(cosines: Floats, by_chance: Floats) -> Floats:
+    """Minus the log of the share of the background that is as alike as this. `by_chance` is in order."""
+    as_alike = (
+        len(by_chance) - np.searchsorted(by_chance, cosines) + _ASSUMED_ITEMS * np.exp(-cosines / _ASSUMED_COSINE)
+    )
+    surprise: Floats = np.log((len(by_chance) + _ASSUMED_ITEMS + 1) / (as_alike + 1))
+    return surprise
 
 
 def _distance_to_nearest(days: Floats, ordered: Floats) -> Floats:

@@ -25,6 +25,8 @@ ITEM = np.dtype(
         ("first_day", "f8"),
         ("day", "f8"),
         ("size", "u4"),  # in stories
+        ("topic", "i8"),  # the id of its shared topic, or 0
+        ("topic_size", "u4"),  # in clusters
         ("terms", "u4", _WIDTH),  # padded with zeros
         ("weights", "f2", (_WIDTH, VIEWS)),
         ("subjects", "f4", len(SUBJECTS)),
@@ -76,17 +78,12 @@ class TermTable:
         self._prefilter = np.zeros(_PREFILTER_CELLS, dtype=bool)
         self._prefilter[self.terms % _PREFILTER_CELLS] = True
 
-    def find(self, items: Records, places: Integers) -> tuple[Integers, Floats, Integers]:
+    def find(self, items: Records) -> tuple[Integers, Floats, Integers]:
         """For each term that the table shares with an item: the item, its weights by view, and the term's slot."""
-        terms = items["terms"][places]
+        terms = items["terms"]
         row, column = np.nonzero(self._prefilter[terms % _PREFILTER_CELLS] & (terms > 0))
         likely = terms[row, column]
         slots = np.searchsorted(self.terms, likely).clip(max=len(self.terms) - 1)
         found = self.terms[slots] == likely
         row, column = row[found], column[found]
-        return row, items["weights"][places[row], column].T.astype(np.float32), slots[found]
-
-    def match(self, items: Records, places: Integers) -> tuple[Integers, Floats, Floats]:
-        """Like `find`, but with the table's columns for each term instead of its slot."""
-        row, weights, slots = self.find(items, places)
-        return row, weights, self.columns[:, slots]
+        return row, items["weights"][row, column].T.astype(np.float32), slots[found]

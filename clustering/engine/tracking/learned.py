@@ -1,76 +1,59 @@
-"""The default tracker: a small network judges words, names, places, subject and time together."""
-
-from collections.abc import Callable, Sequence
+"""The tracker: a small network judges words, names, places, subject and time together."""
 
 import numpy as np
 
-from clustering.engine.arrays import Floats, Integers, Records
+from clustering.engine.arrays import Floats, Records
 from clustering.engine.scorer import Score, shipped_scorer
-from clustering.engine.tracking.features import Description
+from clustering.engine.tracking.features import PLAIN_COSINE, Description
 from clustering.engine.tracking.items import BODY, TermTable, entries_of
 
-BACKGROUND_STORIES = 600
-# A story is penalised if its cosine with a rejected story exceeds this share of its cosine with the topic. Its score,
+MERGED_WEIGHT = 0.35
+# Together, merged items never weigh more than this many times the examples, so the topic cannot wander off.
+MOST_MERGED_WEIGHT = 4.0
+# An item is penalised if its cosine with a rejected one exceeds this share of its cosine with the topic. Its score,
 # in log odds, falls by `REJECTION` times the excess.
 REJECTION_MARGIN = 0.7
 REJECTION = 10.0
 _REJECTED_COMPARED = 40
 
 
-class LearnedTracker:
-    """Tracks a topic from its examples. `background` is a sample of other news, ideally from before the topic began."""
+class Tracker:
+    """Scores items against a topic. `background` is a sample of other news, ideally from before the topic began."""
 
-    def __init__(
-        self,
-        items: Records,
-        examples: Sequence[int],
-        background: Integers,
-        rejected: Sequence[int] = (),
-        scorer: Score | None = None,
-    ) -> None:
-        self._items, self._background = items, background
+    def __init__(self, examples: Records, background: Records, rejected: Records, scorer: Score | None = None) -> None:
+        self.members, self._example_count = examples, len(examples)
+        self._background = background
+        self._rejected = _tabulate(rejected[-_REJECTED_COMPARED:]) if len(rejected) else None
         self._scorer = scorer or shipped_scorer("clustering.engine.tracking")
-        self.examples, self.rejected = list(examples), list(rejected)
-        self.merged: list[int] = []
-        self.watch: Callable[[Integers, dict[str, Floats]], None] | None = None
-        self._describe()
-        self._tabulate_rejected()
 
-    def score(self, places: Integers) -> Floats:
-        features = self.description.compare(places)
-        if self.watch:
-            self.watch(places, features)
+    @property
+    def shares(self) -> Floats:
+        """Each member's part in the topic. The examples come first, then the merged items."""
+        examples, merged = self._example_count, len(self.members) - self._example_count
+        weights = np.repeat([1, min(MERGED_WEIGHT, MOST_MERGED_WEIGHT * examples / max(merged, 1))], [examples, merged])
+        shares: Floats = weights / weights.sum()
+        return shares
+
+    def merge(self, items: Records) -> None:
+        self.members = np.concatenate([self.members, items])
+
+    def compare(self, items: Records) -> dict[str, Floats]:
+        return Description(self.members, self.shares, self._example_count, self._background).compare(items)
+
+    def score(self, items: Records, features: dict[str, Floats]) -> Floats:
+        """Log odds, from the features that `compare` gave for these items."""
         chances = self._scorer(features).astype(np.float64).clip(1e-7, 1 - 1e-7)
         scores: Floats = np.log(chances / (1 - chances))
-        if self.rejected:
-            nearer = self._nearest_rejected(places) - REJECTION_MARGIN * features["body cosine"] ** 2
-            scores -= REJECTION * nearer.clip(0)
+        if self._rejected:
+            row, weights, slots = self._rejected.find(items)
+            cosines = [np.bincount(row, weights[BODY] * each[slots], len(items)) for each in self._rejected.columns]
+            scores -= REJECTION * (np.max(cosines, axis=0) - REJECTION_MARGIN * features[PLAIN_COSINE]).clip(0)
         return scores
 
-    def merge(self, places: Sequence[int]) -> None:
-        self.merged += places
-        self._describe()
 
-    def judge(self, place: int, relevant: bool) -> None:
-        if relevant:
-            self.examples.append(place)
-            self._describe()
-        else:
-            self.rejected.append(place)
-            self._tabulate_rejected()
-
-    def _describe(self) -> None:
-        self.description = Description(self._items, self.examples, self.merged, self._background)
-
-    def _tabulate_rejected(self) -> None:
-        """Build a table with one column for each of the latest rejected stories, which holds its unit vector."""
-        latest = self.rejected[-_REJECTED_COMPARED:]
-        story, terms, weights = entries_of(self._items[latest])
-        columns = np.zeros((len(latest), len(terms)), dtype=np.float32)
-        columns[story, np.arange(len(terms))] = weights[:, BODY]
-        self._rejected_table = TermTable(terms, columns / (np.linalg.norm(columns, axis=1, keepdims=True) + 1e-6))
-
-    def _nearest_rejected(self, places: Integers) -> Floats:
-        row, story, rejected = self._rejected_table.match(self._items, places)
-        cosines: Floats = np.max([np.bincount(row, story[BODY] * each, len(places)) for each in rejected], axis=0)
-        return cosines
+def _tabulate(items: Records) -> TermTable:
+    """A table with one column for each item, which holds its unit vector."""
+    item, terms, weights = entries_of(items)
+    columns = np.zeros((len(items), len(terms)), dtype=np.float32)
+    columns[item, np.arange(len(terms))] = weights[:, BODY]
+    return TermTable(terms, columns / (np.linalg.norm(columns, axis=1, keepdims=True) + 1e-6))

@@ -1,79 +1,85 @@
 """How well a method follows each event of a labelled set from one of its stories."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from django.core.management.base import CommandError
 
 from clustering.engine.arrays import Floats
 from clustering.engine.tracking import thresholds
-from clustering.engine.tracking.following import SimulatedReader, Tracker
-from clustering.evaluation.files import read_labelled
-from clustering.evaluation.tracking import okapi_baseline
-from clustering.evaluation.tracking.protocol import SMALLEST_TOPIC, LabelledStream, Run, errors_at, mean_errors
+from clustering.evaluation.files import read_labelled, read_records
+from clustering.evaluation.tracking import okapi_baseline, stored
+from clustering.evaluation.tracking.protocol import SMALLEST_TOPIC, Run, Task, errors_at, mean_errors, tasks_of
+from clustering.evaluation.tracking.scratch import scratch_archive
+from clustering.tracking.archive import Settings
+from scraper.parsing.items import StoryRecord
 from scraper.stories.files.reader import StoryFile
 
 VERDICTS_A_TOPIC = 10
 
 
+class LabelledFile(NamedTuple):
+    name: str
+    records: list[StoryRecord]
+    tasks: list[Task]
+
+
 @dataclass(frozen=True)
 class Method:
-    start: Callable[[int, float], Tracker]  # makes a tracker, given a seed and a merge threshold
+    # Tracks every topic, given a merge threshold and how many reports of each a simulated reader judges.
+    run: Callable[[float, int], list[Run]]
     threshold: float
     merge_threshold: float
     thresholds_tried: Floats
     merge_thresholds_tried: Sequence[float]
 
 
-def read_stream(file: StoryFile) -> LabelledStream:
-    stream = LabelledStream(read_labelled(file))
-    if not stream.tasks:
+def read_topics(file: StoryFile) -> LabelledFile:
+    records = read_records(file)
+    if not (tasks := tasks_of([record.event for record in records])):
         raise CommandError(f"{file.path}: tracking needs an event with {SMALLEST_TOPIC} or more stories")
-    return stream
+    return LabelledFile(file.path.name.partition(".")[0], records, tasks)
 
 
-def choose_method(name: str, stream: LabelledStream) -> Method:
-    if name == "okapi":
-        words = okapi_baseline.OkapiStream(stream.articles)
-        return Method(
-            start=lambda seed, _: okapi_baseline.OkapiTracker(words, seed),
-            threshold=okapi_baseline.REPORT,
-            merge_threshold=okapi_baseline.MERGE,
-            thresholds_tried=np.geomspace(0.0001, 0.3, 141),
-            merge_thresholds_tried=(0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.3),
-        )
+def okapi_method(file: StoryFile, tasks: Sequence[Task]) -> Method:
+    stream = okapi_baseline.OkapiStream(sorted(read_labelled(file).articles, key=lambda article: article.id))
     return Method(
-        start=stream.start_learned,
-        threshold=thresholds.REPORT,
-        merge_threshold=thresholds.MERGE,
-        thresholds_tried=np.linspace(-6, 8, 141),
-        merge_thresholds_tried=(0, 1, 2, 3, 3.5, 4, 5, 6, 8, 12),
+        run=partial(okapi_baseline.run_tasks, stream, tasks),
+        threshold=okapi_baseline.REPORT,
+        merge_threshold=okapi_baseline.MERGE,
+        thresholds_tried=np.geomspace(0.0001, 0.3, 141),
+        merge_thresholds_tried=(0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.3),
     )
 
 
-def track_all(stream: LabelledStream, method: Method, merge_threshold: float, verdicts: int = 0) -> list[Run]:
-    """Track every topic.
+@contextmanager
+def learned_method(labelled: LabelledFile) -> Iterator[Method]:
+    with scratch_archive() as archive:
+        imported = archive.submit(stored.import_records, labelled.records).result()
 
-    A simulated reader judges the first `verdicts` reports of each, after they have been scored.
-    """
-    return [
-        stream.run(
-            task,
-            method.start(task.seed, merge_threshold),
-            merge_threshold,
-            SimulatedReader(set(task.later), method.threshold, verdicts),
+        def run(merge_threshold: float, verdicts: int) -> list[Run]:
+            settings = Settings(merge_threshold=merge_threshold)
+            return archive.submit(stored.run_tasks, imported, labelled.tasks, settings, verdicts).result()
+
+        yield Method(
+            run=run,
+            threshold=thresholds.REPORT,
+            merge_threshold=thresholds.MERGE,
+            thresholds_tried=np.linspace(-6, 8, 141),
+            merge_thresholds_tried=[thresholds.MERGE + step for step in (-2, -1, 0, 1, 3, 9)],
         )
-        for task in stream.tasks
-    ]
 
 
-def measure(stream: LabelledStream, method: Method, runs: Sequence[Run]) -> dict[str, float]:
+def measure(labelled: LabelledFile, method: Method, runs: Sequence[Run]) -> dict[str, float]:
     errors = errors_at(runs, method.threshold)
     best_cost, best_threshold = find_best(runs, np.append(method.thresholds_tried, method.threshold))
-    with_feedback = track_all(stream, method, method.merge_threshold, VERDICTS_A_TOPIC)
+    with_feedback = method.run(method.merge_threshold, VERDICTS_A_TOPIC)
     figures = {
-        "stories": len(stream.articles),
+        "stories": len(labelled.records),
         "topics": len(runs),
         "threshold": method.threshold,
         "miss": errors.miss,
@@ -93,9 +99,9 @@ def find_best(runs: Sequence[Run], tried: Floats) -> tuple[float, float]:
     return float(costs.min()), float(equal[len(equal) // 2])
 
 
-def reported_places(stream: LabelledStream, method: Method, runs: Sequence[Run]) -> dict[int, list[int]]:
+def reported_places(tasks: Sequence[Task], method: Method, runs: Sequence[Run]) -> dict[int, list[int]]:
     """The stories said to be on each seed's topic."""
     return {
         task.seed: (np.flatnonzero(run.scores > method.threshold) + task.seed + 1).tolist()
-        for task, run in zip(stream.tasks, runs, strict=True)
+        for task, run in zip(tasks, runs, strict=True)
     }

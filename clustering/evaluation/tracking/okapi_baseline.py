@@ -7,6 +7,8 @@ import numpy as np
 from clustering.engine.arrays import Floats, Integers, places_in_runs
 from clustering.engine.text.analysis import STOP_WORD_RARITY, Analyser, Article
 from clustering.engine.text.lexicon import TOKEN
+from clustering.evaluation.tracking.following import SimulatedReader, follow
+from clustering.evaluation.tracking.protocol import Run, Task
 
 # The study leaves these three to be tuned.
 REPORT = 0.0058
@@ -74,3 +76,17 @@ class OkapiTracker:
         np.add.at(self._frequencies, self._stream.words[entries], self._stream.frequencies[entries])
         np.add.at(self._stories_with, self._stream.words[entries], 1)
         self._size += len(places)
+
+
+def run_tasks(stream: OkapiStream, tasks: Sequence[Task], merge_threshold: float, verdicts: int) -> list[Run]:
+    """As in the study, the tracker is given each later story in turn."""
+    runs = []
+    for task in tasks:
+        later, reader = (
+            np.arange(task.seed + 1, len(stream.lengths)),
+            SimulatedReader(set(task.stories), REPORT, verdicts),
+        )
+        runs.append(
+            Run(follow(OkapiTracker(stream, task.seed), later, merge_threshold, reader), np.isin(later, task.stories))
+        )
+    return runs

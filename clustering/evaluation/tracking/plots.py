@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from clustering.evaluation.plots import draw_det_curve, save_figure
-from clustering.evaluation.tracking.measuring import Method, find_best, track_all
-from clustering.evaluation.tracking.protocol import LabelledStream, Run, errors_at, mean_errors
+from clustering.evaluation.tracking.measuring import Method, find_best
+from clustering.evaluation.tracking.protocol import Run, errors_at, mean_errors
 
 
-def save_tracking_plots(path: Path, title: str, stream: LabelledStream, method: Method, runs: Sequence[Run]) -> None:
+def save_tracking_plots(path: Path, title: str, method: Method, runs: Sequence[Run]) -> None:
     figure = Figure(figsize=(11, 9), layout="constrained")
     figure.suptitle(title)
     trade_off, merging, histogram, scatter = (figure.add_subplot(2, 2, number) for number in (1, 2, 3, 4))
@@ -22,7 +22,7 @@ def save_tracking_plots(path: Path, title: str, stream: LabelledStream, method: 
     trade_off.set_title("DET curve, marked with thresholds")
 
     merge_thresholds = method.merge_thresholds_tried
-    reruns = (track_all(stream, method, merge_threshold) for merge_threshold in merge_thresholds)
+    reruns = (method.run(merge_threshold, 0) for merge_threshold in merge_thresholds)
     costs = [(errors_at(each, method.threshold).cost, find_best(each, tried)[0]) for each in reruns]
     merging.plot(merge_thresholds, costs, marker="o", label=["at the default threshold", "at the best threshold"])
     merging.set(title="Cost against merge threshold", xlabel="Merge threshold", ylabel="Cost", xscale=scale)

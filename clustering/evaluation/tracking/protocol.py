@@ -2,31 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from clustering.engine.arrays import Flags, Floats, Records
-from clustering.engine.detection.centroids import from_stories
-from clustering.engine.scorer import Score
-from clustering.engine.text.analysis import Analyser
-from clustering.engine.text.frequencies import Frequencies
-from clustering.engine.tracking.following import SimulatedReader, Tracker, follow
-from clustering.engine.tracking.items import make_items
-from clustering.engine.tracking.learned import BACKGROUND_STORIES, LearnedTracker
-from clustering.evaluation.labelled import LabelledSet
+from clustering.engine.arrays import Flags, Floats
 from clustering.evaluation.metrics import Errors
 
 SMALLEST_TOPIC = 5
 SEED_NUMBER = 4
-_COUNTED_AT_ONCE = 25
 
 
 class Task(NamedTuple):
+    """Stories are known by their place in the file."""
+
     event: str
     seed: int
-    later: list[int]  # the event's stories after the seed
+    stories: list[int]  # all of the event's
+
+    def on_topic(self, story_count: int) -> Flags:
+        """Whether each story of the file is on the event."""
+        return np.isin(np.arange(story_count), self.stories)
+
+    def judge(self, scores: Floats) -> Run:
+        """Of a score for every story of the file, only those after the seed are tested."""
+        return Run(scores[self.seed + 1 :], self.on_topic(len(scores))[self.seed + 1 :])
 
 
 class Run(NamedTuple):
@@ -36,41 +36,17 @@ class Run(NamedTuple):
     on_topic: Flags
 
 
-class LabelledStream:
-    """A labelled set in the order of its file. A story's id is its position."""
+def stories_by_event(labels: Sequence[str | None]) -> dict[str, list[int]]:
+    events = defaultdict(list)
+    for place, event in enumerate(labels):
+        if event:
+            events[event].append(place)
+    return events
 
-    def __init__(self, labelled: LabelledSet) -> None:
-        self.name = labelled.name
-        self.articles = sorted(labelled.articles, key=lambda article: article.id)
-        self.events: dict[str, list[int]] = defaultdict(list)
-        for place, event in sorted(labelled.events.items()):
-            self.events[event].append(place)
-        self.tasks = [
-            Task(event, places[SEED_NUMBER - 1], places[SEED_NUMBER:])
-            for event, places in self.events.items()
-            if len(places) >= SMALLEST_TOPIC
-        ]
 
-    @cached_property
-    def items(self) -> Records:
-        """Stories are weighed before they are counted, so that no weight depends on a later story."""
-        analyser, frequencies, batches = Analyser(), Frequencies(), []
-        for start in range(0, len(self.articles), _COUNTED_AT_ONCE):
-            analysis = analyser.analyse(self.articles[start : start + _COUNTED_AT_ONCE])
-            batches.append(from_stories(analysis, frequencies.weigh(analysis)))
-            frequencies.count(analysis)
-        return make_items(np.concatenate(batches), [article.language for article in self.articles])
-
-    def start_learned(self, seed: int, merge_threshold: float, scorer: Score | None = None) -> LearnedTracker:
-        """A tracker that has already gone through the stories before the seed, newest first, as it would an archive."""
-        archive = np.arange(seed)[::-1]
-        tracker = LearnedTracker(self.items, [seed], archive[:BACKGROUND_STORIES], scorer=scorer)
-        follow(tracker, archive, merge_threshold)
-        return tracker
-
-    def run(self, task: Task, tracker: Tracker, merge_threshold: float, reader: SimulatedReader | None = None) -> Run:
-        later = np.arange(task.seed + 1, len(self.articles))
-        return Run(follow(tracker, later, merge_threshold, reader), np.isin(later, task.later))
+def tasks_of(labels: Sequence[str | None]) -> list[Task]:
+    events = stories_by_event(labels).items()
+    return [Task(event, places[SEED_NUMBER - 1], places) for event, places in events if len(places) >= SMALLEST_TOPIC]
 
 
 def mean_errors(runs: Sequence[Run], thresholds: Floats) -> list[Errors]:

@@ -1,116 +1,108 @@
-"""Fitting the tracker's scorer on the stories that the running tracker itself meets."""
+"""Fitting the tracker's scorer on trackers that run as the pages run them. Each file has an archive of its own."""
 
 import random
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
-from clustering.engine.arrays import Flags, Floats, Integers
+from clustering.engine.arrays import Floats
 from clustering.engine.scorer import Score, Scorer
 from clustering.engine.tracking import thresholds
+from clustering.engine.tracking.features import PLAIN_COSINE
 from clustering.evaluation.detection.training import FOLDS, Examples, fit, fold_of
-from clustering.evaluation.metrics import Errors
-from clustering.evaluation.tracking.protocol import LabelledStream, Run, Task
+from clustering.evaluation.tracking import stored
+from clustering.evaluation.tracking.examples import watch_tasks
+from clustering.evaluation.tracking.measuring import LabelledFile
+from clustering.evaluation.tracking.protocol import SMALLEST_TOPIC, Run, Task, stories_by_event
+from clustering.evaluation.tracking.scratch import scratch_archive
+from clustering.tracking.archive import Settings
 
 FEWEST_TOPICS = 10
-MOST_TASKS = 500
+NETWORKS = 6
+EPOCHS = 15
 SEEDS_AN_EVENT = 3
-NETWORKS = 5
-# A file counts by its number of topics, up to this many.
-FULL_WEIGHT_TOPICS = 150
-_CLOSEST_KEPT = 50
-_LEAST_KEPT_SHARE = 0.03
+MOST_TASKS = 450
+MOST_ROUGH_TASKS = 40
+# A file counts by its number of topics, within these bounds.
+LEAST_WEIGHT, MOST_WEIGHT = 20, 150
+# A long storyline looks different from each part of it, so it gets a further seed for this many stories.
+_STORIES_A_FURTHER_SEED = 100
 
 
-def train(streams: Sequence[LabelledStream], without_fold: int = -1) -> Scorer:
-    """Run, fit and run again, since a better scorer merges other stories and so meets other topics."""
-    rough = fit([_watch_plain_cosine(stream) for stream in streams], without_fold, networks=1)
-    return fit([_watch_stream(stream, rough, without_fold) for stream in streams], networks=NETWORKS)
+class Archive(NamedTuple):
+    file: LabelledFile
+    process: Executor
+    imported: stored.Imported
+
+    def start_tasks(self, tasks: Sequence[Task], score: Score) -> Future[list[Run]]:
+        return self.process.submit(stored.run_tasks, self.imported, tasks, Settings(score))
 
 
-def run_tasks(stream: LabelledStream, tasks: Sequence[Task], score: Score) -> list[Run]:
-    return [
-        stream.run(task, stream.start_learned(task.seed, thresholds.MERGE, score), thresholds.MERGE) for task in tasks
-    ]
+@contextmanager
+def open_archives(files: Sequence[LabelledFile]) -> Iterator[list[Archive]]:
+    with ExitStack() as stack:
+        processes = [(file, stack.enter_context(scratch_archive())) for file in files]
+        imports = [(file, each, each.submit(stored.import_records, file.records)) for file, each in processes]
+        yield [Archive(file, process, imported.result()) for file, process, imported in imports]
 
 
-def cross_validate(streams: Sequence[LabelledStream]) -> list[list[Run]]:
+def gather_examples(archives: Sequence[Archive]) -> list[Examples]:
+    """Run, fit and run again, since a better scorer merges other clusters and so meets other topics."""
+    rough = fit(_watch(archives, _plain_cosine, MOST_ROUGH_TASKS), networks=2, epochs=2 * EPOCHS)
+    return _watch(archives, rough, MOST_TASKS)
+
+
+def train(examples: Sequence[Examples], without_fold: int = -1) -> Scorer:
+    return fit(examples, without_fold, NETWORKS, EPOCHS)
+
+
+def run_all(archives: Sequence[Archive], score: Score) -> list[list[Run]]:
+    return [runs.result() for runs in [each.start_tasks(each.file.tasks, score) for each in archives]]
+
+
+def cross_validate(archives: Sequence[Archive], examples: Sequence[Examples]) -> list[list[Run]]:
     """Each topic is tracked by a scorer that was fitted without it."""
-    runs: list[list[Run]] = [[] for _ in streams]
+    started: list[list[Future[list[Run]]]] = [[] for _ in archives]
     for fold in range(FOLDS):
-        score = train(streams, without_fold=fold)
-        for stream, held_out in zip(streams, runs, strict=True):
-            held_out += run_tasks(stream, [task for task in stream.tasks if fold_of(task.event) == fold], score)
-    return runs
+        score = train(examples, without_fold=fold)
+        for archive, runs in zip(archives, started, strict=True):
+            runs.append(
+                archive.start_tasks([task for task in archive.file.tasks if fold_of(task.event) == fold], score)
+            )
+    return [[run for fold_runs in runs for run in fold_runs.result()] for runs in started]
 
 
-def leave_each_set_out(streams: Sequence[LabelledStream]) -> list[list[Run]]:
-    return [run_tasks(each, each.tasks, train([other for other in streams if other is not each])) for each in streams]
+def leave_each_file_out(archives: Sequence[Archive], examples: Sequence[Examples]) -> list[list[Run]]:
+    started = [
+        archive.start_tasks(archive.file.tasks, train([other for other in examples if other is not own]))
+        for archive, own in zip(archives, examples, strict=True)
+    ]
+    return [runs.result() for runs in started]
 
 
-@cache
-def _watch_plain_cosine(stream: LabelledStream) -> Examples:
-    """The examples from a run with no fitted scorer. They are the same for every fold, so they are cached."""
-    return _watch_stream(stream, _plain_cosine)
+def _watch(archives: Sequence[Archive], score: Score, most_tasks: int) -> list[Examples]:
+    started = []
+    for file, process, imported in archives:
+        weight = min(max(len(file.tasks), LEAST_WEIGHT), MOST_WEIGHT)
+        started.append(
+            process.submit(watch_tasks, file.name, imported, _practice_tasks(file, most_tasks), score, weight)
+        )
+    return [examples.result() for examples in started]
 
 
 def _plain_cosine(features: dict[str, Floats]) -> Floats:
-    """Stands in for the scorer in the first run.
-
-    It merges stories whose cosine with the examples is above about 0.3.
-    """
-    return 0.5 + 0.5 * np.tanh(5 * (features["examples cosine"] ** 2 - 0.3) + thresholds.MERGE / 2)
+    """Stands in for the scorer in the first run. It merges clusters whose cosine with the topic is above 0.3."""
+    return 0.5 + 0.5 * np.tanh(15 * (features[PLAIN_COSINE] - 0.3) + thresholds.MERGE / 2)
 
 
-def _practice_tasks(stream: LabelledStream) -> list[Task]:
+def _practice_tasks(file: LabelledFile, most: int) -> list[Task]:
     """Any story of an event can be a seed, which gives far more to learn from than the protocol's one."""
-    chance = random.Random(0)
-    tasks = [
-        Task(event, places[number], places[number + 1 :])
-        for event, places in stream.events.items()
-        if len(places) > 2
-        for number in chance.sample(range(len(places) - 1), SEEDS_AN_EVENT if len(places) > 4 else 1)
-    ]
-    return chance.sample(tasks, min(len(tasks), MOST_TASKS))
-
-
-def _watch_stream(stream: LabelledStream, score: Score, without_fold: int = -1) -> Examples:
-    """Collect examples, each weighted by what an error on it would cost.
-
-    Those plainly off the topic are only sampled.
-    """
-    chance = np.random.default_rng(0)
-    tasks = [task for task in _practice_tasks(stream) if fold_of(task.event) != without_fold]
-    names: list[str] = []
-    inputs, labels, weights = [], [], []
-    for task in tasks:
-        features, on_topic = _watch_task(stream, task, score)
-        names = list(features)
-        closeness = features["body cosine"] ** 2 + 0.15 * features["country cosine"] ** 2
-        ranks = np.argsort(np.argsort(-closeness)) + 1
-        kept_share = np.where(on_topic, 1, np.clip(_CLOSEST_KEPT / ranks, _LEAST_KEPT_SHARE, 1))
-        kept = chance.random(len(on_topic)) < kept_share
-        miss, false_alarm = Errors(1 / on_topic.sum(), 0), Errors(0, 1 / max(int((~on_topic).sum()), 1))
-        inputs.append(np.array(list(features.values()), dtype=np.float32).T[kept])
-        labels.append(on_topic[kept])
-        weights.append((np.where(on_topic, miss.cost, false_alarm.cost) / kept_share)[kept])
-    same = np.concatenate(labels)
-    importance = min(len(stream.tasks), FULL_WEIGHT_TOPICS) / len(tasks)
-    folds = np.repeat([fold_of(task.event) for task in tasks], [len(each) for each in labels])[:, None]
-    return Examples(stream.name, names, np.concatenate(inputs), same, np.concatenate(weights) * importance, folds)
-
-
-def _watch_task(stream: LabelledStream, task: Task, score: Score) -> tuple[dict[str, Floats], Flags]:
-    tracker = stream.start_learned(task.seed, thresholds.MERGE, score)
-    seen: dict[str, Floats] = {}
-
-    def watch(places: Integers, features: dict[str, Floats]) -> None:
-        for name, values in features.items():
-            if name not in seen:
-                seen[name] = np.zeros(len(stream.articles), dtype=np.float32)
-            seen[name][places] = values
-
-    tracker.watch = watch
-    run = stream.run(task, tracker, thresholds.MERGE)
-    return {name: values[task.seed + 1 :] for name, values in seen.items()}, run.on_topic
+    chance, tasks = random.Random(0), list[Task]()
+    for event, places in stories_by_event([record.event for record in file.records]).items():
+        if len(places) > 2:
+            seeds = SEEDS_AN_EVENT + len(places) // _STORIES_A_FURTHER_SEED if len(places) >= SMALLEST_TOPIC else 1
+            tasks += [Task(event, seed, places) for seed in chance.sample(places[:-1], seeds)]
+    return chance.sample(tasks, min(len(tasks), most))

@@ -8,7 +8,7 @@ from clustering.management.commands import fit_scorer
 from clustering.management.story_options import open_story_file
 lazy from clustering.engine.tracking import thresholds
 lazy from clustering.evaluation.tracking import protocol, training
-lazy from clustering.evaluation.tracking.measuring import read_stream
+lazy from clustering.evaluation.tracking.measuring import read_topics
 
 
 class Command(fit_scorer.Command):
@@ -22,15 +22,17 @@ class Command(fit_scorer.Command):
             costs = [protocol.errors_at(each, thresholds.REPORT).cost for each in runs]
             self.write_row(label, [f"{cost:.3f}" for cost in (*costs, mean(costs))])
 
-        streams = [read_stream(open_story_file(path, options)) for path in options["files"]]
-        if min(len(stream.tasks) for stream in streams) < training.FEWEST_TOPICS:
-            raise CommandError(f"Each file needs {training.FEWEST_TOPICS} events of five or more stories")
-        scorer = training.train(streams)
-        options["output"].write_text(scorer.to_json(), encoding="utf-8")
+        files = [read_topics(open_story_file(path, options)) for path in options["files"]]
+        if sum(len(file.tasks) for file in files) < training.FEWEST_TOPICS:
+            raise CommandError(f"Fitting needs {training.FEWEST_TOPICS} events of five or more stories")
+        with training.open_archives(files) as archives:
+            examples = training.gather_examples(archives)
+            scorer = training.train(examples)
+            options["output"].write_text(scorer.to_json(), encoding="utf-8")
 
-        self.write_row("Tracking cost", [*(stream.name for stream in streams), "mean"])
-        write_costs("fitted", [training.run_tasks(stream, stream.tasks, scorer) for stream in streams])
-        if options["validate"]:
-            write_costs("topics held out", training.cross_validate(streams))
-            if len(streams) > 1:
-                write_costs("file held out", training.leave_each_set_out(streams))
+            self.write_row("Tracking cost", [*(file.name for file in files), "mean"])
+            write_costs("fitted", training.run_all(archives, scorer))
+            if options["validate"]:
+                write_costs("topics held out", training.cross_validate(archives, examples))
+                if len(files) > 1:
+                    write_costs("file held out", training.leave_each_file_out(archives, examples))

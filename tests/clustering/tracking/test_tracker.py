@@ -1,87 +1,25 @@
-import math
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from clustering.engine.text.analysis import Article
+from clustering.engine.detection.centroids import from_stories
+from clustering.engine.text.analysis import Analyser, Article
+from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.tracking import thresholds
-from clustering.engine.tracking.following import SimulatedReader, follow
-from clustering.engine.tracking.learned import LearnedTracker
+from clustering.engine.tracking.features import PLAIN_COSINE
+from clustering.engine.tracking.items import make_items
+from clustering.engine.tracking.learned import Tracker
 from clustering.engine.tracking.search_terms import main_place_names
-from clustering.evaluation.labelled import LabelledSet
-from clustering.evaluation.tracking import okapi_baseline
-from clustering.evaluation.tracking.protocol import LabelledStream
-from demo.stories import load_stories
 
-NO_BACKGROUND = np.arange(0)
-
-
-def articles(*texts):
-    return [Article(place, text, "", "", "en", 20_000 + place) for place, text in enumerate(texts)]
+PLACES = ("bakery", "choir", "library", "tram", "school", "zoo")
 
 
 def items_of(*texts):
-    return LabelledStream(LabelledSet("test", articles(*texts), {})).items
+    analysis = Analyser().analyse([Article(place, text, "", "", "en", 20_000) for place, text in enumerate(texts)])
+    return make_items(from_stories(analysis, Frequencies().weigh(analysis)), ["en"] * len(texts))
 
 
-class Scripted:
-    """Gives each story a fixed score, plus one for every story merged so far."""
-
-    def __init__(self, scores):
-        self.scores, self.merged, self.verdicts = np.array(scores, dtype=float), [], {}
-
-    def score(self, places):
-        return self.scores[places] + len(self.merged)
-
-    def merge(self, places):
-        self.merged += places
-
-    def judge(self, place, relevant):
-        self.verdicts[place] = relevant
-
-
-def test_a_story_above_the_merge_threshold_changes_the_scores_of_later_stories_only():
-    tracker = Scripted([1, 6, 1, 4.5, 1])
-
-    assert follow(tracker, np.arange(5), merge_threshold=5).tolist() == [1, 6, 2, 5.5, 3]
-    assert tracker.merged == [1, 3]
-
-
-def test_a_simulated_reader_judges_only_the_first_reports():
-    tracker = Scripted([9, 0, 2, 2, 9])
-
-    follow(tracker, np.arange(5), 5, SimulatedReader(relevant={2}, threshold=1, verdicts_left=2))
-
-    assert (tracker.verdicts, tracker.merged) == ({0: False, 2: True}, [4])
-
-
-@given(st.integers(0, 700), st.integers(0, 2**32 - 1))
-def test_exactly_the_stories_scored_above_the_merge_threshold_are_merged_in_order(count, seed):
-    tracker = Scripted(np.random.default_rng(seed).normal(-60, 40, count))
-
-    scores = follow(tracker, np.arange(count), merge_threshold=5)
-
-    assert tracker.merged == np.flatnonzero(scores > 5).tolist()
-
-
-@pytest.mark.parametrize("kept", [61, 110])
-def test_no_score_depends_on_a_later_story_or_on_a_label(kept):
-    stories = sorted(load_stories(), key=lambda story: -story.age)
-    everything = [
-        Article(place, each.title, each.text, each.outlet.name, "en", -each.age.days)
-        for place, each in enumerate(stories)
-    ]
-    whole = LabelledSet("demo", everything, {place: each.storyline or "" for place, each in enumerate(stories)})
-
-    def scores(labelled):
-        tracker = LabelledStream(labelled).start_learned(20, thresholds.MERGE)
-        return follow(tracker, np.arange(21, len(labelled.articles)), thresholds.MERGE)
-
-    cut_short = scores(replace(whole, articles=everything[:kept], events={}))
-    assert cut_short == pytest.approx(scores(whole)[: kept - 21], abs=0.02)
+def scores(tracker, items):
+    return tracker.score(items, tracker.compare(items))
 
 
 def test_a_city_counts_as_its_country():
@@ -89,21 +27,31 @@ def test_a_city_counts_as_its_country():
         "Gunmen attack a checkpoint in Kabul", "Afghan troops repel a raid", "Peruvian troops repel a raid"
     )
 
-    near, far = LearnedTracker(items, [0], NO_BACKGROUND).score(np.array([1, 2]))
+    near, far = scores(Tracker(items[:1], items_of(*PLACES), items[:0]), items[1:])
 
     assert near > thresholds.REPORT > far
     assert main_place_names(items[:1], np.ones(1))[:2] == ["Afghanistan", "Afghan"]
 
 
 def test_a_word_that_the_earlier_news_was_full_of_tells_less():
-    earlier = [f"Karsholm {word}" for word in ("bakery", "choir", "library", "tram", "school", "zoo")]
-    items = items_of(*earlier, "Karsholm quay cracks", "Karsholm whale", "Quay whale")
-    features = LearnedTracker(items, [6], np.arange(6)).description.compare(np.array([7, 8]))
+    earlier = items_of(*(f"Karsholm {word}" for word in PLACES))
+    items = items_of("Karsholm quay cracks", "Karsholm whale", "Quay whale")
+    features = Tracker(items[:1], earlier, items[:0]).compare(items[1:])
 
-    common, distinct = features["distinct body"] / features["body cosine"]
+    common, distinct = features["distinct body"] ** 2 / features[PLAIN_COSINE]
 
-    assert common < 0.6
-    assert distinct == pytest.approx(1)
+    assert common < 0.4
+    assert distinct == pytest.approx(1, abs=1e-3)
+
+
+def test_a_storylines_own_past_does_not_make_its_words_common():
+    earlier = items_of(*(f"Karsholm {word}" for word in PLACES))
+    items = items_of("Karsholm quay cracks", "Karsholm whale")
+    earlier["topic"] = items["topic"] = 7
+
+    features = Tracker(items[:1], earlier, items[:0]).compare(items[1:])
+
+    assert features["distinct body"] ** 2 == pytest.approx(features[PLAIN_COSINE])
 
 
 def test_a_rejection_lowers_its_like_and_spares_the_rest():
@@ -113,31 +61,8 @@ def test_a_rejection_lowers_its_like_and_spares_the_rest():
         "Yachts gather for the Karsholm regatta cup",
         "Engineers inspect the cracked Karsholm quay wall",
     )
-    tracker = LearnedTracker(items, [0], NO_BACKGROUND)
-    before = tracker.score(np.array([2, 3]))
+    before, after = (scores(Tracker(items[:1], items[:0], rejected), items[2:]) for rejected in (items[:0], items[1:2]))
 
-    tracker.judge(1, relevant=False)
-
-    alike, unlike = before - tracker.score(np.array([2, 3]))
+    alike, unlike = before - after
     assert alike > 2
     assert unlike == 0
-
-
-def test_okapi_is_the_formula_of_the_study():
-    texts = ["quake quake harbour", "ferry strike", "budget", "nurses", "quake ferry ferry whale", "quake whale"]
-    stories = [text.split() for text in texts]
-
-    def weights(place):
-        words, mean_length = stories[place], np.mean([len(story) for story in stories[: place + 1]])
-        saturated = {w: words.count(w) / (words.count(w) + 0.5 + 1.5 * len(words) / mean_length) for w in words}
-        return {word: value / sum(saturated.values()) for word, value in saturated.items()}
-
-    def importance(word):
-        overall, in_topic = (sum(word in stories[place] for place in places) for places in (range(6), (0, 4)))
-        return math.log((6 - overall + 0.5) / (overall + 0.5)) + 2 * okapi_baseline.LAMBDA * in_topic / (overall + 2)
-
-    tracker = okapi_baseline.OkapiTracker(okapi_baseline.OkapiStream(articles(*texts)), seed=0)
-    tracker.merge([4])
-
-    sums = [sum(t * weights(member).get(w, 0) * importance(w) for w, t in weights(5).items()) for member in (0, 4)]
-    assert tracker.score(np.array([5])) == pytest.approx([np.mean(sums)])

@@ -1,4 +1,4 @@
-"""Dual-threshold tracking: a story above one threshold is reported, and above a higher one it also joins the topic."""
+"""Tracking story by story, as in the TDT-2 study: above the merge threshold, a story joins the topic."""
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
