@@ -39,7 +39,7 @@ class Settings:
     scorer: Score | None = None
     merge_threshold: float = thresholds.MERGE
     # Is given the ids and the features of each batch of clusters that is scored.
-    watch: Callable[[list[int], dict[str, Floats]], None] = lambda *_: None
+    watch: Callable[[list[int], dict[str, Floats]], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,8 @@ class _Run:
 
     def _score(self, clusters: Items) -> Floats:
         features = self.tracker.compare(clusters.items)
-        self._settings.watch(clusters.cluster_ids, features)
+        if self._settings.watch:
+            self._settings.watch(clusters.cluster_ids, features)
         scores = self.tracker.score(clusters.items, features)
         self.scores.update(zip(clusters.cluster_ids, scores.tolist(), strict=True))
         for place in np.flatnonzero(scores > thresholds.REPORT):

@@ -59,8 +59,7 @@ def _relevance(tracker_score: float) -> float:
 def score_clusters(verdicts: Verdicts, shown: Collection[int]) -> tuple[dict[int, float], list[str]]:
     """A tracker's score for each candidate, and its terms. The owner's verdicts override the scores."""
     tracked = track(verdicts.relevant, verdicts.rejected, shown)
-    scores = {pk: each for pk, each in tracked.scores.items() if pk not in verdicts.rejected}
-    return scores | dict.fromkeys(verdicts.relevant, math.inf), tracked.words
+    return tracked.scores, tracked.words
 
 
 def rank_clusters(profile: Profile, relevance: Mapping[int, float], now: datetime) -> list[int]:

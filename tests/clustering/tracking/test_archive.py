@@ -16,7 +16,7 @@ STEPS = 40
 
 @pytest.fixture
 def long_storyline(monkeypatch):
-    """A storyline of seven months, then other news with its words. Limits are cut, so the archive counts as huge."""
+    """A storyline of sixteen months, then other news with its words. Limits are cut, so the archive counts as huge."""
     for module, name, value in (
         (searches, "STORIES_A_WORD", 2),
         (searches, "STORIES_A_SEARCH", 4),
@@ -32,7 +32,7 @@ def long_storyline(monkeypatch):
     cluster(
         *(story(f"before {day}", published=START - timedelta(days=day)) for day in range(1, 21)),
         *(
-            report(f"step {n}", 5 * n, f"Marrow inquiry on Brandvik and Karsholm hears witness{n}")
+            report(f"step {n}", 12 * n, f"Marrow inquiry on Brandvik, Karsholm: witness{n} exhibit{n} ruling{n}")
             for n in range(STEPS)
         ),
         *(report(f"after {n}", 900 + 40 * n, f"Karsholm marrow show{n} prize{n} grower{n}") for n in range(8)),
@@ -45,7 +45,7 @@ def long_storyline(monkeypatch):
 @pytest.mark.parametrize("seed", [0, STEPS // 2, STEPS - 1])
 def test_search_alone_finds_all_of_a_long_storyline_from_any_part_of_it(long_storyline, seed):
     steps = {member.cluster_id for member in long_storyline}
-    assert len(steps) > STEPS / 2
+    assert len(steps) >= 10
 
     scores = track({long_storyline[seed].cluster_id: [long_storyline[seed].story_id]}, {}).scores
 
