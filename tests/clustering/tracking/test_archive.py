@@ -1,11 +1,12 @@
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 from clustering.engine.tracking import thresholds
 from clustering.models import Cluster, Topic
 from clustering.tracking import archive, candidates, searches
-from clustering.tracking.archive import track
+from clustering.tracking.archive import Settings, track
 from tests.clustering.news import cluster, membership, story
 
 pytestmark = pytest.mark.django_db
@@ -42,14 +43,21 @@ def long_storyline(monkeypatch):
     return [membership(f"step {n}-0") for n in range(STEPS)]
 
 
+def by_names(features):
+    """Reports whatever shares the names, and merges nothing, so that only the choice of candidates is tested."""
+    return np.where(features["names cosine"] > 0.7, 0.6, 0.1)
+
+
 @pytest.mark.parametrize("seed", [0, STEPS // 2, STEPS - 1])
 def test_search_alone_finds_all_of_a_long_storyline_from_any_part_of_it(long_storyline, seed):
     steps = {member.cluster_id for member in long_storyline}
     assert len(steps) >= 10
 
-    scores = track({long_storyline[seed].cluster_id: [long_storyline[seed].story_id]}, {}).scores
+    scores = track(
+        {long_storyline[seed].cluster_id: [long_storyline[seed].story_id]}, {}, settings=Settings(by_names)
+    ).scores
 
-    assert {pk for pk, score in scores.items() if score > thresholds.REPORT} >= steps
+    assert {pk: scores.get(pk) for pk in steps if scores.get(pk, thresholds.REPORT) <= thresholds.REPORT} == {}
 
 
 def test_every_cluster_of_the_examples_topic_is_scored_whatever_its_words(long_storyline, monkeypatch):
