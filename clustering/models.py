@@ -181,6 +181,7 @@ class Cluster(Mergeable):
             _index_where_set("continues"),
             models.Index(fields=["language", "rank"], name="cluster_by_language"),
             models.Index(fields=["outlet_count"], name="cluster_by_outlets"),
+            models.Index(fields=["id"], condition=models.Q(renamed=True), name="renamed_clusters"),
             models.Index(
                 fields=["topic", "merged_into", "first_published", "last_published", "rank"], name="topic_thread"
             ),

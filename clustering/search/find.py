@@ -11,6 +11,7 @@ from clustering.database.ids import id_list
 from clustering.models import IS_LIVE_SQL
 from clustering.search.backends import current_backend
 from clustering.search.keys import SECOND, moment_of
+from clustering.search.names import name_terms, queries_for_named
 from clustering.search.plan import Period, plan_periods
 from clustering.search.query import Query
 from clustering.search.ranking import ClusterMatch, Hit, rank_clusters
@@ -57,17 +58,22 @@ class Matches:
 def find_clusters(query: Query, limit: int = RANKED_STORIES) -> Matches:
     """Ranks the clusters of the newest `limit` stories that match."""
     hits, keys = _newest_hits(query, limit)
+    if named := _named_hits(query):
+        keys = sorted({*keys, *(hit.key for hit in named)}, reverse=True)
+        ranked = set(keys[:limit])
+        distinct = {(hit.key, hit.cluster_id): hit for hit in hits + named if hit.key in ranked}
+        hits = sorted(distinct.values(), reverse=True)
     return Matches(rank_clusters(query, hits), keys[:limit], truncated=len(keys) > limit)
 
 
 def newest_cluster_ids(query: Query, limit: int) -> set[int]:
-    """The clusters that `find_clusters` would give, without the cost of ranking them."""
+    """As `find_clusters`, without editors' names or the cost of ranking."""
     return {hit.cluster_id for hit in _newest_hits(query, limit)[0]}
 
 
 def every_cluster_id(query: Query, enough: int) -> set[int]:
     """The clusters in which any story matches, however old. The search ends early once it has `enough`."""
-    found: set[int] = set()
+    found = {hit.cluster_id for hit in _named_hits(query)}
     for keys in _key_pages(query, KEYS_COUNTED_AT_ONCE):
         with connection.cursor() as cursor:
             cursor.execute(
@@ -82,18 +88,42 @@ def every_cluster_id(query: Query, enough: int) -> set[int]:
 
 def matching_clusters(query: Query, cluster_ids: Iterable[int]) -> set[int]:
     """Those of the clusters in which any story matches, however old."""
+    wanted = set(cluster_ids)
+    named = {hit.cluster_id for hit in _named_hits(query)} & wanted
+    return named | _matching_groups(query, _member_keys(wanted - named))
+
+
+def _named_hits(query: Query) -> list[Hit]:
+    """The stories that match with the help of their cluster's name, which is added to their titles."""
+    hits = []
+    for remainder, names in queries_for_named(query).items():
+        keys = _matching_groups(remainder, [(key, key) for _, key in _member_keys(names)])
+        hits += [
+            hit._replace(title=hit.title + name_terms(names[hit.cluster_id], hit.language))
+            for hit in _load_hits(list(keys))
+            if hit.cluster_id in names
+        ]
+    return hits
+
+
+def _member_keys(cluster_ids: Iterable[int]) -> list[tuple[int, int]]:
+    """The cluster and the key of each indexed story in these clusters."""
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT cluster_id, (SELECT key FROM search_entry WHERE story_id = membership.story_id), {LIVE_SIZE}
                 FROM clustering_membership AS membership WHERE cluster_id IN ({id_list(cluster_ids)})"""
         )
-        members = [(cluster_id, key) for cluster_id, key, size in cursor.fetchall() if None not in (key, size)]
+        return [(cluster_id, key) for cluster_id, key, size in cursor.fetchall() if None not in (key, size)]
+
+
+def _matching_groups(query: Query, members: list[tuple[int, int]]) -> set[int]:
+    """Each member is a group and a key. Gives the groups in which any key matches."""
     matching: set[int] = set()
     for period in _plan(query):
         groups = defaultdict(list)
-        for cluster_id, key in members:
-            if key in period.keys and cluster_id not in matching:
-                groups[cluster_id].append(key)
+        for group, key in members:
+            if key in period.keys and group not in matching:
+                groups[group].append(key)
         if groups:
             matching |= current_backend().matching_groups(period.condition, groups)
     return matching

@@ -74,6 +74,9 @@ class FolderItem(models.Model):
     extract = models.TextField(blank=True)
     note = models.TextField(blank=True)
 
+    # Not stored: what to call it on a page, where that is not its title.
+    shown_title = ""
+
     objects = FolderItemQuerySet.as_manager()
 
     # Set by `with_live_cluster`.
@@ -83,7 +86,7 @@ class FolderItem(models.Model):
     is_merged_by_editor = False
 
     def __str__(self) -> str:
-        return self.title
+        return self.shown_title or self.title
 
     def get_absolute_url(self) -> str:
         return reverse("folder_item", args=[self.pk])

@@ -101,9 +101,10 @@ def _members(user_id: Id, read_through: Id, cluster_ids: Id) -> QuerySet[Any]:
     """The clusters' memberships, on which `is_read` and the id of the `mark` can be asked for."""
     mark = ReadMark.objects.filter(user=user_id, membership=OuterRef("pk"))
     by_default = ExpressionWrapper(Q(pk__lte=read_through), BooleanField())
-    return Membership.objects.filter(cluster__in=cluster_ids).alias(
+    members: QuerySet[Any] = Membership.objects.filter(cluster__in=cluster_ids).alias(
         is_read=Coalesce(Subquery(mark.values("read")), by_default), mark=Subquery(mark.values("pk"))
     )
+    return members
 
 
 @prepared

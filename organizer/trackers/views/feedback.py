@@ -1,5 +1,7 @@
 """The pages that a tracker has beyond those of any profile."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
@@ -11,15 +13,15 @@ from clustering.models import Cluster
 from organizer.models import Profile
 from organizer.profiles.placements import viewer_of
 from organizer.profiles.views.pages import describe_verdicts
-from organizer.reading.rows import list_clusters
+from organizer.reading.listing import walk_ids
 from organizer.reading.views.lists import render_list
+from organizer.reading.views.paging import read_page
 from organizer.reading.watermarks import latest_watermark
 from organizer.trackers.access import own_tracker
 from organizer.trackers.breadth import matches_by_breadth
 from organizer.trackers.editing import TrackerError, first_headline, give_feedback, set_breadth
-from organizer.visibility.mutes import mutes_for
+from organizer.visibility.mutes import mutes_for, own_mutes
 from organizer.web.access import SignedInRequest
-from organizer.web.paging import PAGE_SIZE, page_number, take_page
 from organizer.web.parameters import go_back, number, numbers
 from scraper.models import Story
 
@@ -60,7 +62,7 @@ def matches(request: SignedInRequest, profile_id: int) -> HttpResponse:
         set_breadth(tracker, breadth)
         return redirect(tracker)
 
-    watermark, page, by_breadth = latest_watermark(), page_number(request), matches_by_breadth(tracker)
+    watermark, by_breadth = latest_watermark(), matches_by_breadth(tracker)
     current, proposed = by_breadth[tracker.breadth], by_breadth[breadth]
     if breadth == tracker.breadth:
         newest_first = Cluster.objects.filter(pk__in=current).order_by("-last_published", "-pk")
@@ -68,8 +70,10 @@ def matches(request: SignedInRequest, profile_id: int) -> HttpResponse:
     else:
         changed = set(current) ^ set(proposed)
         cluster_ids = [pk for pk in max(current, proposed, key=len) if pk in changed]
-    (on_page, has_next), mutes = take_page(cluster_ids, page, PAGE_SIZE), mutes_for(request)
-    listed = list_clusters(clusters_in_order(on_page), viewer_of(tracker, mutes), watermark, page, has_next)
+    mutes = mutes_for(request)
+    listed = replace(
+        read_page(request, walk_ids(cluster_ids, viewer_of(tracker, own_mutes(request)))), watermark=watermark
+    )
     context = {
         "profile": tracker,
         "breadth": breadth,

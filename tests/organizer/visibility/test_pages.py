@@ -39,6 +39,7 @@ def test_links_take_another_outlets_headline_and_leave_out_muted_clusters(client
 def test_no_page_names_a_cluster_by_a_muted_outlets_headline(client, reader, fire):
     folder = Folder.objects.create(owner=reader, name="Docks")
     [item] = file_items(folder, clusters=[fire])
+    folder.items.update(title="Shocking harbour inferno", outlet="Daily Noise")
     profile = create_profile(Profile(owner=reader, name="Port", query="harbour"))
     story = fire.memberships.get(story__outlet="Courier").story
 
@@ -46,6 +47,7 @@ def test_no_page_names_a_cluster_by_a_muted_outlets_headline(client, reader, fir
         client.get(reverse("story", args=[story.pk])),
         client.get(folder.get_absolute_url()),
         client.get(item.get_absolute_url()),
+        client.post(reverse("arrange_folders", args=[folder.pk]), {"action": "remove", "items": item.pk}),
         client.get(reverse("add_to_folder"), {"cluster": fire.pk}),
         client.get(reverse("new_tracker")),
         client.post(reverse("place_cluster", args=[profile.pk]), {"hidden": fire.pk}, follow=True),
