@@ -101,16 +101,17 @@ def _members(user_id: Id, read_through: Id, cluster_ids: Id) -> QuerySet[Any]:
     """The clusters' memberships, on which `is_read` and the id of the `mark` can be asked for."""
     mark = ReadMark.objects.filter(user=user_id, membership=OuterRef("pk"))
     by_default = ExpressionWrapper(Q(pk__lte=read_through), BooleanField())
-    members: QuerySet[Any] = Membership.objects.filter(cluster__in=cluster_ids).alias(
+    return Membership.objects.filter(cluster__in=cluster_ids).alias(
         is_read=Coalesce(Subquery(mark.values("read")), by_default), mark=Subquery(mark.values("pk"))
     )
-    return members
 
 
 @prepared
 def _unread_by_cluster(user_id: Id, read_through: Id, cluster_ids: Id) -> QuerySet[Any]:
     by_cluster = _members(user_id, read_through, cluster_ids).values_list("cluster")
-    return by_cluster.annotate(total=Count("pk"), unread=Joined(Case(When(is_read=False, then="story"))))
+    unread = Joined(Case(When(is_read=False, then="story")))
+    rows: QuerySet[Any] = by_cluster.annotate(total=Count("pk"), unread=unread)
+    return rows
 
 
 @prepared

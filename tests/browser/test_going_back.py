@@ -1,8 +1,10 @@
 """Back shows what is true now and changes nothing, whether the page comes from memory, the disk or the server."""
 
 import time
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import Error
 
 from organizer.models import ReadMark
 from tests.browser.audit import DESKTOP, PHONE
@@ -26,8 +28,12 @@ class Tab:
 
     def wait_for(self, script, wanted=True):
         deadline = time.monotonic() + 20
-        while (found := self.run(script)) != wanted and time.monotonic() < deadline:
+        found = None
+        while found != wanted and time.monotonic() < deadline:
             time.sleep(0.02)
+            # Chromium refuses a script that arrives between two pages.
+            with suppress(Error):
+                found = self.run(script)
         assert found == wanted, script
 
     def shows(self, selector, *texts):
@@ -38,7 +44,7 @@ class Tab:
             .dispatchEvent(new MouseEvent("click", {{bubbles: true, cancelable: true, detail: 1}}))""")
 
     def leave(self, action):
-        self.run("window.isLeft = true; addEventListener('pageshow', () => window.isLeft = false)")
+        self.run("window.isLeft = true; addEventListener('pageshow', event => window.isLeft &&= !event.persisted)")
         action()
         self.wait_for("!window.isLeft && document.readyState == 'complete'")
 
