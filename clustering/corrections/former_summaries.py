@@ -57,20 +57,22 @@ def automatic_headline(cluster: Cluster) -> str:
 def _cluster_summary(cluster: Cluster) -> FormerSummary:
     fields = {name: getattr(cluster, name) for name in _CLUSTER_FIELDS} | {"headline": automatic_headline(cluster)}
     centroid = Centroid.objects.filter(pk=cluster.pk).values("last_day", "record", "fingerprints").first()
-    return FormerSummary(cluster=cluster, signature=_cluster_signature(cluster), fields=fields, **centroid or {})
+    return FormerSummary(cluster=cluster, signature=_cluster_signature(cluster), fields=fields, **dict(centroid or {}))
 
 
 def _topic_summary(topic: Topic) -> FormerSummary:
     fields = {"subject": topic.subject} | ({} if topic.renamed else {"name": topic.name})
     centroid = TopicCentroid.objects.filter(pk=topic.pk).values("last_day", "record").first()
-    return FormerSummary(topic=topic, signature=_topic_signature(topic), fields=fields, **centroid or {})
+    return FormerSummary(topic=topic, signature=_topic_signature(topic), fields=fields, **dict(centroid or {}))
 
 
 def _restore_cluster(cluster: Cluster, summary: FormerSummary) -> None:
     given_name = {"headline": cluster.headline} if cluster.renamed else {}
     Cluster.objects.filter(pk=cluster.pk).update(**summary.fields | given_name)
     if summary.last_day is not None:
-        Centroid(cluster.pk, summary.last_day, summary.record, summary.fingerprints).save()
+        Centroid(
+            cluster=cluster, last_day=summary.last_day, record=summary.record, fingerprints=summary.fingerprints
+        ).save()
 
 
 def _restore_topic(topic: Topic, summary: FormerSummary) -> None:

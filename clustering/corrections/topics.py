@@ -116,8 +116,8 @@ def _update_curated(undone: Correction) -> None:
     Topic.objects.filter(pk__in=_topics_of(undone).difference(*map(_topics_of, others))).update(curated=False)
 
 
-def _topics_of(correction: Correction) -> set[int | None]:
-    return {correction.topic_id, *(topic_id for _, topic_id, _ in correction.details.get("former", []))}
+def _topics_of(correction: Correction) -> set[int]:
+    return {correction.topic_id or 0, *(topic_id for _, topic_id, _ in correction.details.get("former", []))}
 
 
 def _topic_moves(cluster_ids: Collection[int]) -> QuerySet[Correction]:

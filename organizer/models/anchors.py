@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, Subquery, When
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from clustering.corrections.models import Move
@@ -55,7 +56,7 @@ def heading_stories(cluster_ids: Collection[int]) -> dict[int, int]:
     return dict(members.values_list("cluster", "story"))
 
 
-def _follow_anchor_if(condition: Exists) -> Case:
+def _follow_anchor_if(condition: Combinable) -> Case:
     address, anchor, number = survivor_id_of("cluster"), anchor_cluster_id(), models.BigIntegerField()
     return Case(
         When(condition, then=Coalesce(anchor, address, output_field=number)),

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models.lookups import In
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.urls import reverse
@@ -49,7 +50,7 @@ class FolderItemQuerySet(models.QuerySet["FolderItem"]):
         )
 
     def leading_to(self, cluster_ids: Collection[int]) -> FolderItemQuerySet:
-        return self.filter(may_lead_to(cluster_ids)).with_live_cluster().filter(live_cluster_id__in=cluster_ids)
+        return self.filter(may_lead_to(cluster_ids), In(chosen_cluster_id(), list(cluster_ids))).with_live_cluster()
 
 
 class FolderItem(models.Model):

@@ -41,7 +41,7 @@ def topic(request: HttpRequest, topic_id: int) -> HttpResponse:
     shown = get_object_or_404(Topic, pk=topic_id)
     if not shown.is_live:
         return redirect(reverse("topic", args=[shown.survivor_id], query=request.GET))
-    if not (shown.cluster_count or shown.curated):
+    if not (shown.curated or shown.clusters.listed().exists()):
         raise Http404
     oldest_first = request.GET.get("order") == "oldest"
     clusters = shown.clusters.listed().order_by("first_published", "pk")
