@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from clustering.models import Membership
+from clustering.models import Membership, parent_topic_of
 from scraper.models import Story
 from scraper.stories.boilerplate import CUTS, whole_text
 
@@ -35,13 +35,24 @@ def exported_stories() -> Iterator[dict[str, Any]]:
 
 def _read_places(first_id: int, last_id: int) -> dict[int, dict[str, Any]]:
     places: dict[int, dict[str, Any]] = defaultdict(
-        lambda: {"cluster": None, "clusters": [], "topic": None, "reprint_of": None}
+        lambda: {"cluster": None, "clusters": [], "topic": None, "parent_topic": None, "reprint_of": None}
     )
     memberships = Membership.objects.filter(story__gte=first_id, story__lte=last_id).order_by("story", "-main", "pk")
-    for story, main, cluster, topic, original, original_name in memberships.values_list(
-        "story_id", "main", "cluster_id", "cluster__topic_id", "reprint_of", "reprint_of__imported_id"
+    for story, main, cluster, topic, parent, original, original_name in memberships.values_list(
+        "story_id",
+        "main",
+        "cluster_id",
+        "cluster__topic_id",
+        parent_topic_of("cluster__topic"),
+        "reprint_of",
+        "reprint_of__imported_id",
     ):
         places[story]["clusters"].append(cluster)
         if main:
-            places[story] |= {"cluster": cluster, "topic": topic, "reprint_of": original_name or original}
+            places[story] |= {
+                "cluster": cluster,
+                "topic": topic,
+                "parent_topic": parent,
+                "reprint_of": original_name or original,
+            }
     return places

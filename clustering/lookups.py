@@ -24,6 +24,16 @@ def load_topic(cluster: Cluster) -> None:
         cluster.topic = topic
 
 
+def parent_topics(topic_ids: Iterable[int]) -> dict[int, int]:
+    """For each topic, the id of its storyline, or else its own."""
+    return {pk: parent or pk for pk, parent in _parents(set(topic_ids))}
+
+
+@prepared
+def _parents(topic_ids: Id) -> QuerySet[Any]:
+    return Topic.objects.filter(pk__in=topic_ids).values_list("pk", "parent")
+
+
 @prepared
 def _generations() -> QuerySet[Any]:
     return WriterState.objects.values_list("generation")

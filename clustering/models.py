@@ -21,6 +21,11 @@ def survivor_id_of(relation: str) -> Coalesce:
     return Coalesce(f"{relation}__merged_into", relation)
 
 
+def parent_topic_of(relation: str) -> Coalesce:
+    """For a query on another table: the id of the storyline that the topic in `relation` is in, or else its own."""
+    return Coalesce(f"{relation}__parent", relation)
+
+
 class MergeableQuerySet[Row: Mergeable](models.QuerySet[Row]):
     def live(self) -> Self:
         """Those that have not been merged into another."""
@@ -82,6 +87,11 @@ class ClusterQuerySet(MergeableQuerySet["Cluster"]):
         """Those that lists may show: live, and holding a story."""
         return self.live().filter(story_count__gt=0)
 
+    def under(self, topic_ids: Collection[int]) -> Self:
+        """Those of these topics, and of the topics in any storylines among them."""
+        topics = Topic.objects.filter(models.Q(pk__in=topic_ids) | models.Q(parent__in=topic_ids))
+        return self.filter(topic__in=topics)
+
 
 def _index_where_set(field: str) -> models.Index:
     """Few rows have these fields, so most inserts leave the index alone."""
@@ -138,6 +148,25 @@ class Topic(Mergeable):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def parent_topic(self) -> int:
+        """The id of its storyline, or else its own."""
+        return self.parent_id or self.pk
+
+    @property
+    def is_chapter(self) -> bool:
+        """Whether it is more than one event under its own headline, and so is shown as a part of its storyline."""
+        return self.cluster_count > 1 or self.renamed
+
+    @property
+    def storyline(self) -> Topic | None:
+        """Its parent, unless that holds nothing else and so has nothing to show a reader."""
+        return self.parent if self.parent and self.parent.cluster_count > self.cluster_count else None
+
+    @property
+    def noun(self) -> str:
+        return "storyline" if self.is_parent else "topic"
 
 
 class Cluster(Mergeable):

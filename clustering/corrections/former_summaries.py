@@ -15,6 +15,7 @@ from clustering.changes import writer_state
 from clustering.corrections.history import Edit
 from clustering.corrections.models import FormerSummary
 from clustering.engine.summaries.headlines import present
+from clustering.lookups import parent_topics
 from clustering.models import Centroid, Cluster, Membership, Topic, TopicCentroid
 from scraper.models import Story
 
@@ -22,9 +23,10 @@ _CLUSTER_FIELDS = ("headline_story_id", "extract", "extract_outlet", "terms", "l
 
 
 def save_summaries(edit: Edit, cluster_ids: Collection[int] = (), topic_ids: Collection[int] = ()) -> None:
-    """Call it before changing these clusters or topics. The clusters' own topics are saved too."""
+    """Call it before changing these clusters or topics. The clusters' own topics and storylines are saved too."""
     clusters = list(Cluster.objects.listed().filter(pk__in=cluster_ids))
-    topics = Topic.objects.filter(pk__in={*topic_ids, *(cluster.topic_id for cluster in clusters)})
+    parents = parent_topics([*topic_ids, *(cluster.topic_id for cluster in clusters)])
+    topics = Topic.objects.filter(pk__in={*parents, *parents.values()})
     summaries = [*map(_cluster_summary, clusters), *map(_topic_summary, topics)]
     for summary in summaries:
         summary.correction = edit.correction
@@ -90,7 +92,7 @@ def _cluster_signature(cluster: Cluster) -> str:
 
 def _topic_signature(topic: Topic) -> str:
     given_name = Case(When(renamed=True, then="headline"))
-    return _signature(topic.clusters.listed().order_by("pk").values_list("pk", given_name))
+    return _signature(Cluster.objects.listed().under([topic.pk]).order_by("pk").values_list("pk", given_name))
 
 
 def _signature(rows: Iterable[tuple[Any, ...]]) -> str:

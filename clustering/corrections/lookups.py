@@ -31,7 +31,7 @@ def require_live_topic(topic_id: int) -> Topic:
     if topic is None:
         raise CorrectionError(f"There is no topic {topic_id}.")
     if not topic.is_live:
-        raise ConflictError(f"The topic {quoted(topic)} has meanwhile become part of {quoted(topic.survivor)}.")
+        raise ConflictError(f"The {topic.noun} {quoted(topic)} has meanwhile become part of {quoted(topic.survivor)}.")
     return topic
 
 

@@ -22,6 +22,8 @@ class Correction(models.Model):
         MOVE_CLUSTER = "move_cluster"
         CREATE_TOPIC = "create_topic"
         RENAME_TOPIC = "rename_topic"
+        MOVE_TOPIC = "move_topic"
+        CREATE_STORYLINE = "create_storyline"
         ADD_LINK = "add_link"
         REMOVE_LINK = "remove_link"
 

@@ -62,10 +62,28 @@ def topics_of(suggestions: Sequence[Suggestion], other_than: int, name: str = ""
 
     Given a `name`, the editors' topics that contain it come first. Otherwise their latest few come last.
     """
-    named = Topic.objects.filter(curated=True, renamed=True, name__icontains=name).order_by("-pk")
+    named = Topic.objects.filter(curated=True, renamed=True, is_parent=False, name__icontains=name).order_by("-pk")
     found = [suggestion.cluster.topic for suggestion in suggestions]
     topics = [*named[:SHOWN], *found] if name else [*found, *named[: SHOWN // 2]]
     return [topic for topic in dict.fromkeys(topics) if topic.pk != other_than]
+
+
+def storylines_of(suggestions: Sequence[Suggestion], other_than: int | None, name: str = "") -> list[Topic]:
+    """Storylines to offer: those of the suggested clusters, then those that editors touched, then the most prominent.
+
+    Given a `name`, only those that contain it are added, and they come first.
+    """
+    ids = [suggestion.cluster.topic.parent_id for suggestion in suggestions]
+    storylines = Topic.objects.live().filter(is_parent=True)
+    by_id = storylines.in_bulk(filter(None, ids))
+    found = [by_id[pk] for pk in ids if pk in by_id]
+    named = storylines.filter(name__icontains=name)
+    in_use = Topic.objects.filter(parent__isnull=False, cluster_count__gt=0).values("parent")
+    others = [
+        *named.filter(curated=True).order_by("-pk")[: SHOWN // 2],
+        *named.filter(pk__in=in_use).order_by("-rank")[: SHOWN // 2],
+    ]
+    return [each for each in dict.fromkeys(others + found if name else found + others) if each.pk != other_than]
 
 
 def _keywords(title: str, text: str) -> list[str]:

@@ -22,6 +22,8 @@ def move_cluster(author: User, cluster_id: int, topic_id: int, seen: int | None 
     with correcting(author, Kind.MOVE_CLUSTER) as edit:
         cluster, topic = require_live_cluster(cluster_id), require_live_topic(topic_id)
         require_unchanged(seen, _topic_moves([cluster.pk]), "This cluster has meanwhile changed topic.")
+        if topic.is_parent:
+            raise CorrectionError(f"{quoted(topic)} is a storyline. Choose one of its topics.")
         if cluster.topic == topic:
             raise CorrectionError(f"It is in the topic {quoted(topic)} already.")
         edit.correction.summary = f"Moved {quoted(cluster)} to the topic {quoted(topic)}"
@@ -38,29 +40,36 @@ def create_topic(author: User, name: str, cluster_ids: Collection[int] = (), see
         require_unchanged(seen, _topic_moves(cluster_ids), "A cluster has meanwhile changed topic.")
         if not name and not clusters:
             raise CorrectionError("Give the topic a name.")
-        if name and Topic.objects.filter(curated=True, renamed=True, name__iexact=name).exists():
-            raise ConflictError(f"There is a topic named {quoted(name)} already. Choose it, or another name.")
+        topic = create_named(name)
         summary = f"Created the topic {quoted(name)}" if name else "Created a topic"
         if clusters:
             summary += f" for {quoted(clusters[0])}" if len(clusters) == 1 else f" for {len(clusters)} clusters"
         edit.correction.summary = summary
-        _move_to_topic(edit, clusters, Topic.objects.create(name=name, renamed=bool(name)))
+        _move_to_topic(edit, clusters, topic)
     return edit.correction
 
 
+def create_named(name: str, is_parent: bool = False) -> Topic:
+    """A new topic or storyline. It is refused if an editor has given another the same name."""
+    named = Topic.objects.filter(curated=True, renamed=True, is_parent=is_parent, name__iexact=name)
+    if name and (other := named.first()):
+        raise ConflictError(f"There is a {other.noun} named {quoted(name)} already. Choose it, or another name.")
+    return Topic.objects.create(name=name, renamed=bool(name), is_parent=is_parent)
+
+
 def rename_topic(author: User, topic_id: int, name: str, seen: int | None = None) -> Correction:
-    """An empty name lets the engine name the topic again."""
+    """Rename a topic or a storyline. An empty name lets the engine name it again."""
     with correcting(author, Kind.RENAME_TOPIC) as edit:
         topic, name = require_live_topic(topic_id), checked_name(name)
-        require_unchanged(seen, _renames(topic), "This topic has meanwhile been renamed.")
+        require_unchanged(seen, _renames(topic), f"This {topic.noun} has meanwhile been renamed.")
         before = topic.name if topic.renamed else ""
         if name == before:
             raise CorrectionError("It has that name already." if name else "Its name is automatic already.")
         outcome = f"to {quoted(name)}" if name else "automatically"
-        edit.correction.summary = f"Renamed the topic {quoted(topic)} {outcome}"
+        edit.correction.summary = f"Renamed the {topic.noun} {quoted(topic)} {outcome}"
         edit.correction.topic, edit.correction.details = topic, {"before": before}
         save_summaries(edit, topic_ids=[topic.pk])
-        _set_name(topic, name)
+        set_name(topic, name)
     return edit.correction
 
 
@@ -84,7 +93,7 @@ def undo_move_cluster(edit: Edit) -> None:
         Cluster.objects.filter(pk=cluster.pk).update(topic=topic_id, topic_fixed=fixed)
         refresh_topics([cluster.topic_id])
         edit.changed.add(cluster.pk)
-    _update_curated(correction)
+    update_curated(correction)
 
 
 def undo_create_topic(edit: Edit) -> None:
@@ -94,7 +103,7 @@ def undo_create_topic(edit: Edit) -> None:
     """
     correction, topic = edit.correction, Topic.objects.get(pk=edit.correction.topic_id or 0)
     require_latest(correction, active_corrections().filter(topic=topic))
-    _set_name(topic, "")
+    set_name(topic, "")
     undo_move_cluster(edit)
     topic.refresh_from_db()
     if (former := correction.details["former"]) and not (topic.curated or topic.clusters.live().exists()):
@@ -106,18 +115,20 @@ def undo_create_topic(edit: Edit) -> None:
 def undo_rename_topic(edit: Edit) -> None:
     topic = Topic.objects.get(pk=edit.correction.topic_id or 0)
     require_latest(edit.correction, _renames(topic))
-    _set_name(topic, edit.correction.details["before"])
-    _update_curated(edit.correction)
+    set_name(topic, edit.correction.details["before"])
+    update_curated(edit.correction)
 
 
-def _update_curated(undone: Correction) -> None:
+def update_curated(undone: Correction) -> None:
     """Give back to the engine those of the correction's topics that no other correction has touched."""
     others = active_corrections().exclude(topic=None).exclude(pk=undone.pk)
     Topic.objects.filter(pk__in=_topics_of(undone).difference(*map(_topics_of, others))).update(curated=False)
 
 
 def _topics_of(correction: Correction) -> set[int]:
-    return {correction.topic_id or 0, *(topic_id for _, topic_id, _ in correction.details.get("former", []))}
+    details = correction.details
+    left = (topic_id for _, topic_id, _ in details.get("former", []))
+    return {pk for pk in (correction.topic_id, details.get("parent"), details.get("former_parent"), *left) if pk}
 
 
 def _topic_moves(cluster_ids: Collection[int]) -> QuerySet[Correction]:
@@ -139,7 +150,7 @@ def _move_to_topic(edit: Edit, clusters: Sequence[Cluster], topic: Topic) -> Non
     refresh_topics(left)
 
 
-def _set_name(topic: Topic, name: str) -> None:
+def set_name(topic: Topic, name: str) -> None:
     Topic.objects.filter(pk=topic.pk).update(name=name or topic.name, renamed=bool(name), curated=True)
     if not name:
         refresh_topics([topic.pk])

@@ -14,6 +14,7 @@ from clustering.corrections.former_summaries import restore_summaries
 from clustering.corrections.history import Edit
 from clustering.corrections.links import undo_add_link, undo_remove_link
 from clustering.corrections.models import Correction
+from clustering.corrections.storylines import undo_create_storyline, undo_move_topic
 from clustering.corrections.topics import undo_create_topic, undo_move_cluster, undo_rename_topic
 from clustering.corrections.undo_moves import undo_moves
 
@@ -29,6 +30,8 @@ _UNDO: dict[str, Callable[[Edit], None]] = {
     Kind.MOVE_CLUSTER: undo_move_cluster,
     Kind.CREATE_TOPIC: undo_create_topic,
     Kind.RENAME_TOPIC: undo_rename_topic,
+    Kind.MOVE_TOPIC: undo_move_topic,
+    Kind.CREATE_STORYLINE: undo_create_storyline,
     Kind.ADD_LINK: undo_add_link,
     Kind.REMOVE_LINK: undo_remove_link,
 }

@@ -8,7 +8,8 @@ from django.db.models import Max, Window
 from django.db.models.functions import RowNumber
 
 from clustering.engine.topics.naming import ClusterText, name_topic
-from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid
+from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid, survivor_id_of
+from scraper.database.raw_sql import run_for_each
 
 _CLUSTERS_NAMING = 24
 _TOPICS_NAMING = 8
@@ -56,10 +57,15 @@ def summarise_topics(topic_ids: Collection[int], rename_all: bool = False) -> No
     """
     if not topic_ids:
         return
-    found = list(Topic.objects.filter(pk__in=topic_ids).values_list("pk", "is_parent", "parent"))
+    topics = Topic.objects.filter(pk__in=topic_ids)
+    found = list(topics.values_list("pk", "is_parent", "parent", survivor_id_of("parent")))
+    # An emptied topic can be filled again after its storyline has been merged into another.
+    left_behind = [(survivor, pk) for pk, _, parent, survivor in found if parent != survivor]
+    if left_behind:
+        run_for_each("UPDATE clustering_topic SET parent_id = %s WHERE id = %s", left_behind)
     renaming = set(topic_ids) if rename_all else set()
-    _summarise([pk for pk, is_parent, _ in found if not is_parent], _RECOUNT, _choose_names, renaming)
-    parents = {pk if is_parent else parent for pk, is_parent, parent in found if is_parent or parent}
+    _summarise([pk for pk, is_parent, _, _ in found if not is_parent], _RECOUNT, _choose_names, renaming)
+    parents = {pk if is_parent else parent for pk, is_parent, _, parent in found if is_parent or parent}
     _summarise(sorted(parents), _RECOUNT_PARENT, _choose_parent_names, renaming)
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from organizer.alerts.deliveries import DeliveryError
 from organizer.models import Delivery
-from organizer.reading.cluster_json import cluster_json
+from organizer.reading.cluster_json import clusters_json
 from organizer.visibility.clusters import VisibleCluster
 from organizer.web.addresses import absolute_url
 from scraper.http.errors import ScrapeError
@@ -68,7 +68,7 @@ def _signed_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]
 
 def _describe(cluster: VisibleCluster) -> dict[str, Any]:
     """The API's fields, less two and with the page's address, as docs/alerts.md shows them."""
-    fields = cluster_json(cluster)
+    fields = clusters_json([cluster])[cluster.pk]
     del fields["leading_sources"], fields["reprint_count"]
     url = absolute_url(reverse("cluster", args=[cluster.pk]))
     return fields | {"url": url, "extract_source": cluster.extract_outlet if cluster.extract else ""}

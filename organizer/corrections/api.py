@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from clustering.corrections import clusters, links, stories, topics
+from clustering.corrections import clusters, links, stories, storylines, topics
 from clustering.corrections.history import list_corrections
 from clustering.corrections.models import Correction
 from clustering.corrections.suggestions import similar_clusters
@@ -19,7 +19,7 @@ from organizer.api.error_schema import MAY_CONFLICT
 from organizer.api.inputs import Body, Id, Ids, Text, spelled_out
 from organizer.api.paging import Page, Paging, take_items, take_rows
 from organizer.reading.access import cluster_or_404
-from organizer.reading.schemas import ClusterSummary, summarise
+from organizer.reading.schemas import PARENT_TOPIC, ClusterSummary, summarise
 from organizer.web.access import SignedInRequest
 
 router = Router(tags=["Corrections"], auth=EDITORS)
@@ -83,6 +83,18 @@ class TopicName(Body):
     seen: Seen = None
 
 
+class StorylineMove(Body):
+    topic_id: Id
+    parent_id: Id | None
+    seen: Seen = None
+
+
+class NewStoryline(Body):
+    topic_id: Id
+    name: Text = ""
+    seen: Seen = None
+
+
 class LinkEnds(Body):
     cluster_id: Id
     other_id: Id
@@ -107,6 +119,7 @@ class CorrectionDetail(BaseModel):
     undone_at: datetime | None
     cluster: int | None = Field(description="Where the result is, such as the new cluster of a split.")
     topic: int | None
+    parent_topic: int | None = Field(description=PARENT_TOPIC)
 
 
 BODIES: dict[Callable[..., Correction], type[Body]] = {
@@ -120,6 +133,8 @@ BODIES: dict[Callable[..., Correction], type[Body]] = {
     topics.move_cluster: TopicMove,
     topics.create_topic: NewTopic,
     topics.rename_topic: TopicName,
+    storylines.move_topic: StorylineMove,
+    storylines.create_storyline: NewStoryline,
     links.add_link: NewLink,
     links.remove_link: LinkEnds,
 }
@@ -127,7 +142,8 @@ BODIES: dict[Callable[..., Correction], type[Body]] = {
 
 @router.get("/corrections", response=Page[CorrectionDetail])
 def read_history(request: HttpRequest, query: Query[HistoryQuery]) -> Page[CorrectionDetail]:
-    page, following = take_rows(request, list_corrections(query.cluster), query)
+    history = list_corrections(query.cluster).select_related("topic__merged_into")
+    page, following = take_rows(request, history, query)
     return Page[CorrectionDetail](items=[_describe(correction) for correction in page], next=following)
 
 
@@ -139,7 +155,8 @@ def undo(request: SignedInRequest, correction_id: int) -> CorrectionDetail:
 @router.get("/clusters/{int:cluster_id}/similar", response=Page[ClusterSummary])
 def suggest_merges(request: HttpRequest, cluster_id: int, paging: Query[Paging]) -> Page[ClusterSummary]:
     page, following = take_items(request, similar_clusters(cluster_or_404(cluster_id)), paging)
-    return Page[ClusterSummary](items=[summarise(suggestion.cluster) for suggestion in page], next=following)
+    summaries = summarise([suggestion.cluster for suggestion in page])
+    return Page[ClusterSummary](items=list(summaries.values()), next=following)
 
 
 def _add_route(correct: Callable[..., Correction], body_class: type[Body]) -> None:
@@ -161,6 +178,7 @@ def _describe(correction: Correction) -> CorrectionDetail:
         undone_at=correction.undone_at,
         cluster=correction.cluster_id,
         topic=correction.topic_id,
+        parent_topic=correction.topic.survivor.parent_topic if correction.topic else None,
     )
 
 

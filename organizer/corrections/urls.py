@@ -14,5 +14,6 @@ urlpatterns = [
     path("clusters/<int:cluster_id>/rename/", clusters.rename, name="rename_cluster"),
     path("clusters/<int:cluster_id>/links/", clusters.links, name="correct_links"),
     path("clusters/<int:cluster_id>/topic/", topics.move, name="move_cluster"),
+    path("topics/<int:topic_id>/storyline/", topics.move_to_storyline, name="move_topic"),
     path("topics/<int:topic_id>/rename/", topics.rename, name="rename_topic"),
 ]

@@ -36,6 +36,8 @@ def describe_folder(folder: Folder) -> FolderDetail:
 
 
 def describe_items(entries: Sequence[Entry]) -> list[FiledItem]:
+    loaded = load_entries(list(entries), Mutes())
+    summaries = summarise([entry.cluster for entry in loaded if entry.cluster])
     return [
         FiledItem(
             id=entry.item.pk,
@@ -44,8 +46,8 @@ def describe_items(entries: Sequence[Entry]) -> list[FiledItem]:
             note="\n\n".join(entry.notes),
             filed_at=entry.item.filed_at,
             profile=entry.item.profile_id,
-            cluster=summarise(entry.cluster) if entry.cluster else None,
+            cluster=summaries[entry.cluster.pk] if entry.cluster else None,
             story=heading_of(entry.story) if entry.story else None,
         )
-        for entry in load_entries(list(entries), Mutes())
+        for entry in loaded
     ]

@@ -65,9 +65,10 @@ def describe_profile(profile: Profile) -> ProfileDetail:
 
 
 def describe_entries(entries: list[SnapshotEntry], pinned: Collection[int] = ()) -> list[ProfileCluster]:
+    summaries = summarise([entry.cluster for entry in entries])
     return [
         ProfileCluster(
-            **dict(summarise(entry.cluster)),
+            **dict(summaries[entry.cluster.pk]),
             state=SnapshotEntry.State(entry.state),
             dropped_because=SnapshotEntry.Reason(entry.reason) if entry.reason else None,
             new_stories=entry.new_stories,

@@ -46,7 +46,7 @@ def list_clusters(request: HttpRequest, query: Query[ClusterQuery]) -> Page[Clus
         # Start from the period. Walking the order's index, its last page would read the whole archive.
         clusters = Cluster.objects.filter(pk__in=clusters.values("pk"))
     page, following = take_rows(request, clusters, query, ORDERS[query.order])
-    return Page[ClusterSummary](items=[summarise(cluster) for cluster in page], next=following)
+    return Page[ClusterSummary](items=list(summarise(page).values()), next=following)
 
 
 @router.get("/clusters/{int:cluster_id}", response=ClusterDetail)
@@ -65,7 +65,7 @@ def read_cluster(request: HttpRequest, cluster_id: int) -> ClusterDetail:
         for member in memberships[:MEMBERS_SHOWN]
     ]
     return ClusterDetail(
-        **dict(summarise(cluster)),
+        **dict(summarise([cluster])[cluster.pk]),
         first_report=cluster.first_report_id,
         continues=cluster.continues_id,
         stories=members,

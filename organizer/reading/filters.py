@@ -29,7 +29,7 @@ class Filters:
     language: str = ""
     unread: bool = False
 
-    def clusters(self) -> QuerySet[Cluster]:
+    def clusters(self) -> ClusterQuerySet:
         """`unread` is left to the caller, who knows the user."""
         clusters = self._in_period().listed()
         if self.language:

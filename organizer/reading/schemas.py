@@ -1,13 +1,16 @@
 """Stories and clusters as the API shows them."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from pydantic import BaseModel, Field
 
 from clustering.models import Cluster
-from organizer.reading.cluster_json import cluster_json
+from organizer.reading.cluster_json import clusters_json
 from organizer.visibility.clusters import VisibleCluster
 from scraper.models import Story
+
+PARENT_TOPIC = "The storyline that the topic is in, or the topic's own id if it is in none."
 
 
 class ClusterSummary(BaseModel):
@@ -20,6 +23,7 @@ class ClusterSummary(BaseModel):
     terms: list[str]
     language: str
     topic: int
+    parent_topic: int = Field(description=PARENT_TOPIC)
     leading_sources: list[str]
     source_count: int = Field(description="Independent outlets: reprints do not count.")
     story_count: int
@@ -39,8 +43,9 @@ class StoryHeading(BaseModel):
     published: datetime
 
 
-def summarise(cluster: Cluster | VisibleCluster) -> ClusterSummary:
-    return ClusterSummary(**cluster_json(cluster))
+def summarise(clusters: Collection[Cluster | VisibleCluster]) -> dict[int, ClusterSummary]:
+    """By id, in the order given."""
+    return {pk: ClusterSummary(**fields) for pk, fields in clusters_json(clusters).items()}
 
 
 def heading_of(story: Story) -> StoryHeading:

@@ -33,12 +33,12 @@ def search_clusters(request: HttpRequest, query: Query[SearchQuery]) -> Results:
     parsed = parse_query(query.q, preferences_of(request.user).zone)
     matches = find_clusters(parsed)
     page, following = take_items(request, matches.clusters, query)
-    clusters = Cluster.objects.in_bulk([match.cluster_id for match in page])
+    summaries = summarise(Cluster.objects.filter(pk__in=[match.cluster_id for match in page]))
     return Results(
         items=[
-            Match(**dict(summarise(cluster)), relevance=match.relevance, matching_stories=match.story_ids)
+            Match(**dict(summary), relevance=match.relevance, matching_stories=match.story_ids)
             for match in page
-            if (cluster := clusters.get(match.cluster_id))
+            if (summary := summaries.get(match.cluster_id))
         ],
         next=following,
         cluster_count=len(matches.clusters),

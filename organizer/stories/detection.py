@@ -10,8 +10,9 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
-from clustering.models import Membership
+from clustering.models import Membership, parent_topic_of
 from organizer.models import PostedBatch
+from organizer.reading.schemas import PARENT_TOPIC
 from scraper.models import Arrival, Story
 
 BATCHES_KEPT = timedelta(days=7)
@@ -33,6 +34,7 @@ class Detection(BaseModel):
     )
     new_event: bool | None = Field(default=None, description="Whether it opened a cluster on an event not seen before.")
     topic: int | None = None
+    parent_topic: int | None = Field(default=None, description=PARENT_TOPIC)
     reprint_of: int | None = None
     error: str | None = Field(default=None, description="Why it could not be clustered.")
 
@@ -54,10 +56,18 @@ def read_detections(story_ids: Sequence[int | None]) -> list[Detection]:
     # Arrivals first: a story that is clustered between the queries then counts as pending, not as lost.
     errors = dict(Arrival.objects.filter(pk__in=stored).values_list("pk", "error"))
     names = dict(Story.objects.filter(pk__in=stored).values_list("pk", "imported_id"))
-    memberships = Membership.objects.filter(story__in=names, main=True).values_list(
-        "story_id", "cluster_id", "score", "reprint_of_id", "cluster__topic_id", "cluster__continues_id", named=True
+    memberships = Membership.objects.filter(story__in=names, main=True).annotate(top=parent_topic_of("cluster__topic"))
+    rows = memberships.values_list(
+        "story_id",
+        "top",
+        "cluster_id",
+        "score",
+        "reprint_of_id",
+        "cluster__topic_id",
+        "cluster__continues_id",
+        named=True,
     )
-    places = {place.story_id: place for place in memberships}
+    places = {place.story_id: place for place in rows}
     detections = []
     for story_id in story_ids:
         if story_id is None or story_id not in names:
@@ -69,6 +79,7 @@ def read_detections(story_ids: Sequence[int | None]) -> list[Detection]:
         elif story_id not in errors and (place := places.get(story_id)):
             detection.state, detection.cluster, detection.score = "clustered", place.cluster_id, place.score
             detection.topic, detection.reprint_of = place.cluster__topic_id, place.reprint_of_id
+            detection.parent_topic = place.top
             # The overflow of a full cluster is a new cluster, but the same event.
             detection.new_event = place.score is None and place.cluster__continues_id is None
         detections.append(detection)

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from pydantic import Field
 
 from clustering.engine.text.shortening import shorten
-from clustering.models import Membership
-from organizer.reading.schemas import StoryHeading, heading_of
+from clustering.models import Membership, parent_topic_of
+from organizer.reading.schemas import PARENT_TOPIC, StoryHeading, heading_of
 from organizer.visibility.stories import LENGTH_FOR_VISITORS
 from scraper.models import Story
 
@@ -18,13 +18,16 @@ class StoryDetail(StoryHeading):
     cluster: int | None = Field(description="Its main cluster; null until it is clustered.")
     clusters: list[int] = Field(description="Every cluster that it is in, the main one first.")
     topic: int | None
+    parent_topic: int | None = Field(description=PARENT_TOPIC)
     reprint_of: int | None
 
 
 def describe_stories(request: HttpRequest, stories: Sequence[Story]) -> list[StoryDetail]:
     places = defaultdict(list)
-    memberships = Membership.objects.filter(story__in=stories).order_by("-main", "pk")
-    for place in memberships.values_list("story_id", "cluster_id", "cluster__topic_id", "reprint_of_id", named=True):
+    memberships = Membership.objects.filter(story__in=stories).annotate(top=parent_topic_of("cluster__topic"))
+    for place in memberships.order_by("-main", "pk").values_list(
+        "story_id", "top", "cluster_id", "cluster__topic_id", "reprint_of_id", named=True
+    ):
         places[place.story_id].append(place)
     described = []
     for story in stories:
@@ -36,6 +39,7 @@ def describe_stories(request: HttpRequest, stories: Sequence[Story]) -> list[Sto
                 cluster=main.cluster_id if main else None,
                 clusters=[place.cluster_id for place in places[story.pk]],
                 topic=main.cluster__topic_id if main else None,
+                parent_topic=main.top if main else None,
                 reprint_of=main.reprint_of_id if main else None,
             )
         )

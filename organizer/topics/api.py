@@ -14,13 +14,13 @@ from organizer.api.access import SHARED_NEWS
 from organizer.api.inputs import spelled_out
 from organizer.api.paging import Page, Paging, take_items, take_rows
 from organizer.reading.access import cluster_or_404
-from organizer.reading.schemas import ClusterSummary, summarise
+from organizer.reading.schemas import PARENT_TOPIC, ClusterSummary, summarise
 
 router = Router(tags=["Topics and links"], auth=SHARED_NEWS)
 
 
 class TopicQuery(Paging):
-    running: bool = Field(False, description="Only topics of several clusters, ranked as on the Topics page.")
+    running: bool = Field(False, description="Only what the Topics page lists, in its order.")
     subject: str = Field("", description=f"One of {', '.join(SUBJECTS)}.")
 
 
@@ -28,6 +28,8 @@ class TopicDetail(BaseModel):
     id: int
     name: str
     subject: str
+    is_parent: bool = Field(description="Whether it is a storyline, which holds other topics.")
+    parent_topic: int = Field(description=PARENT_TOPIC)
     cluster_count: int
     first_published: datetime
     last_published: datetime
@@ -52,7 +54,7 @@ def list_topics(request: HttpRequest, query: Query[TopicQuery]) -> Page[TopicDet
             raise ValidationError({"subject": f"Choose one of {', '.join(SUBJECTS)}."})
         topics, order = topics.filter(subject=query.subject), "-last_published"
     if query.running:
-        topics, order = topics.filter(cluster_count__gt=1), "-rank"
+        topics, order = topics.filter(cluster_count__gt=1, parent=None), "-rank"
     page, following = take_rows(request, topics, query, order)
     return Page[TopicDetail](items=[_describe(topic) for topic in page], next=following)
 
@@ -63,24 +65,33 @@ def read_topic(request: HttpRequest, topic_id: int) -> TopicDetail:
     return _describe(get_object_or_404(Topic, pk=topic_id).survivor)
 
 
+@router.get("/topics/{int:topic_id}/topics", response=Page[TopicDetail])
+def list_storyline_topics(request: HttpRequest, topic_id: int, paging: Query[Paging]) -> Page[TopicDetail]:
+    """A storyline's topics, the last to begin first. Any other topic has none."""
+    topics = get_object_or_404(Topic, pk=topic_id).survivor.children.filter(cluster_count__gt=0)
+    page, following = take_rows(request, topics, paging, "-first_published")
+    return Page[TopicDetail](items=[_describe(topic) for topic in page], next=following)
+
+
 @router.get("/topics/{int:topic_id}/clusters", response=Page[ClusterSummary])
 def list_topic_clusters(request: HttpRequest, topic_id: int, paging: Query[Paging]) -> Page[ClusterSummary]:
-    """The thread through time, latest event first."""
-    clusters = Cluster.objects.listed().filter(topic=get_object_or_404(Topic, pk=topic_id).survivor)
+    """The thread through time, latest event first. A storyline gives the clusters of all its topics."""
+    clusters = Cluster.objects.listed().under([get_object_or_404(Topic, pk=topic_id).survivor_id])
     page, following = take_rows(request, clusters, paging, "-first_published")
-    return Page[ClusterSummary](items=[summarise(cluster) for cluster in page], next=following)
+    return Page[ClusterSummary](items=list(summarise(page).values()), next=following)
 
 
 @router.get("/clusters/{int:cluster_id}/links", response=Page[ClusterLink])
 def list_links(request: HttpRequest, cluster_id: int, paging: Query[Paging]) -> Page[ClusterLink]:
     page, following = take_items(request, links_of(cluster_or_404(cluster_id)), paging)
+    summaries = summarise([link.cluster for link in page])
     links = [
         ClusterLink(
             kind=link.kind,
             label=link.label,
             evidence=link.evidence,
             by_editor=link.link_id is not None,
-            cluster=summarise(link.cluster),
+            cluster=summaries[link.cluster.pk],
         )
         for link in page
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, When
 from django.utils import timezone
 
 from clustering.database.prepared import prepared
@@ -25,17 +25,22 @@ def newest_clusters(topics: QuerySet[Topic], filters: Filters, mutes: Mutes) -> 
     if length := PERIODS.get(filters.period):
         topics = topics.filter(last_published__gte=timezone.now() - length)
     newest_first, viewer = filters.clusters().order_by("-first_published"), Viewer(mutes)
-    newest = newest_first.filter(topic=OuterRef("pk")).values("pk")[:1]
+    children = Topic.objects.filter(parent=OuterRef(OuterRef("pk")))
+    newest = Case(
+        When(is_parent=True, then=Subquery(newest_first.filter(topic__in=children).values("pk")[:1])),
+        default=Subquery(newest_first.filter(topic=OuterRef("pk")).values("pk")[:1]),
+    )
 
-    def in_place_of(muted: Cluster) -> Cluster:
-        candidates = walk(in_growing_steps(newest_first.filter(topic=muted.topic_id)), viewer)
+    def in_place_of(muted: Cluster, topic_id: int) -> Cluster:
+        candidates = walk(in_growing_steps(newest_first.under([topic_id])), viewer)
         return next((each.cluster for each in candidates if not each.is_muted), muted)
 
-    for step in in_growing_steps(topics.annotate(lead=Subquery(newest)).values_list("lead", "cluster_count")):
-        alone = {pk for pk, cluster_count in step if cluster_count == 1}
-        leads = walk([clusters_in_order([pk for pk, _ in step if pk])], viewer)
+    for step in in_growing_steps(topics.annotate(lead=newest).values_list("lead", "pk", "cluster_count")):
+        topic_of = {lead: pk for lead, pk, cluster_count in step if cluster_count > 1}
+        leads = walk([clusters_in_order([lead for lead, _, _ in step if lead])], viewer)
         yield [
-            in_place_of(cluster) if is_muted and cluster.pk not in alone else cluster for _, cluster, is_muted in leads
+            in_place_of(cluster, topic_of[cluster.pk]) if is_muted and cluster.pk in topic_of else cluster
+            for _, cluster, is_muted in leads
         ]
 
 
@@ -49,5 +54,5 @@ def subjects_in_use() -> list[str]:
 
 @prepared
 def _subjects_found() -> QuerySet[Any]:
-    in_use = [Exists(Topic.objects.filter(subject=key, cluster_count__gt=0)) for key in SUBJECTS]
+    in_use = [Exists(Topic.objects.filter(subject=key, parent=None, cluster_count__gt=0)) for key in SUBJECTS]
     return Topic.objects.values_list(*in_use)[:1]

@@ -28,6 +28,10 @@ class VisibleTopic(NamedTuple):
     curated: bool
     cluster_count: int
     first_published: datetime
+    last_published: datetime
+    is_parent: bool
+    is_chapter: bool
+    storyline: VisibleTopic | None = None
 
 
 def visible_topics(topics: Iterable[Topic], mutes: Mutes) -> dict[int, VisibleTopic]:
@@ -43,26 +47,33 @@ def visible_topics(topics: Iterable[Topic], mutes: Mutes) -> dict[int, VisibleTo
             curated=topic.curated,
             cluster_count=topic.cluster_count,
             first_published=topic.first_published,
+            last_published=topic.last_published,
+            is_parent=topic.is_parent,
+            is_chapter=topic.is_chapter,
         )
         for topic in topics
     }
 
 
 def visible_topic(topic: Topic, mutes: Mutes) -> VisibleTopic:
-    return visible_topics([topic], mutes)[topic.pk]
+    """With its storyline."""
+    storyline = topic.storyline
+    visible = visible_topics(filter(None, [topic, storyline]), mutes)
+    return visible[topic.pk]._replace(storyline=visible[storyline.pk] if storyline else None)
 
 
 def _with_muted_words(names: dict[int, str], mutes: Mutes) -> set[int]:
     """A topic has no language of its own, so its name is read in each of its clusters'."""
     if not mutes.has_words:
         return set()
-    languages = Cluster.objects.filter(topic__in=names).values_list("topic", "language").distinct()
-    return {topic_id for topic_id, language in languages if mutes.hides_text(names[topic_id], language)}
+    languages = Cluster.objects.under(names).values_list("topic", "topic__parent", "language").distinct()
+    pairs = {(pk, language) for *topic_ids, language in languages for pk in topic_ids if pk in names}
+    return {pk for pk, language in pairs if mutes.hides_text(names[pk], language)}
 
 
 def _unmuted_name(topic_id: int, mutes: Mutes) -> str:
     """The headline of the topic's best covered cluster that is not muted."""
-    clusters = Cluster.objects.listed().filter(topic=topic_id).order_by("-outlet_count", "-pk")[:CLUSTERS_TRIED]
+    clusters = Cluster.objects.listed().under([topic_id]).order_by("-outlet_count", "-pk")[:CLUSTERS_TRIED]
     visible = visible_clusters(clusters, Viewer(mutes)).values()
     return next((shorten(cluster.headline, LONGEST_NAME) for cluster in visible), NAMELESS)
 
@@ -83,11 +94,20 @@ def _replacement_names(names: dict[int, str], mutes: Mutes) -> dict[int, str]:
 
 def _named_by_muted_stories(names: dict[int, str], mutes: Mutes) -> dict[int, int]:
     """By topic, the id of that story's cluster. A name outlasts its cluster's headline, so stories are compared."""
-    muted = Membership.objects.filter(cluster__topic__in=names, story__outlet__in=mutes.outlets)
-    stories = muted.values_list("cluster__topic", "cluster", "story__title", opening_of("story__text"), "story__outlet")
+    muted = Membership.objects.filter(cluster__in=Cluster.objects.under(names), story__outlet__in=mutes.outlets)
+    stories = muted.values_list(
+        "cluster__topic",
+        "cluster__topic__parent",
+        "cluster",
+        "story__title",
+        opening_of("story__text"),
+        "story__outlet",
+    )
     return {
         topic_id: cluster_id
-        for topic_id, cluster_id, title, opening, outlet in stories
+        for *topic_ids, cluster_id, title, opening, outlet in stories
+        for topic_id in topic_ids
+        if topic_id in names
         # The first test is the quick one. The second rules out a name such as "New York" that a title only mentions.
         if names[topic_id].removesuffix("…") in (title or opening)
         and shorten(present(title, opening, outlet).headline, LONGEST_NAME) == names[topic_id]

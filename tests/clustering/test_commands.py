@@ -32,6 +32,7 @@ def test_imported_stories_are_exported_with_their_clusters(tmp_path, capsys):
         **{"id": "fire-0", "url": None, "title": records[0].title, "text": records[0].text},
         **{"published": "2024-03-04T09:00:00Z", "source": "Outlet fire 0", "language": "en", "reprint_of": None},
         **{"cluster": second["cluster"], "clusters": [second["cluster"]], "topic": second["topic"]},
+        "parent_topic": second["topic"],
     }
     assert first["cluster"] and first["topic"] and copy["reprint_of"] == "fire-0"
 

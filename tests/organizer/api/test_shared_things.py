@@ -1,6 +1,7 @@
 import pytest
 
 from clustering.corrections.models import Correction
+from clustering.models import Topic
 from organizer.corrections.api import BODIES
 from scraper.models import Host, Source, Story
 from tests.clustering.news import cluster, groups, membership, stories
@@ -27,6 +28,8 @@ def bodies(db):
         "move_cluster": one | {"topic_id": strike.cluster.topic_id},
         "create_topic": {"name": "Port", "cluster_ids": [other]},
         "rename_topic": {"topic_id": fire.cluster.topic_id, "name": "Port"},
+        "create_storyline": {"topic_id": fire.cluster.topic_id, "name": "Port"},
+        "move_topic": {"topic_id": fire.cluster.topic_id, "parent_id": Topic.objects.create(is_parent=True).pk},
         "add_link": one | {"other_id": other, "kind": "cause"},
     }
 
