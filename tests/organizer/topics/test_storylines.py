@@ -64,7 +64,7 @@ def test_a_storyline_without_chapters_shows_its_events(client, add_topic):
 
 def test_muted_events_give_way_and_muted_names_are_replaced(client, reader, wall):
     for word in ("harbour", "fraud", "quake"):
-        Mute.objects.create(user=reader, kind=Mute.Kind.WORD, value=word)
+        Mute.objects.create(user=reader, kind=Mute.Kind.WORD, text=word)
     page = client.get(address(wall[0]))
     assert headlines(page) == ["Crack", "Fall", "Rescue", "Judge", "Concert"]
     assert (page.context["topic"].name, page.context["muted"]) == ("Fall", 2)
@@ -78,7 +78,7 @@ def test_a_storyline_is_not_named_by_a_muted_outlets_headline(client, reader, ad
     add_topic(parent, {"Vote": 1})
     add_topic(parent, {"Scandal": 1}, outlet="Rag")
     assert "Scandal" in client.get(address(parent)).context["topic"].name
-    Mute.objects.create(user=reader, kind=Mute.Kind.OUTLET, value="Rag")
+    Mute.objects.create(user=reader, kind=Mute.Kind.OUTLET, text="Rag")
     assert "Scandal" not in client.get(address(parent)).text
 
 
@@ -103,7 +103,7 @@ def test_the_api_and_the_export_give_the_parent_topic(client, settings, wall, ad
     parent, collapse, inquiry, lone = wall
     apart = add_topic(None, {"Chess": 1})
     expected = {(each.pk, parent.pk) for each in wall[1:]} | {(apart.pk, apart.pk)}
-    settings.PUBLIC = True
+    settings.ORGANIZER_PUBLIC = True
 
     def items(route):
         return client.get(f"/api/v1/{route}").json()["items"]
