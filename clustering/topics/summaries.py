@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from django.db import connection
-from django.db.models import Max, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Max
 
 from clustering.engine.topics.naming import ClusterText, name_topic
 from clustering.models import IS_LIVE_SQL, Cluster, StaleCluster, Topic, TopicCentroid, survivor_id_of
 from scraper.database.raw_sql import run_for_each
 
 _CLUSTERS_NAMING = 24
-_TOPICS_NAMING = 8
+# A few clusters would name a storyline after one of its episodes.
+_CLUSTERS_NAMING_PARENT = 300
 # This reads only the topic's part of the `topic_thread` index. An emptied topic keeps its dates.
 _RECOUNT = f"""
     UPDATE clustering_topic AS topic SET (cluster_count, first_published, last_published, rank) = (
@@ -96,13 +96,9 @@ def _choose_names(topic_ids: list[int]) -> dict[int, str]:
 
 
 def _choose_parent_names(parent_ids: list[int]) -> dict[int, str]:
-    """Each topic's leading clusters are taken in turn, so that a storyline is not named after its largest topic."""
     names = {}
-    place = Window(RowNumber(), partition_by="topic", order_by=("-outlet_count", "-pk"))
     for parent in parent_ids:
-        largest = Topic.objects.filter(parent=parent).order_by("-cluster_count", "pk")[:_TOPICS_NAMING]
-        clusters = Cluster.objects.live().filter(topic__in=largest).alias(place=place)
-        leading = clusters.order_by("place", "-outlet_count", "-pk").values_list("headline", "extract", "terms")
-        if described := [ClusterText(*row) for row in leading[:_CLUSTERS_NAMING]]:
+        clusters = Cluster.objects.live().under([parent]).order_by("-outlet_count", "-pk")[:_CLUSTERS_NAMING_PARENT]
+        if described := [ClusterText(*row) for row in clusters.values_list("headline", "extract", "terms")]:
             names[parent] = name_topic(described)
     return names

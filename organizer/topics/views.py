@@ -45,10 +45,10 @@ def topic(request: HttpRequest, topic_id: int) -> HttpResponse:
     shown = get_object_or_404(Topic, pk=topic_id)
     if not shown.is_live:
         return redirect(reverse("topic", args=[shown.survivor_id], query=request.GET))
-    if not (shown.curated or shown.clusters.listed().exists()):
-        raise Http404
     if shown.is_parent:
         return _storyline(request, shown)
+    if not (shown.curated or shown.clusters.listed().exists()):
+        raise Http404
     context = {"topic": visible_topic(shown, mutes_for(request))}
     return _render_thread(request, "topics/topic.html", shown.clusters.listed(), context)
 
@@ -77,6 +77,8 @@ def _render_topics(request: HttpRequest, template: str, topics: QuerySet[Topic])
 
 
 def _storyline(request: HttpRequest, shown: Topic) -> HttpResponse:
+    if not (shown.cluster_count or shown.curated):
+        raise Http404
     only_topic = shown.children.filter(cluster_count=shown.cluster_count).first()
     # An editor's storyline keeps its page, where it can be renamed before it has a second topic.
     if only_topic and not shown.curated:

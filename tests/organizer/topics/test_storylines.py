@@ -21,7 +21,7 @@ def test_a_storyline_shows_each_chapters_leading_events_and_then_the_rest(client
     assert headlines(page) == ["Quake", "Fall", "Rescue", "Judge", "Fraud", "Concert"]
     sections = [(chapter and chapter.pk, count) for chapter, count, _ in page.context["sections"]]
     assert sections == [(collapse.pk, 4), (inquiry.pk, 2), (None, 1)]
-    assert "7 events, 14 stories, 4 outlets" in " ".join(page.text.split())
+    assert "7 events, 14&nbsp;stories, 4&nbsp;outlets" in " ".join(page.text.split())
     assert "<b>Harbour" not in page.text and "Mark these 6 read" in page.text
 
 
