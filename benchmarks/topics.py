@@ -22,14 +22,20 @@ from clustering.evaluation.topics.training import (
     gather_examples,
     other_forms,
     score_set,
+    short_form,
 )
 from demo.stories import load_stories
 
 # Model-labelled: the events of `politics` that make up each storyline. Every other event is a storyline of its own.
 POLITICS_STORYLINES = Path(__file__).with_name("politics_storylines.json")
 # In these sets the events are unrelated, however alike, so each is its own storyline. The numbers are training weights.
-LOOK_ALIKES = {"shootings": 1.0, "confusable": 0.3}
+LOOK_ALIKES = {"shootings": 1.0, "confusable": 0.6}
 STORYLINES_WEIGHT = 2
+# Nearly every pair in `sagas` is a right join, so at full weight it would teach the scorer to join anything.
+SAGAS_WEIGHT = 0.14
+SHORT_FORM_WEIGHT = 0.6
+# A sentence seldom says enough to link two events that are further apart than this.
+SHORT_FORM_DAYS = 7
 LIVE_BATCH = 10
 LARGE_FORM_WEIGHT = 0.3
 DEMO_DAY = 20_000
@@ -74,7 +80,10 @@ def detect_all(folder: Path) -> tuple[list[Detected], list[Detected]]:
     ]
     sets += [Detected.of(read_set(folder, name), weight) for name, weight in LOOK_ALIKES.items()]
     forms = [replace(demo, batch_size=LIVE_BATCH), *(form for each in sets for form in other_forms(each.labelled))]
-    return sets, [Detected.of(form, LARGE_FORM_WEIGHT if len(form.articles) > 1000 else 1) for form in forms]
+    detected = [Detected.of(form, LARGE_FORM_WEIGHT if len(form.articles) > 1000 else 1) for form in forms]
+    _, politics, _, shootings, _ = sets
+    detected += [short_form(each.labelled, SHORT_FORM_WEIGHT, SHORT_FORM_DAYS) for each in (politics, shootings)]
+    return [*sets, Detected.of(read_set(folder, "sagas"), SAGAS_WEIGHT)], detected
 
 
 def print_row(label: str, scores: Iterable[BCubed]) -> None:

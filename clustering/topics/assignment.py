@@ -16,8 +16,10 @@ from clustering.engine.text.shortening import shorten
 from clustering.engine.topics.grouper import Grouper, Grouping
 from clustering.engine.topics.naming import LONGEST_NAME
 from clustering.engine.topics.records import subjects_of
+from clustering.engine.topics.storylines import large_topics
 from clustering.models import Cluster, Topic, TopicCentroid
 from clustering.topics.memory import TopicMemory
+from clustering.topics.nesting import inherit_parents, nest_topics
 from clustering.topics.summaries import summarise_topics
 from scraper.database.raw_sql import insert_rows, run_for_each, stored_time
 
@@ -57,6 +59,7 @@ class TopicAssigner:
         self._memory = TopicMemory(self._grouper.pool)
         self._touched: set[int] = set()
         self._unsummarised: set[int] = set()
+        self._former_sizes: dict[int, int] = {}
 
     def assign(
         self,
@@ -81,6 +84,7 @@ class TopicAssigner:
         known.update(topic_of.values(), *departures)
         self._memory.focus(centroids["last_day"].min().item(), centroids["last_day"].max().item())
         self._memory.recall(known)
+        self._former_sizes = large_topics(grouper.pool)
 
         grouping = grouper.take_in(clusters, centroids, (Topic.objects.aggregate(last=Max("pk"))["last"] or 0) + 1)
         topic_of.update(zip((cluster.id for cluster in clusters), grouping.topics, strict=True))
@@ -96,10 +100,10 @@ class TopicAssigner:
         # A new topic with one cluster is inserted with its summary, so only the other topics need summarising.
         self._unsummarised = {grouping.survivor_of(topic) for topic in (*known, *grouping.survivors)}
         self._touched = self._unsummarised | grouping.changed
-        self._save(grouping, clusters)
+        self._unsummarised |= self._save(grouping, clusters)
         return [grouping.survivor_of(topic) for topic in grouping.topics]
 
-    def finish(self, rebuilding: bool) -> None:
+    def finish(self, rebuilding: bool, settle: bool) -> None:
         """Summarise and store the topics that changed. Call this once the clusters and their centroids are saved."""
         summarise_topics(self._unsummarised)
         if rebuilding:
@@ -108,15 +112,18 @@ class TopicAssigner:
         self._memory.save(held)
         if rebuilding:
             self._save_subjects(held)
+        if settle:
+            summarise_topics(nest_topics(self._grouper.pool, held, {} if rebuilding else self._former_sizes))
         self._memory.release(held)
         self._touched, self._unsummarised = set(), set()
 
     def rebuild(self, topic_ids: Collection[int]) -> None:
         """Store new records for these topics, whose clusters an editor has changed. No topic is merged."""
         self._touched = set(topic_ids)
-        self.finish(rebuilding=True)
+        self.finish(rebuilding=True, settle=False)
 
-    def _save(self, grouping: Grouping, clusters: Sequence[ClusterUpdate]) -> None:
+    def _save(self, grouping: Grouping, clusters: Sequence[ClusterUpdate]) -> set[int]:
+        """Store the new topics and the merges. Returns the storylines that lost a topic to a merge."""
         first_clusters = {
             topic: cluster
             for topic, cluster in zip(grouping.topics, clusters, strict=True)
@@ -137,7 +144,8 @@ class TopicAssigner:
         insert_rows(Topic, _TopicRow._fields, rows)
         skip_used_ids(Topic)
         self._save_subjects(sorted(grouping.changed.difference(first_clusters)))
-        _redirect({topic: grouping.survivor_of(topic) for topic in grouping.survivors if topic < grouping.first_new})
+        absorbed = [topic for topic in grouping.survivors if topic < grouping.first_new]
+        return _redirect({topic: grouping.survivor_of(topic) for topic in absorbed})
 
     def _save_subjects(self, topic_ids: list[int]) -> None:
         subjects = subjects_of(self._grouper.pool.get(topic_ids))
@@ -172,12 +180,13 @@ def _follow_merges(
     return updated, departures
 
 
-def _redirect(survivors: dict[int, int]) -> None:
-    """Move the clusters of each absorbed topic to its survivor, and record the merge."""
+def _redirect(survivors: dict[int, int]) -> set[int]:
+    """Move the clusters of each absorbed topic to its survivor, and record the merge. Returns their parents."""
     if not survivors:
-        return
+        return set()
     moves = [(survivor, topic) for topic, survivor in survivors.items()]
     run_for_each("UPDATE clustering_cluster SET topic_id = %s WHERE topic_id = %s", moves)
     Topic.record_merges(survivors)
     Topic.objects.filter(pk__in=among(survivors)).update(cluster_count=0)
     TopicCentroid.objects.filter(pk__in=survivors).delete()
+    return inherit_parents(survivors)

@@ -66,6 +66,7 @@ def save_clusters(
     outcome: Outcome,
     by_story: Mapping[int, ClusterHeadline],
     joined: Mapping[int, list[Member]],
+    rebuilding: bool = False,
     settle_topics: bool = True,
 ) -> None:
     """Call this after the memberships are saved.
@@ -127,7 +128,7 @@ def save_clusters(
         skip_used_ids(Cluster)
 
     _save_centroids(ids, centroids, pool.fingerprints)
-    memory.topics.finish(rebuilding=not settle_topics)
+    memory.topics.finish(rebuilding, settle_topics)
 
 
 def _save_centroids(cluster_ids: list[int], centroids: Records, fingerprints: Mapping[int, bytes]) -> None:

@@ -5,7 +5,7 @@ from django.core.exceptions import ImproperlyConfigured
 from clustering.changes import changing_clusters, writer_state
 from clustering.engine.format import FORMAT
 from clustering.engine.text.versions import text_versions
-from clustering.models import IS_LIVE_SQL, Centroid, Change, Checkpoint, TopicCentroid, WriterState
+from clustering.models import IS_LIVE_SQL, Centroid, Change, Checkpoint, StaleCluster, TopicCentroid, WriterState
 from clustering.search.index import rebuild_index
 from scraper.database.raw_sql import run_sql
 from scraper.models import Arrival
@@ -32,6 +32,7 @@ def adopt_format() -> None:
             "INSERT INTO clustering_stalecluster (cluster_id)"
             f" SELECT id FROM clustering_cluster WHERE {IS_LIVE_SQL} ON CONFLICT DO NOTHING"
         )
+        StaleCluster.objects.update(regroup=True)
         for model in (Centroid, TopicCentroid, Change, Checkpoint):
             model.objects.all().delete()
         Checkpoint.objects.create(generation=state.generation, counts=Frequencies().to_bytes())

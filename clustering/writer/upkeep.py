@@ -44,12 +44,13 @@ def rebuild_stale(memory: Memory, last_cluster_id: int) -> bool:
         detector.rebuild(cluster, analysis)
     with transaction.atomic():
         advance_generation(memory.generation, last_cluster_id)
+        # No topics are merged over a correction, since undoing it could not part them again.
+        regroup = StaleCluster.objects.filter(pk__in=stale, regroup=True).exists()
         StaleCluster.objects.filter(pk__in=stale).delete()
         Centroid.objects.filter(pk__in=set(stale).difference(members)).delete()
         # An extract may come from a story that has left the cluster. Clearing this has it chosen again.
         Cluster.objects.filter(pk__in=members).update(headline_story=None)
-        # No topics are merged over a correction, since undoing it could not part them again.
-        save_clusters(memory, Outcome(changed=sorted(members)), {}, {}, settle_topics=False)
+        save_clusters(memory, Outcome(changed=sorted(members)), {}, {}, rebuilding=True, settle_topics=regroup)
         memory.log_change(stale, counted)
     return True
 

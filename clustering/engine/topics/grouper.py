@@ -24,6 +24,8 @@ THRESHOLD = 0.46
 SOFT_CAP = 300
 CANDIDATES = 5
 LEAST_CANDIDATE_COSINE = 0.08
+# Two topics must share some words, and not just a country, whatever they score.
+LEAST_WORDS_COSINE = 0.04
 ROUNDS = 8
 WINDOW_DAYS = 180
 
@@ -137,7 +139,8 @@ class Grouper:
         features = describe_pairs(ours, theirs, asker, neighbours.cosines, frequencies)
         if self.watch:
             self.watch(grouping, own.tolist(), other.tolist(), features)
-        scores = self.score(features) * (ours["language"] == theirs["language"])
+        possible = (ours["language"] == theirs["language"]) & (features["words cosine"] ** 2 >= LEAST_WORDS_COSINE)
+        scores = self.score(features) * possible
         thresholds = self._threshold + (1 - self._threshold) * (ours["size"] + theirs["size"] - SOFT_CAP).clip(0) / (
             2 * SOFT_CAP
         )

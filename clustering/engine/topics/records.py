@@ -96,7 +96,11 @@ def combine(parts: Records, groups: Integers) -> Records:
 
     row, column = np.nonzero(parts["terms"])
     distinct, order, entry = group_by(groups[row] << TERM_BITS | parts["terms"][row, column])
-    scaled = (parts["weights"][row, :, column] * shares[row, None])[order]
+    view_shares = np.repeat(shares[:, None], len(VIEWS), axis=1)
+    # The theme is that of the whole topic, so all its clusters count alike there, however old.
+    sizes = np.maximum(parts["size"], parts["mass"])
+    view_shares[:, THEME] = sizes / np.add.reduceat(sizes, starts)[groups]
+    scaled = (parts["weights"][row, :, column] * view_shares[row])[order]
     weights = np.array([np.bincount(entry, scaled[:, view], len(distinct)) for view in VIEWS], dtype=np.float32)
     rows, ranks, entries, _ = best_in_rows(distinct >> TERM_BITS, prominence(weights), np.arange(len(distinct)), WIDTH)
     topics["terms"][rows, ranks] = distinct[entries] & (1 << TERM_BITS) - 1

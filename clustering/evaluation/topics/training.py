@@ -11,6 +11,7 @@ from clustering.engine.arrays import Floats, Records
 from clustering.engine.detection.detector import Detector
 from clustering.engine.detection.outcome import Outcome
 from clustering.engine.scorer import Score, Scorer, shipped_scorer
+from clustering.engine.text.datelines import without_dateline
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics.grouper import THRESHOLD, Grouper, Grouping
 from clustering.evaluation.detection.training import FOLDS, Examples, fit, fold_of
@@ -32,6 +33,7 @@ _YOUNG_STORIES = 200
 _YOUNG_BATCH = 20
 _YOUNG_SAMPLES = 3
 _CROWDING = 30
+_SHORT_WORDS = 35
 _USUAL_PAIRS = 1500
 
 
@@ -48,6 +50,7 @@ class Detected:
     labelled: LabelledSet
     steps: list[tuple[Outcome, Records]]
     weight: float
+    most_days_apart: float = np.inf  # training takes a pair that is further apart for a wrong join
 
     @classmethod
     def of(cls, labelled: LabelledSet, weight: float = 1) -> Detected:
@@ -64,6 +67,16 @@ def other_forms(whole: LabelledSet) -> Iterable[LabelledSet]:
         yield replace(whole, articles=[each._replace(day=each.day / _CROWDING) for each in whole.articles])
         for start in np.linspace(0, len(articles) - _YOUNG_STORIES, _YOUNG_SAMPLES, dtype=int):
             yield replace(whole, articles=articles[start : start + _YOUNG_STORIES], batch_size=_YOUNG_BATCH)
+
+
+def short_form(whole: LabelledSet, weight: float, most_days_apart: float = np.inf) -> Detected:
+    """The labelled stories as items of one sentence, without titles or outlets."""
+    articles = [
+        each._replace(title="", text=" ".join(without_dateline(each.text).split()[:_SHORT_WORDS]), outlet="only")
+        for each in whole.articles
+        if each.id in whole.events
+    ]
+    return replace(Detected.of(replace(whole, articles=articles), weight), most_days_apart=most_days_apart)
 
 
 def group(detected: Detected, grouper: Grouper, labels: defaultdict[int, Counter[str]] | None = None) -> dict[int, int]:
@@ -170,7 +183,9 @@ def _watch_run(detected: Detected, grouper: Grouper) -> Examples | None:
         return None
     stakes = np.abs(gains).clip(0.05, 4)
     weights = stakes / stakes.mean() * np.clip(_USUAL_PAIRS / len(gains), 1, 3) * detected.weight
-    return Examples(detected.labelled.name, names, np.array(inputs), np.array(gains) > 0, weights, np.array(folds))
+    near = np.expm1(np.array(inputs)[:, names.index("days between means")]) < detected.most_days_apart
+    same = (np.array(gains) > 0) & near
+    return Examples(detected.labelled.name, names, np.array(inputs), same, weights, np.array(folds))
 
 
 def _gain(ours: Counter[str], theirs: Counter[str], lengths: Counter[str]) -> float:

@@ -1,0 +1,66 @@
+"""Compares the themes of topics with those of large ones, their possible hosts in a storyline.
+
+A topic matches when it dwells on the same words, and on the same names: two hurricanes share only the first.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from clustering.engine.arrays import Floats, Integers, Records
+from clustering.engine.text.analysis import NAMES
+from clustering.engine.topics.records import THEME
+
+LEAST_COSINE = 0.09
+# The share of the host's names, by weight, that a topic must dwell on too. The host's main name must be one.
+LEAST_NAMES_SHARED = 0.25
+MOST_DAYS_APART = 90
+# A term counts half when large topics on this many other subjects dwell on it.
+HALVING_SUBJECTS = 5
+_DWELT_ON = 0.05
+
+
+def match_themes(own: Records, hosts: Records) -> tuple[Integers, Integers, Floats]:
+    """The pairs that pass every test, as positions in `own` and in `hosts`, with the cosines of their themes."""
+    vocabulary, distinctness = _weigh_terms(hosts)
+
+    def themes(topics: Records) -> tuple[csr_array, csr_array]:
+        """Unit vectors over the hosts' terms, and the part of them that is names."""
+        term = np.searchsorted(vocabulary, topics["terms"]).clip(max=len(vocabulary) - 1)
+        known = vocabulary[term] == topics["terms"]
+        weights = _unit(topics["weights"][:, THEME] * np.where(known, distinctness[term], 1))
+        names = _unit(weights * (topics["weights"][:, NAMES] > 0))
+        row, place = np.nonzero(known & (weights > 0))
+        cells, shape = (row, term[row, place]), (len(topics), len(vocabulary))
+        return csr_array((weights[row, place], cells), shape), csr_array((names[row, place], cells), shape)
+
+    (ours, _), (theirs, their_names) = themes(own), themes(hosts)
+    cosines = (ours @ theirs.T).tocoo()
+    close = cosines.data >= LEAST_COSINE
+    row, column = cosines.row[close], cosines.col[close]
+    shared = (ours[row] >= _DWELT_ON) * their_names[column]
+    passes = (shared**2).sum(axis=1) >= LEAST_NAMES_SHARED
+    passes &= shared.max(axis=1).toarray() == their_names.max(axis=1).toarray()[column]
+    passes &= own["first_day"][row] - hosts["last_day"][column] <= MOST_DAYS_APART
+    passes &= hosts["first_day"][column] - own["last_day"][row] <= MOST_DAYS_APART
+    passes &= own["language"][row] == hosts["language"][column]
+    return row[passes], column[passes], cosines.data[close][passes]
+
+
+def _weigh_terms(hosts: Records) -> tuple[Integers, Floats]:
+    """The hosts' terms in order, and how distinct each is. Hosts with the same main name are on one subject.
+
+    So a president who turns up in many subjects is no evidence, while a war's own names are, however common.
+    """
+    theme = _unit(hosts["weights"][:, THEME])
+    subject = hosts["terms"][np.arange(len(hosts)), (theme * (hosts["weights"][:, NAMES] > 0)).argmax(axis=1)]
+    vocabulary = np.unique(hosts["terms"])
+    row, place = np.nonzero(theme >= _DWELT_ON)
+    uses = np.unique(hosts["terms"][row, place].astype(np.int64) << 32 | subject[row]) >> 32
+    others = np.bincount(np.searchsorted(vocabulary, uses), minlength=len(vocabulary)).clip(1) - 1
+    return vocabulary, 1 / (1 + (others / HALVING_SUBJECTS) ** 2)
+
+
+def _unit(weights: Floats) -> Floats:
+    weights = weights.astype(np.float32)
+    scaled: Floats = weights / (np.linalg.norm(weights, axis=1, keepdims=True) + 1e-9)
+    return scaled
