@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Case, Count, Q, When, Window
+from django.db.models import Case, Count, Q, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from clustering.lookups import clusters_in_order
-from clustering.models import Cluster, ClusterQuerySet, Membership, Topic
+from clustering.models import Cluster, Membership, Topic
 from organizer.reading.listing import walk
 from organizer.reading.rows import Row
 from organizer.visibility.clusters import Viewer
@@ -34,7 +34,7 @@ def chapters_of(storyline: Topic) -> list[Topic]:
     return sorted(chapters, key=lambda topic: (topic.first_published, topic.pk))
 
 
-def leading_events(clusters: ClusterQuerySet, chapters: Sequence[Topic], mutes: Mutes) -> list[Cluster]:
+def leading_events(clusters: QuerySet[Cluster], chapters: Sequence[Topic], mutes: Mutes) -> list[Cluster]:
     """The best covered events of each chapter, then of the rest, with any muted ones that were passed over."""
     section = Case(*(When(topic=topic, then=place) for place, topic in enumerate(chapters)), default=len(chapters))
     place = Window(RowNumber(), partition_by=section, order_by=("-outlet_count", "-story_count", "pk"))
@@ -59,7 +59,7 @@ def in_sections(rows: Sequence[Row], storyline: Topic, chapters: Sequence[Topic]
     return [Section(chapter, chapter.cluster_count if chapter else others, each) for chapter, each in rows_of.items()]
 
 
-def totals(clusters: ClusterQuerySet) -> dict[str, int]:
+def totals(clusters: QuerySet[Cluster]) -> dict[str, int]:
     """The numbers of `stories` and of independent `outlets`."""
     independent = Q(reprint_of=None) & ~Q(story__outlet="")
     return Membership.objects.filter(cluster__in=clusters, main=True).aggregate(
