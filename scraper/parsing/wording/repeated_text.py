@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, groupby, takewhile
 
 from scraper.parsing.wording.word_overlap import count_unlike, share_found, word_starts
 
@@ -24,6 +24,8 @@ UNTITLED_HEADLINE_LENGTH = 100
 # Imported texts have often lost their line breaks, so the sentences at either end are passages too.
 EDGE_LENGTH = 500
 SHORTEST_SENTENCE_BYTES = 20
+# Unlike stories share shorter passages by chance: an answer, a table's cell, "No injuries were reported."
+DISTINCTIVE_BYTES = 40
 SENTENCE_BREAK = re.compile(r"[.!?…।؟][\"'”’»)\]]*\s+|[。！？]\s*")
 ABBREVIATION = re.compile(r"\b[A-Z][a-z]{0,2}\.$")
 # "Opinion: " before a headline, or the site's name after it.
@@ -54,6 +56,10 @@ class Report:
         return restore(self.text, self.cuts)
 
     @cached_property
+    def first_line(self) -> str:
+        return self.whole_text.lstrip().partition("\n")[0].strip()
+
+    @cached_property
     def passages(self) -> set[str]:
         lines = list(filter(None, map(str.strip, self.whole_text.split("\n"))))
         if not lines:
@@ -76,7 +82,15 @@ def without_repeats(new: Sequence[Report], earlier: Sequence[Report]) -> list[Re
         for passage in report.passages & wanted:
             carriers[passage].append(carrier)
     unwanted = {passage for passage, group in carriers.items() if _is_boilerplate(passage, group)}
-    return [_shortened(report, unwanted) for report in reports]
+    with_text = sum(bool(report.passages) for report in reports)
+    usual = {each for each in unwanted if counts[each] * 2 >= with_text and any(map(str.isalpha, each))}
+    openings = Counter(report.first_line for report in reports)
+    return [
+        _shortened(report, carried - _spared(report, carried, usual, openings[report.first_line]))
+        if (carried := report.passages & unwanted)
+        else report
+        for report in reports
+    ]
 
 
 @dataclass
@@ -127,13 +141,31 @@ def _is_background(words: set[str], carriers: list[_Carrier]) -> bool:
     return len(in_all) > 1 or any(in_all & carrier.headline for carrier in carriers)
 
 
-def _shortened(report: Report, unwanted: set[str]) -> Report:
-    if not (carried := report.passages & unwanted):
-        return report
+def _spared(report: Report, carried: set[str], usual: set[str], opening_alike: int) -> set[str]:
+    """The repeated passages that are news in this report. `opening_alike` counts the reports with its first line."""
+    lead = report.first_line
+    if lead == report.whole_text.strip() and len(_sentences(lead)) == 1 and opening_alike < MANY_CARRIERS:
+        return carried
     # What is a teaser in the outlet's other stories is the lead in this one.
     headline = word_starts(report.title[:OPENING_LENGTH])
     own = {each for each in carried if len(headline & word_starts(each)) >= max(3, len(headline) / 2)}
-    text, cuts = _cut(report.text, unwanted - own if own else unwanted)
+    if opening_alike == 1 and lead in carried and (headline & word_starts(lead) or lead == report.whole_text.strip()):
+        own |= {lead, *map(str.strip, _sentences(lead))}
+    return own | (_short_and_apart(report.whole_text, carried) - usual)
+
+
+def _short_and_apart(text: str, passages: set[str]) -> set[str]:
+    """The passages that are too short to judge, even with the repeated ones next to them, as in a list of links."""
+    if all(len(each.encode()) >= DISTINCTIVE_BYTES for each in passages):
+        return set()
+    lines = filter(None, map(str.strip, text.split("\n")))
+    parts = (part.strip() for line in lines for part in ([line] if line in passages else _sentences(line)))
+    runs = (list(run) for is_repeated, run in groupby(parts, passages.__contains__) if is_repeated)
+    return {part for run in runs if len("".join(run).encode()) < DISTINCTIVE_BYTES for part in run}
+
+
+def _shortened(report: Report, unwanted: set[str]) -> Report:
+    text, cuts = _cut(report.text, unwanted)
     return Report(report.title, text, [*report.cuts, *cuts]) if cuts and (text or report.title) else report
 
 

@@ -120,6 +120,10 @@ KEPT = {
         (f"{team} beat {rival}", f"{team} defeated {rival} in a school basketball game.\n\nScores come from fans.")
         for team, rival in [("Alder", "Birch"), ("Cedar", "Dunmore"), ("Elmstead", "Firth"), ("Gorse", "Hazel")]
     ],
+    "one sentence each": [
+        (school, "Closed today because of snow and ice on the roads.")
+        for school in ["Alder Primary", "Birch Academy", "Cedar College", "Dunmore Library"]
+    ],
     "published again": [
         (title, f"{BACKGROUND}\n\nEngineers found rot.\n\nWork starts in May.")
         for title in ["North pier closed", "Storm damage lingers", "Engineers find rot", "A long wait"]
@@ -134,17 +138,37 @@ def test_what_reports_rightly_repeat_is_kept(kind, db):
     assert stored_texts() == [text for _, text in KEPT[kind]]
 
 
+@pytest.mark.parametrize(
+    "form", ["{} No injuries were reported.", "{}\n\nWill it cost more?\n\nNo.", "Alder\n0\nBirch\n2\n{}"]
+)
+def test_a_short_passage_is_cut_only_if_most_of_the_outlets_stories_have_it(form, db):
+    others = [StoryRecord(title=f"Tides {day}", text=f"High water at {day}.", source="Courier") for day in range(6)]
+    store_imported(given_records := [*records(form), *others])
+
+    assert stored_texts() == [record.text for record in given_records]
+
+
+def test_a_short_promotion_in_every_story_is_cut(db):
+    store_imported(records("{}\nFollow us online."))
+
+    assert stored_texts() == list(UNRELATED_REPORTS.values())
+
+
 def test_what_different_outlets_each_say_once_is_kept(db):
     store_imported([replace(record, source=f"Paper {record.id}") for record in records()])
 
     assert all(PROMOTION in text for text in stored_texts())
 
 
-def test_a_story_keeps_its_own_lead_when_the_others_quote_it_as_a_teaser(db):
+@pytest.mark.parametrize(
+    ("title", "rest"),
+    [("Zebra escapes circus", ""), ("Stripes on the loose", ""), ("Zebra at large", "\n\nIt is in a garden.")],
+)
+def test_a_story_keeps_its_own_lead_when_the_others_quote_it_as_a_teaser(title, rest, db):
     lead = "A zebra escaped from a travelling circus on Sunday."
-    store_imported([*records("{}\n\n" + lead), StoryRecord(title="Zebra escapes circus", text=lead, source="Courier")])
+    store_imported([*records("{}\n\n" + lead), StoryRecord(title=title, text=lead + rest, source="Courier")])
 
-    assert stored_texts() == [*UNRELATED_REPORTS.values(), lead]
+    assert stored_texts() == [*UNRELATED_REPORTS.values(), lead + rest]
 
 
 PIECES = st.lists(st.sampled_from([PROMOTION, LINKS, "Yes.", "次のニュース。", " ", "\n", "\r\n\r\n"]), max_size=6)
