@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import batched, chain
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from scraper.parsing.urls import clean_link, page_of, site_of
 from scraper.stories.arrivals import queue_for_clustering, settle_date, stated_date
 from scraper.stories.boilerplate import CUTS, cut_boilerplate, whole_text
 from scraper.stories.identity import digest, moment_key, story_identity
+from scraper.stories.own_exports import find_exported
 from scraper.stories.reused_ids import Version, is_edit, is_repeat
 from scraper.stories.tombstones import find_tombstones, matches_tombstone
 
@@ -60,10 +61,13 @@ def store_records(records: Iterable[StoryRecord], live: bool = False) -> list[St
     """A record that repeats an `id` updates its story if it is clearly an edit, and is another story otherwise."""
     results: list[Stored] = []
     for batch in batched(map(_with_valid_address, records), STORIES_PER_TRANSACTION, strict=False):
-        identities = [_identity(record, without_amp(clean_link(record.url))) for record in batch]
+        exported = find_exported(batch)
+        others = [record for position, record in enumerate(batch) if position not in exported]
+        identities = [_identity(record, without_amp(clean_link(record.url))) for record in others]
         with writing():
-            results += _store_batch(batch, _prefer_stored(batch, identities), live)
-    cut_boilerplate((stored.story_id for stored in results), live=live)
+            stored = iter(_store_batch(others, _prefer_stored(others, identities), live))
+        results += [Stored(exported[each], False) if each in exported else next(stored) for each in range(len(batch))]
+    cut_boilerplate((result.story_id for result in results), live=live)
     return results
 
 
@@ -85,15 +89,25 @@ def _identity(record: StoryRecord, url: str) -> str:
 
 
 def _prefer_stored(records: Sequence[StoryRecord], identities: list[str]) -> list[str]:
-    """A story may be stored under its link as it was written, with tracking parameters or for AMP."""
-    written = [
-        _identity(record, record.url) if without_amp(clean_link(record.url)) != record.url else identity
-        for record, identity in zip(records, identities, strict=True)
-    ]
-    if not (others := set(written) - set(identities)):
+    alternatives = list(map(_other_identities, records))
+    if not (others := set(chain(*alternatives))):
         return identities
     known = _read_ids(others).keys() | find_tombstones(others).keys()
-    return [other if other in known else identity for other, identity in zip(written, identities, strict=True)]
+    return [
+        next(filter(known.__contains__, each), identity)
+        for each, identity in zip(alternatives, identities, strict=True)
+    ]
+
+
+def _other_identities(record: StoryRecord) -> list[str]:
+    """A story may be stored under its link as it was written, or without the outlet that an export fills in."""
+    if not record.url:
+        return []
+    url = without_amp(clean_link(record.url))
+    others = [_identity(record, record.url)] if url != record.url else []
+    if record.id and record.source == site_of(record.url):
+        others.append(_identity(replace(record, source=""), url))
+    return others
 
 
 def _spare_identities(record: StoryRecord, identity: str) -> list[str]:
@@ -163,8 +177,10 @@ def _edit(story_id: int, before: Version, after: Version, live: bool) -> bool:
         return False
     story = Story.objects.filter(pk=story_id)
     changed = 0
-    if after.published != before.published:
-        changed += story.filter(published__gt=after.published).update(published=after.published)
+    if after.published and after.published != before.published:
+        # An export gives an undated story's time of arrival, to the second.
+        later = story.filter(published__gte=after.published + timedelta(seconds=1))
+        changed += later.update(published=after.published)
     if (after.title, after.text) != (before.title, before.text):
         changed += story.update(title=after.title, text=after.text)
     if changed:
