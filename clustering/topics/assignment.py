@@ -16,7 +16,7 @@ from clustering.engine.text.shortening import shorten
 from clustering.engine.topics.grouper import Grouper, Grouping
 from clustering.engine.topics.naming import LONGEST_NAME
 from clustering.engine.topics.records import subjects_of
-from clustering.engine.topics.storylines import large_topics
+from clustering.engine.topics.themes import large_topics
 from clustering.models import Cluster, Topic, TopicCentroid
 from clustering.topics.memory import TopicMemory
 from clustering.topics.nesting import inherit_parents, nest_topics

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 
 from clustering.database.ids import among
 from clustering.engine.detection.pool import Pool
-from clustering.engine.topics.storylines import Nesting, doubled_topics, large_topics
+from clustering.engine.topics.storylines import Nesting, doubled_topics
+from clustering.engine.topics.themes import large_topics
 from clustering.models import Topic
 from scraper.database.raw_sql import run_for_each
 

@@ -18,6 +18,7 @@ from clustering.engine.scorer import Score
 from clustering.engine.text.frequencies import Frequencies
 from clustering.engine.topics import records
 from clustering.engine.topics.features import describe_pairs
+from clustering.engine.topics.themes import large_topics, match_themes
 
 THRESHOLD = 0.46
 # Past this many clusters the threshold rises, and it is out of reach at three times as many.
@@ -26,6 +27,8 @@ CANDIDATES = 5
 LEAST_CANDIDATE_COSINE = 0.08
 # Two topics must share some words, and not just a country, whatever they score.
 LEAST_WORDS_COSINE = 0.04
+SAME_THEME = 0.47
+_LEFTOVER = 2  # clusters
 ROUNDS = 8
 WINDOW_DAYS = 180
 
@@ -121,11 +124,29 @@ class Grouper:
         for done in range(ROUNDS):
             # A round costs nearly as much for a few topics as for many, so the last few wait until they change again.
             if len(unsettled) < max(done, 1):
-                return
+                break
             groups, waiting = self._choose_groups(self._likely_pairs(grouping, unsettled, frequencies))
             if groups:
                 self._merge(grouping, groups)
             unsettled = sorted({grouping.survivor_of(topic) for topic in (*(group[0] for group in groups), *waiting)})
+        self._absorb_leftovers(grouping)
+
+    def _absorb_leftovers(self, grouping: Grouping) -> None:
+        """Join the smallest changed topics to a large one with the same theme.
+
+        The scorer takes a crowd of alike news for look-alikes, which is wrong when one storyline fills the news.
+        """
+        hosts = [topic for topic, size in large_topics(self.pool).items() if size < 2 * SOFT_CAP]
+        small = sorted(topic for topic in grouping.changed - self.curated if hosts and self._size(topic) <= _LEFTOVER)
+        host_of: dict[int, int] = {}
+        for topic, host, cosine in match_themes(self.pool, small, hosts):
+            if cosine >= SAME_THEME:
+                host_of.setdefault(topic, host)
+        groups: dict[int, list[int]] = {}
+        for topic, host in host_of.items():
+            groups.setdefault(host, [host]).append(topic)
+        if groups:
+            self._merge(grouping, list(groups.values()))
 
     def _size(self, topic: int) -> int:
         return int(self.pool.centroids["size"][self.pool.slots([topic])[0]])

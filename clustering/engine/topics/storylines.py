@@ -6,22 +6,11 @@ A storyline forms around a large topic, which is the host of the smaller ones wh
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from clustering.engine.detection.pool import Pool
-from clustering.engine.topics.themes import match_themes
+from clustering.engine.topics.themes import LARGE, large_topics, match_themes
 
-# A topic can be a host once it has this many clusters.
-LARGE = 10
 # Two large topics have little noise in their themes, and joining them wrongly costs more.
 LEAST_COSINE_OF_LARGE = 0.3
-
-
-def large_topics(pool: Pool) -> dict[int, int]:
-    """The size of each large topic in memory, largest first."""
-    ids = pool.ids(LARGE)
-    sizes = zip(ids, pool.centroids["size"][pool.slots(ids)].tolist(), strict=True)
-    return dict(sorted(sizes, key=lambda each: -each[1]))
 
 
 def doubled_topics(sizes: Mapping[int, int], former_sizes: Mapping[int, int]) -> list[int]:
@@ -57,15 +46,11 @@ class Nesting:
         # An editor who took a topic out of every storyline does not want one to form around it.
         hosts = [topic for topic in large if self.parent_of[topic] or topic not in self.fixed]
         topics = [topic for topic in (*large, *sorted(self.parent_of.keys() - large.keys())) if topic not in self.fixed]
-        if not hosts or not topics:
-            return
-        row, column, cosines = match_themes(pool.get(topics), pool.get(hosts))
         leaders, placed = self._leaders(large), set()
-        for pair in np.lexsort((column, -cosines, row)).tolist():
-            topic, host = topics[row[pair]], hosts[column[pair]]
+        for topic, host, cosine in match_themes(pool, topics, hosts):
             # Only the largest topics of two storylines can join them, so no chain of likenesses gathers unrelated news.
             follows = topic in leaders and host in leaders and leaders[host] < leaders[topic]
-            if topic not in placed and (topic not in large or (follows and cosines[pair] >= LEAST_COSINE_OF_LARGE)):
+            if topic not in placed and (topic not in large or (follows and cosine >= LEAST_COSINE_OF_LARGE)):
                 placed.add(topic)
                 self._join(topic, host, with_storyline=follows)
                 leaders.pop(topic, None)

@@ -1,15 +1,20 @@
-"""Compares the themes of topics with those of large ones, their possible hosts in a storyline.
+"""Compares the themes of topics with those of large ones, their possible hosts.
 
 A topic matches when it dwells on the same words, and on the same names: two hurricanes share only the first.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from clustering.engine.arrays import Floats, Integers, Records
+from clustering.engine.detection.pool import Pool
 from clustering.engine.text.analysis import NAMES
 from clustering.engine.topics.records import THEME
 
+# A topic can be a host once it has this many clusters.
+LARGE = 10
 LEAST_COSINE = 0.09
 # The share of the host's names, by weight, that a topic must dwell on too. The host's main name must be one.
 LEAST_NAMES_SHARED = 0.25
@@ -19,7 +24,23 @@ HALVING_SUBJECTS = 5
 _DWELT_ON = 0.05
 
 
-def match_themes(own: Records, hosts: Records) -> tuple[Integers, Integers, Floats]:
+def large_topics(pool: Pool) -> dict[int, int]:
+    """The size of each large topic in memory, largest first."""
+    ids = pool.ids(LARGE)
+    sizes = zip(ids, pool.centroids["size"][pool.slots(ids)].tolist(), strict=True)
+    return dict(sorted(sizes, key=lambda each: -each[1]))
+
+
+def match_themes(pool: Pool, topics: Sequence[int], hosts: Sequence[int]) -> list[tuple[int, int, float]]:
+    """Each topic with each host that it matches, and their cosine. Topics keep their order, with the best host first."""
+    if not topics or not hosts:
+        return []
+    row, column, cosines = _matches(pool.get(topics), pool.get(hosts))
+    order = np.lexsort((column, -cosines, row)).tolist()
+    return [(topics[row[pair]], hosts[column[pair]], float(cosines[pair])) for pair in order]
+
+
+def _matches(own: Records, hosts: Records) -> tuple[Integers, Integers, Floats]:
     """The pairs that pass every test, as positions in `own` and in `hosts`, with the cosines of their themes."""
     vocabulary, distinctness = _weigh_terms(hosts)
 
