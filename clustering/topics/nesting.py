@@ -11,7 +11,7 @@ from scraper.database.raw_sql import run_for_each
 
 
 def nest_topics(pool: Pool, changed: Collection[int], former_sizes: Mapping[int, int]) -> set[int]:
-    """Put topics under the storylines that they belong to, and return the storylines that changed.
+    """Put topics under the storylines that they belong to, and return those of both that need summarising.
 
     Topics are looked at when they change. All in memory are when a large one doubles, as it may gather earlier ones.
     """
@@ -40,7 +40,7 @@ def _save(nesting: Nesting, before: Mapping[int, int | None]) -> set[int]:
     for absorbed, survivor in nesting.merges.items():
         Topic.objects.filter(parent=absorbed).update(parent=survivor)
     Topic.record_merges(nesting.merges)
-    return {storyline for parent, topic in moves for storyline in (parent, before[topic]) if storyline}
+    return {*moved, *filter(None, map(before.get, moved))}
 
 
 def inherit_parents(survivors: Mapping[int, int]) -> set[int]:

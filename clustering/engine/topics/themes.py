@@ -32,7 +32,7 @@ def large_topics(pool: Pool) -> dict[int, int]:
 
 
 def match_themes(pool: Pool, topics: Sequence[int], hosts: Sequence[int]) -> list[tuple[int, int, float]]:
-    """Each topic with each host that it matches, and their cosine. Topics keep their order, with the best host first."""
+    """Each topic in turn with each host that it matches, best first, and their cosine."""
     if not topics or not hosts:
         return []
     row, column, cosines = _matches(pool.get(topics), pool.get(hosts))
