@@ -101,6 +101,7 @@ def test_query_counts_do_not_grow_with_rows(ann):
                 ann.get(route)
             return len(queries)
 
+    report(fire, "First news of the harbour")
     before = counts()
     for number in range(5):
         event(f"Harbour news {number}")
