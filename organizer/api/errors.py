@@ -8,10 +8,11 @@ from typing import Any
 from django.conf import settings
 from django.core import exceptions
 from django.core.signals import got_request_exception
-from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+
+from scraper.database.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ def _too_many_parameters(request: HttpRequest, error: Exception) -> HttpResponse
 
 def _failed(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("Could not answer %s %s.", request.method, request.path, exc_info=error)
-    if isinstance(error, OperationalError):
+    if is_outage(error):
         detail = "The database is busy, full or away. Try again shortly."
         return JsonResponse({"detail": detail}, status=503, headers={"Retry-After": "5"})
     got_request_exception.send(sender=None, request=request)

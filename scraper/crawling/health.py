@@ -2,10 +2,10 @@
 
 import logging
 
-from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from scraper.crawling import schedule
+from scraper.database.outages import is_outage
 from scraper.http.errors import ScrapeError
 from scraper.models import ArticleJob, FetchLog, Source, Story
 from scraper.parsing.items import ReadError
@@ -51,8 +51,8 @@ def log_fetch(source: Source, url: str, outcome: str, *, ok: bool, seconds: floa
 
 
 def explain_failure(error: Exception, url: str) -> str:
-    """A message for administrators. Database errors are raised again, because they are not the site's fault."""
-    if isinstance(error, OperationalError | InterfaceError):
+    """A message for administrators. A database outage is raised again, because it is not the site's fault."""
+    if is_outage(error):
         raise error
     if isinstance(error, ScrapeError | ReadError):
         return tidy(str(error))[:500]

@@ -1,5 +1,5 @@
 import pytest
-from django.db import OperationalError, connection
+from django.db import DataError, InterfaceError, OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from clustering.models import Cluster, Topic
@@ -76,7 +76,9 @@ def test_a_refusal_is_json_that_names_the_cause(ann, route, status, words):
     assert words in ann.get(route, status)["detail"]
 
 
-@pytest.mark.parametrize(("error", "status"), [(OperationalError, 503), (RuntimeError, 500)])
+@pytest.mark.parametrize(
+    ("error", "status"), [(OperationalError, 503), (InterfaceError, 503), (DataError, 500), (RuntimeError, 500)]
+)
 def test_a_fault_of_the_server_is_logged_and_answered_in_json(ann, caplog, error, status):
     def fail(*_):
         raise error("inner workings")
