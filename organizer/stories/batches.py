@@ -15,7 +15,7 @@ from scraper.stories.files.json_rows import as_row, listed_stories, read_json
 from scraper.stories.files.lines import Row
 from scraper.stories.files.records import Cells, story_record
 from scraper.stories.files.rows import read_rows
-from scraper.stories.files.survey import ROWS_SURVEYED, Survey
+from scraper.stories.files.survey import Survey, sample_rows
 
 MOST_STORIES = 1000
 MOST_BYTES = 20_000_000
@@ -82,7 +82,7 @@ def _line_rows(body: bytes, columns: Columns) -> list[Row | ReadError]:
 
 def _check_columns(rows: list[Row | ReadError], columns: Columns) -> None:
     try:
-        Survey([row for row in rows[:ROWS_SURVEYED] if isinstance(row, dict)], columns, "?column=").check()
+        Survey(list(sample_rows(rows)), columns, "?column=").check()
     except ReadError as error:
         raise ValidationError({"stories": str(error)}) from error
 

@@ -3,7 +3,7 @@
 import gzip
 import io
 import lzma
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
@@ -19,7 +19,7 @@ from scraper.stories.files.columns import Columns
 from scraper.stories.files.lines import DAMAGE, PlacedRow, Row, explain_damage
 from scraper.stories.files.records import Cells, story_record
 from scraper.stories.files.rows import read_rows
-from scraper.stories.files.survey import ROWS_SURVEYED, Survey
+from scraper.stories.files.survey import ROWS_SURVEYED, Survey, sample_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,11 @@ class StoryFile:
                 self._file = file
                 rows = self._rows(file)
                 first = list(islice(rows, ROWS_SURVEYED))
-                survey = Survey([row for _, row in first if isinstance(row, dict)], self._columns, "--column ")
+                survey = self._survey(first)
+                # A pipe cannot be read twice.
+                if len(first) == ROWS_SURVEYED and self.size and not survey.is_complete():
+                    with self.path.open("rb") as again:
+                        survey = self._survey(self._rows(again))
                 survey.check()
                 self.renamed = survey.describe()
                 for place, row in chain(first, rows):
@@ -79,6 +83,9 @@ class StoryFile:
             yield BadLine(self.path, "", explain_damage(error))
         except OSError as error:
             yield BadLine(self.path, "", error.strerror or str(error))
+
+    def _survey(self, rows: Iterable[PlacedRow]) -> Survey:
+        return Survey(list(sample_rows(row for _, row in rows)), self._columns, "--column ")
 
     def _rows(self, file: io.BufferedReader) -> Iterator[PlacedRow]:
         content: Any = file

@@ -1,13 +1,13 @@
-"""Looks at a file's first rows for columns that would be lost, before any story is stored without them."""
+"""Looks at a sample of a file's rows for columns that would be lost, before any story is stored without them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from scraper.parsing.dates import NUMBER, DateError, read_date
 from scraper.parsing.items import ReadError
-from scraper.stories.files.columns import Columns, simple_name
+from scraper.stories.files.columns import Columns, flatten, simple_name
 from scraper.stories.files.lines import Row
 from scraper.stories.files.records import NO_VALUE, Cells, cell_text
 
@@ -18,6 +18,21 @@ FIRST_YEAR_OF_COUNTS = 1995
 NAME_OF_NUMBERS = re.compile(r"(id|count|zip|code|length|size|views|words)$")
 NAME_OF_REMARKS = re.compile(r"note|comment|remark|author|byline|keyword|tags|caption|copyright|licen[sc]e|title")
 SENTENCE = re.compile(r"(\S+\s+){4}.*[.!?…]\W?$|(\S+\s+){15}|.{8}.*[。！？]", re.DOTALL)
+
+
+def sample_rows(rows: Iterable[Row | ReadError]) -> Iterator[Row]:
+    """The first rows, and then those that give a column its first values, up to as many again."""
+    filled, taken = Counter[str](), 0
+    for row in rows:
+        if isinstance(row, ReadError):
+            continue
+        cells = flatten(row).items()
+        rare = [name for name, cell in cells if filled[name] < DATES_TRIED and cell_text(cell).lower() not in NO_VALUE]
+        if rare or taken < ROWS_SURVEYED:
+            filled.update(rare)
+            yield row
+            if (taken := taken + 1) == 2 * ROWS_SURVEYED:
+                return
 
 
 class Survey:
@@ -36,6 +51,13 @@ class Survey:
             for name, value in cells.row.items():
                 if name not in known and (text := cell_text(value)).lower() not in NO_VALUE:
                     self._unread[name].append(text)
+
+    def is_complete(self) -> bool:
+        """Whether the dates, the text and every chosen column were found, so that later rows can change nothing."""
+        wanted = {"published", "text", *self._columns.chosen} - {
+            field for field, name in self._columns.chosen.items() if not name
+        }
+        return wanted <= self._read.keys() and ("text" in self._columns.chosen or self._has_full_text())
 
     def describe(self) -> str:
         """Names the columns that are read as a field of another name, if there are any."""
@@ -59,7 +81,7 @@ class Survey:
             raise ReadError("; and ".join(faults))
 
     def _date_column(self) -> str:
-        if "published" in self._read:
+        if 2 * sum(bool(cells["published"]) for cells in self._rows) >= len(self._rows):
             return ""
         for name, values in list(self._unread.items())[:100]:
             tried = values[:DATES_TRIED]
@@ -67,18 +89,22 @@ class Survey:
                 return name
         return ""
 
+    def _has_full_text(self) -> bool:
+        return any(self._columns.has_full_text(cells.row) for cells in self._rows)
+
     def _text_column(self) -> str:
         """The column with most prose, if the stories get no text or only much shorter summaries."""
-        if any(self._columns.has_full_text(cells.row) for cells in self._rows):
+        if self._has_full_text():
             return ""
         lengths = {
-            name: sum(map(len, values))
+            name: sum(map(len, values)) / len(values)
             for name, values in self._unread.items()
             if not NAME_OF_REMARKS.search(simple_name(name))
             and 2 * sum(bool(SENTENCE.match(text[:300])) for text in values) > len(values)
         }
         name = max(lengths, key=lengths.__getitem__, default="")
-        return name if lengths.get(name, 0) > 2 * sum(len(cells["text"]) for cells in self._rows) else ""
+        summaries = [len(text) for cells in self._rows if (text := cells["text"])]
+        return name if lengths.get(name, 0) > 2 * sum(summaries) / max(len(summaries), 1) else ""
 
 
 def _is_date(text: str, column: str) -> bool:

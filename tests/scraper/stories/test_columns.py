@@ -90,6 +90,22 @@ def test_a_file_is_refused_whole_if_its_text_would_be_ignored(save, row):
     assert "--column text=inhalt" in fault.cause
 
 
+@pytest.mark.parametrize(("field", "value"), [("published", "2025-03-04"), ("text", TEXT)])
+@pytest.mark.parametrize("empty", [{}, {"late": None}])
+def test_a_column_that_is_empty_at_first_is_not_ignored(save, empty, field, value):
+    rows = [{"title": TITLE, **empty}] * 450 + [{"title": TITLE, "late": value}] * 3
+    path = save("\n".join(map(json.dumps, rows)))
+    [fault] = StoryFile(path)
+
+    assert f"--column {field}=late" in fault.cause
+    assert [bool(getattr(record, field)) for record in StoryFile(path, columns={field: "late"})].count(True) == 3
+
+
+def test_a_few_dates_under_a_usual_name_do_not_hide_the_others(save):
+    [fault] = StoryFile(save("title,date,Went out\nA,2025-03-04,\nB,,2025-03-05\nC,,2025-03-06\n"))
+    assert '--column published="Went out"' in fault.cause
+
+
 def test_other_columns_are_ignored(save):
     row = {"title": TITLE, "user_id": 1741078800, "shares": 12, "image": f"{URL}/2025-03-04.jpg", "notes": TEXT}
     assert [record.title for record in StoryFile(save(json.dumps(row)))] == [TITLE]
