@@ -37,6 +37,11 @@ def has_article_path(url: str) -> bool:
     return looks_like_article(f"/{last_segment}") and not is_click_counter(url)
 
 
+def linkless_key(item: Item) -> str:
+    """The key that the item has, or had, without a link."""
+    return digest("", item.title or item.summary)
+
+
 def _has_summary(item: Item) -> bool:
     """An aggregator's summary may only repeat the title and the outlet."""
     return item.summary not in ("", f"{item.title} {item.outlet}" if isinstance(item, CreditedItem) else "")
@@ -65,7 +70,7 @@ class ItemSignature(NamedTuple):
         is_findable = bool(item.url and item.title)
         dated = publisher, article_parameters(item.url), item.title.casefold(), moment_key(item.published)
         return cls(
-            key=digest(page_of(item.url)) if item.url else digest("", item.title or item.summary),
+            key=digest(page_of(item.url)) if item.url else linkless_key(item),
             guid=digest(guid) if guid else "",
             summary=digest(item.summary) if _has_summary(item) else "",
             published=item.published,

@@ -18,7 +18,7 @@ from scraper.parsing.wording.language_check import checked_tag
 from scraper.stories.arrivals import ARTICLE_WAIT, queue_for_clustering, settle_date
 from scraper.stories.boilerplate import cut_boilerplate
 from scraper.stories.edits import adopt_story, apply_edit
-from scraper.stories.identity import ItemSignature, SignedItem, digest, story_identity
+from scraper.stories.identity import ItemSignature, SignedItem, digest, linkless_key, story_identity
 from scraper.stories.matching import Matcher, without_duplicates
 from scraper.stories.outlets import Outlets
 from scraper.stories.tombstones import find_tombstones
@@ -72,6 +72,7 @@ class _Batch:
         self.signatures = [signature for _, signature in signed]
         keys = {name: {getattr(signature, name) for signature in self.signatures} - {""} for name in LOOKUP_KEYS}
         any_key = reduce(or_, (Q((f"{name}__in", values)) for name, values in keys.items()))
+        any_key |= Q(key__in={linkless_key(item) for item in self.items if not item.guid})
         # These are split by source in Python. A filter in SQL would make the database read all the source's sightings.
         related = sorted(Sighting.objects.filter(any_key), key=lambda seen: seen.pk)
         self.own = [seen for seen in related if seen.source_id == source.pk]

@@ -10,7 +10,7 @@ from scraper.parsing.items import Item
 from scraper.parsing.link_aliases import without_amp
 from scraper.parsing.listings import CreditedItem
 from scraper.parsing.urls import is_home_page, is_media_file, page_of
-from scraper.stories.identity import ItemSignature, SignedItem, has_article_path
+from scraper.stories.identity import ItemSignature, SignedItem, has_article_path, linkless_key
 
 MAX_COMPARED_CHARACTERS = 300
 # An item is compared with at most this many others that share its link or GUID, which keeps matching linear.
@@ -122,6 +122,7 @@ class Matcher:
         self._pair_by(lambda signature: signature.key, self._is_edit_under_link)
         self._pair_by(lambda signature: signature.path_key, _has_new_parameters)
         self._pair_by(lambda signature: signature.date_key, self._has_new_link)
+        self._pair_by(lambda signature: (signature.title, signature.published), _has_gained_link)
         return self._pairs
 
     def _pair_by(
@@ -225,6 +226,11 @@ def _has_new_parameters(item: Item, new: ItemSignature, old: ItemSignature) -> b
         return differences < 2
     is_plain_page = "?" not in without_amp(item.url)
     return not differences and (is_plain_page or _same(new.summary, old.summary) or _same(new.published, old.published))
+
+
+def _has_gained_link(item: Item, new: ItemSignature, old: ItemSignature) -> bool:
+    """Judges items with the same title and date."""
+    return bool(item.url) and old.key == linkless_key(item) and new.summary == old.summary
 
 
 def _is_correction(new: ItemSignature, old: ItemSignature, similarity: float = 0.8) -> bool:

@@ -135,3 +135,12 @@ def google_news(length, address):
 )
 def test_a_link_that_carries_its_target_becomes_that_target(link, target):
     assert clean_link(link) == (target or link)
+
+
+@pytest.mark.parametrize("published", [entry("").published, None])
+def test_an_item_without_an_id_that_gains_a_link_stays_one_story(published):
+    store(Item(title=TITLE, summary=SUMMARY, published=published))
+    store(Item(title=TITLE, summary=SUMMARY, published=published, url=f"{SITE}/fire.mp3"))
+    store(Item(title=TITLE, summary="Another fire.", published=published, url=f"{SITE}/other.mp3"))
+
+    assert sorted(Story.objects.values_list("url", flat=True)) == [f"{SITE}/fire.mp3", f"{SITE}/other.mp3"]
