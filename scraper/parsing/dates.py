@@ -105,6 +105,12 @@ def evident_order(text: str) -> DateOrder | None:
     return "mdy" if second > 12 >= first else None
 
 
+def is_ambiguous(text: str) -> bool:
+    """Whether the day and the month could change places, as in 03/04/2025."""
+    match = YEAR_LAST.search(text[:MAX_LENGTH])
+    return match is not None and match[1] != match[3] and not evident_order(text)
+
+
 def _is_zero(moment: datetime) -> bool:
     """A zero is printed in the site's own zone, so it may fall on the day before."""
     return moment.year <= 1970 and any(-timedelta(days=1) <= moment - zero < timedelta(days=1) for zero in ZERO_DATES)

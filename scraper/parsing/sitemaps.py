@@ -1,6 +1,7 @@
-"""Read news sitemaps, plain sitemaps and sitemap indexes, gzipped or not."""
+"""Read news sitemaps, plain sitemaps (XML or text) and sitemap indexes, gzipped or not."""
 
 import re
+from collections.abc import Sized
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from urllib.parse import urlsplit
@@ -21,6 +22,9 @@ MAX_SITEMAP_BYTES = 50 * 2**20
 MAX_ENTRIES = 100_000
 MAX_TAGS = 3_000_000
 ROOT_TAG = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
+# A sitemap in text form has one address on each line, and nothing else.
+ADDRESS_LINES = re.compile(r"\s*+(?:https?://[^\s<>]++[ \t]*+(?:[\r\n]\s*+|\Z))++", re.IGNORECASE)
+OPENING_BYTES = 8192
 LIST_SITEMAP = re.compile(
     r"tag|categor|author|user|topic|taxonom|section|image|video|(?<![a-z])pages?[-_.](?!\d)", re.I
 )
@@ -39,9 +43,12 @@ class Sitemap:
 
 def is_sitemap(body: bytes) -> bool:
     try:
-        opening = decode_document(unpack(body, 8192))
+        opening = decode_document(unpack(body, OPENING_BYTES))
     except ReadError:
         return False
+    # The opening may end in the middle of an address.
+    if ADDRESS_LINES.fullmatch(opening.rpartition("\n")[0].strip() or opening):
+        return True
     root_tag = ROOT_TAG.search(re.sub(COMMENT, "", opening, flags=re.DOTALL))
     return root_tag is not None and root_tag[1].lower() in ("urlset", "sitemapindex")
 
@@ -56,9 +63,14 @@ def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
     # This is checked before parsing, because a tree takes far more memory than its text.
     if body.count(b"<") > MAX_TAGS:
         raise ReadError(f"The sitemap has more than {MAX_TAGS:,} tags.")
-    root = parse_xml(decode_document(body))
-    if len(root) > MAX_ENTRIES:
-        raise ReadError(f"The sitemap has more than {MAX_ENTRIES:,} entries.")
+    text = decode_document(body)
+    if ADDRESS_LINES.match(text[:OPENING_BYTES]):
+        addresses = text.split(maxsplit=MAX_ENTRIES)
+        _check_count(addresses)
+        items = [_item({"loc": address}, url, zone) for address in addresses if "://" in address]
+        return Sitemap(items=_newest_first(_articles([item for item in items if item.url])))
+    root = parse_xml(text)
+    _check_count(root)
     entries = [(_item(fields, url, zone), fields) for fields in map(_fields, root)]
     entries = [(item, fields) for item, fields in entries if item.url]
     if local_name(root) == "sitemapindex":
@@ -67,6 +79,11 @@ def read_sitemap(body: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
         name = plain_title(next((fields["name"] for _, fields in news if "name" in fields), ""))
         return Sitemap(items=_newest_first([item for item, _ in news]), name=name, is_news=True)
     return Sitemap(items=_newest_first(_articles([item for item, _ in entries])))
+
+
+def _check_count(entries: Sized) -> None:
+    if len(entries) > MAX_ENTRIES:
+        raise ReadError(f"The sitemap has more than {MAX_ENTRIES:,} entries.")
 
 
 def _fields(entry: Element) -> dict[str, str]:

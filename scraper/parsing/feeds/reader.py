@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict
 from datetime import UTC, tzinfo
 
-from scraper.parsing.dates import DateOrder, evident_order, parse_date
+from scraper.parsing.dates import DateOrder, evident_order, is_ambiguous, parse_date
 from scraper.parsing.encodings import decode_document
 from scraper.parsing.feeds.fields import Fields
 from scraper.parsing.feeds.json_feed import read_json_feed
@@ -15,6 +15,7 @@ from scraper.parsing.items import Item, ReadError
 from scraper.parsing.listings import CreditedItem, Listing, check_count
 from scraper.parsing.plain_text import plain_text, plain_title
 from scraper.parsing.urls import clean_link
+from scraper.parsing.wording.language_check import checked_tag
 from scraper.parsing.xml import unpack
 
 MAX_BYTES = 20_000_000
@@ -59,7 +60,6 @@ def read_feed(
 
 def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str, order: DateOrder | None) -> Item:
     language = entry.text("dc:language") or entry.element.get(f"{XML}lang") or feed_language
-    dates = (parse_date(child.text, zone, language, order) for child in entry.all(*DATE_FIELDS))
     markup = entry.longest_markup(*TEXT_FIELDS) or entry.longest_markup(*SPARE_TEXT_FIELDS)
     item = Item(
         url=_read_link(entry, url) or _read_enclosure(entry, url),
@@ -68,8 +68,12 @@ def _read_entry(entry: Fields, url: str, zone: tzinfo, feed_language: str, order
         guid=entry.text("guid", "id", "atom:id") or entry.element.get(RDF_ABOUT, ""),
         author=_read_author(entry),
         language=language,
-        published=next(filter(None, dates), None),
     )
+    dates = [child.text or "" for child in entry.all(*DATE_FIELDS)]
+    if not order and any(map(is_ambiguous, dates)):
+        # The language then decides, and a tag such as en-US may be only the software's default.
+        language = checked_tag(language, f"{item.title}\n{item.summary}")
+    item.published = next(filter(None, (parse_date(date, zone, language, order) for date in dates)), None)
     return _credit(unwrap_link_post(item, markup, url), entry)
 
 

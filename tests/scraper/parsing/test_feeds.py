@@ -181,3 +181,17 @@ def test_any_damage_gives_clean_items_or_a_read_error(document, start, length, j
     for each in listing.items if listing else []:
         assert each.url == "" or each.url.startswith("http")
         assert "\0" not in each.title + each.summary + each.author + each.url
+
+
+@pytest.mark.parametrize(
+    ("text", "month"),
+    [
+        ("El ayuntamiento aprobó el lunes la reconstrucción del muelle norte, que lleva cerrado desde el invierno.", 4),
+        ("The council voted on Monday to rebuild the north pier, which has been closed since the winter.", 3),
+    ],
+)
+def test_the_language_of_the_text_beats_the_tag_for_the_order_of_day_and_month(text, month):
+    entry = f"<item><title>{text}</title><pubDate>03/04/2025 10:00</pubDate></item>"
+    feed = f"<rss><channel><language>en-US</language>{entry}</channel></rss>"
+
+    assert read_feed(feed.encode(), "https://news.example/feed").items[0].published.month == month

@@ -67,3 +67,16 @@ def test_other_documents_are_not_sitemaps(body):
 def test_broken_or_excessive_sitemaps_are_refused(body, cause):
     with pytest.raises(ReadError, match=cause):
         read_sitemap(body, URL)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(("start", "end", "count"), [("", "\n", 1), ("\ufeff", "\r\n", 3), ("\n", " \n\n", 500)])
+def test_a_sitemap_in_text_form_is_read(start, end, count, pack):
+    urls = [f"https://news.example/2025/03/ferry-returns-again-{number}" for number in range(count)]
+    body = pack((start + end.join(["https://news.example/", *urls])).encode())
+
+    assert [item.url for item in read_sitemap(body, "https://news.example/sitemap.txt").items] == urls
+
+
+def test_a_text_that_only_opens_with_an_address_is_no_sitemap():
+    assert not is_sitemap(b"https://news.example/ has moved.\nPlease tell us.\n")
