@@ -25,6 +25,8 @@ NEXT_ISSUE = timedelta(hours=20)
 # An item that keeps its page or a real id may be dated anew for this long, and still be the same story.
 LONGEST_REVISION = timedelta(days=7)
 MIN_DISTINCTIVE_TITLE_BYTES = 20
+# A typing slip moves fewer letters than this.
+MISPLACED_LETTERS = 2.5
 
 
 def _agreement(one: ItemSignature, other: ItemSignature) -> int:
@@ -238,7 +240,13 @@ def _is_correction(new: ItemSignature, old: ItemSignature, similarity: float = 0
 
 
 def is_typo_fix(title: str, old_title: str) -> bool:
-    """Whether the titles differ only in case, punctuation, the order of letters, and one added or missing letter."""
-    letters, old_letters = (Counter(filter(str.isalnum, each.casefold())) for each in (title, old_title))
-    changed = (letters - old_letters).total() + (old_letters - letters).total()
-    return changed <= 1 and NUMBER.findall(title) == NUMBER.findall(old_title)
+    """Whether the titles differ only in case, punctuation, a few misplaced letters, and one added or missing."""
+    letters, old_letters = ("".join(filter(str.isalnum, each.casefold())) for each in (title, old_title))
+    counts, old_counts = Counter(letters), Counter(old_letters)
+    changed = (counts - old_counts).total() + (old_counts - counts).total()
+    # "Alder beat Birch" has the letters of "Birch beat Alder".
+    return (
+        changed <= 1
+        and NUMBER.findall(title) == NUMBER.findall(old_title)
+        and (1 - _similarity(letters, old_letters)) * len(letters[:MAX_COMPARED_CHARACTERS]) < MISPLACED_LETTERS
+    )

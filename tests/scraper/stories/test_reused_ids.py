@@ -40,6 +40,10 @@ EDITS = {
         line("Ferry returns", FERRY_REPORT, 1, 9),
         line("Island ferry is back", CORRECTED, 1, 9),
     ),
+    "a correction at its own address, days later": (
+        line("Ferry returns", FERRY_REPORT, 1, path="/news/ferry-returns-to-service"),
+        line("Ferry returns", CORRECTED, 3, path="/news/ferry-returns-to-service"),
+    ),
     "a rewrite at its own address": (line("Ferry", "A", path="/news/70412"), line("Boat", "B", path="/news/70412")),
 }
 OTHER_STORIES = {
@@ -56,6 +60,12 @@ OTHER_STORIES = {
     ),
     "like headlines": (line("Mill Lane closed", day=1, hour=9), line("Bell Lane closed", day=1, hour=9)),
     "the home page": (line("Water off", "A", 1, path="/"), line("Pool shut", "B", 1, path="/")),
+    "a section's page": (line("Water off", "A", 1, path="/news"), line("Pool shut", "B", 1, path="/news")),
+    "the same words in another order": (line("Alder beat Birch"), line("Birch beat Alder")),
+    "a daily report with new figures": (
+        line("Ferry returns", f"{FERRY_REPORT} Fare: 12.", 1, path="/news/ferry-report-for-today"),
+        line("Ferry returns", f"{FERRY_REPORT} Fare: 14.", 2, path="/news/ferry-report-for-today"),
+    ),
     "no titles": (line("", "The water is off."), line("", "The pool is shut.")),
 }
 
