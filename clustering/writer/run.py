@@ -9,8 +9,9 @@ from functools import cache
 
 from django.utils import timezone
 
+from clustering.engine.text.languages import unload_identifier
 from clustering.writer.queue import has_work, ready_arrivals
-from scraper.parsing.wording.language_identifier import unload_identifier
+from scraper.parsing.wording import language_check
 lazy from clustering.writer.steps import Writer
 
 # A worker gives up the lease after this long, so that an import, which is faster with its two processes, can take over.
@@ -32,6 +33,7 @@ def cluster_briefly() -> None:
     if not has_work():
         if time.monotonic() - _last_run > IDLE_SECONDS:
             unload_identifier()
+            language_check.unload_identifier()
         return
     if not _one_at_a_time.acquire(blocking=False):
         return

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 lazy import wordfreq
-
-from scraper.parsing.wording.language_identifier import rank_languages
+lazy from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 # A word's rarity is -100 * log10 of its frequency, so 300 means one word in a thousand.
 RAREST = 650
@@ -32,12 +32,22 @@ def _plausible_languages(sample: str) -> list[str]:
     if not any(map(str.isalpha, sample)):
         return []
     scores = {
-        code: score - _DIALECT_PENALTY * (len(code) > 2) for code, score in rank_languages(sample) if code != "zxx"
+        code: score - _DIALECT_PENALTY * (len(code) > 2) for code, score in _identifier().rank(sample) if code != "zxx"
     }
     ranking = sorted(scores, key=scores.__getitem__, reverse=True)
     return [
         _STORED_CODES.get(code, code) for code in ranking if scores[code] >= scores[ranking[0]] - _USUAL_LANGUAGE_MARGIN
     ]
+
+
+@cache
+def _identifier() -> Any:
+    """Loaded only when needed: it takes a second and 70 MB, and most sources state their language."""
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+def unload_identifier() -> None:
+    _identifier.cache_clear()
 
 
 @cache

@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
+from typing import Any
 
 lazy import wordfreq
+lazy from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from scraper.parsing.languages import language_code
-from scraper.parsing.wording.language_identifier import rank_languages
 
 SAMPLE_LENGTH = 1000
 FEWEST_BYTES = 30
@@ -34,7 +35,7 @@ def checked_tag(tag: str, text: str) -> str:
     if not stated or len(sample.encode()) < FEWEST_BYTES or _looks_usual(stated, sample):
         return tag
     scores: dict[str, float] = {}
-    for code, score in rank_languages(sample):
+    for code, score in _identifier().rank(sample):
         scores.setdefault(language_code(code), score)
     # Languages without a two-letter code are mostly creoles and dialects, which texts of their neighbours resemble.
     best = next(code for code in scores if len(code) == 2)
@@ -59,3 +60,13 @@ def _looks_usual(language: str, sample: str) -> bool:
 def _common_words(language: str) -> dict[str, float]:
     has_list = language in wordfreq.available_languages("small")
     return wordfreq.get_frequency_dict(language, "small") if has_list else {}
+
+
+@cache
+def _identifier() -> Any:
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+def unload_identifier() -> None:
+    """Gives back its 70 MB. Loading it again takes a second."""
+    _identifier.cache_clear()

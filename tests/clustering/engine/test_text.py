@@ -11,7 +11,6 @@ from clustering.engine.text.languages import identify_languages
 from clustering.engine.text.lexicon import Lexicon
 from clustering.engine.text.words import LONGEST_WORD, split_terms, split_words
 from scraper.parsing.languages import language_code
-from scraper.parsing.wording.language_identifier import rank_languages
 
 AWKWARD = st.text(
     st.sampled_from("aB1 ,.'’-é\u0301\u00ad\u00a0東京น้ำİ™…½\n") | st.characters(codec="utf-8"), max_size=60
@@ -42,7 +41,7 @@ def test_the_lexicon_agrees_with_the_plain_splitter(text, language):
 def test_the_identifier_gives_the_codes_that_stories_store():
     nynorsk = "Regjeringa vil ikkje seie noko om kva som skjer med ferjene, og no ventar dei på eit svar frå fylket."
     assert identify_languages([nynorsk], []) == ["no"]
-    codes = {languages._STORED_CODES.get(code, code) for code, _ in rank_languages("news")} - {"zxx"}
+    codes = {languages._STORED_CODES.get(code, code) for code, _ in languages._identifier().rank("news")} - {"zxx"}
     assert {language_code(code) for code in codes} == codes
 
 

@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 from clustering.changes import changing_clusters
 from clustering.engine.detection.detector import Detector
 from clustering.engine.format import FORMAT
+from clustering.engine.text import languages
 from clustering.models import Centroid, Change, Checkpoint, Cluster, Membership, WriterState
 from clustering.search import find_clusters, parse_query
 from clustering.writer import memory, queue, run
 from clustering.writer.run import cluster_waiting
 from clustering.writer.steps import Writer
 from scraper.models import Arrival, Story
-from scraper.parsing.wording import language_identifier
 from scraper.stories.store import store_imported
 from tests.clustering.news import check_invariants, cluster, groups, muddled_news, rolled_back, stories, story
 
@@ -125,10 +125,10 @@ def test_a_story_deleted_in_mid_batch_holds_up_no_other(monkeypatch):
 def test_an_idle_worker_unloads_the_language_identifier(monkeypatch):
     store_imported([story("fire", language="")])
     run.cluster_briefly()
-    assert language_identifier._identifier.cache_info().currsize == 1
+    assert languages._identifier.cache_info().currsize == 1
     monkeypatch.setattr(run, "IDLE_SECONDS", 0)
     run.cluster_briefly()
-    assert language_identifier._identifier.cache_info().currsize == 0
+    assert languages._identifier.cache_info().currsize == 0
 
 
 def test_live_stories_go_ahead_of_an_archive():
