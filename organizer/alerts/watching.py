@@ -58,14 +58,15 @@ def _find_news(update: Update) -> dict[int, VisibleCluster]:
     """The best comes last, so that it is the newest entry of a feed."""
     profile, since = update.snapshot.profile, update.snapshot.profile.watch.since
     # A cluster that came in through a split, a correction, an edit or a freed place has no story since the last check.
-    grown = count_arrivals(update.top, since, update.snapshot.seen_through)
+    mutes = Mutes.of(profile.owner)
+    grown = count_arrivals(update.top, since, update.snapshot.seen_through, mutes)
     if not grown:
         return {}
     known = announced_clusters(profile, grown)
     # Nor does it become new by growing, once the owner has seen it in the profile.
     if update.previous and update.previous.seen_through <= since:
         known.update(entries_shown(update.previous))
-    viewer = viewer_of(profile, Mutes.of(profile.owner))
+    viewer = viewer_of(profile, mutes)
     # The owner has seen a cluster that they pinned, so that is not news either.
     news = [pk for pk in reversed(update.top) if pk in grown and pk not in known and pk not in viewer.kept]
     return visible_clusters(clusters_in_order(news), viewer)

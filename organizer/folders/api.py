@@ -10,6 +10,7 @@ from organizer.folders.access import own_folder, own_item
 from organizer.folders.contents import Entry, list_entries
 from organizer.folders.schemas import FiledItem, FolderDetail, describe_folder, describe_items
 from organizer.models import Folder, FolderItem
+from organizer.visibility.mutes import own_mutes
 from organizer.web.access import SignedInRequest
 from scraper.models import Story
 
@@ -80,7 +81,7 @@ def delete_folder(request: SignedInRequest, folder_id: int) -> None:
 def list_items(request: SignedInRequest, folder_id: int, paging: Query[Paging]) -> Page[FiledItem]:
     """Last filed first. Clusters that have merged since are one item."""
     page, following = take_items(request, list_entries([own_folder(request.user, folder_id).pk]), paging)
-    return Page[FiledItem](items=describe_items(page), next=following)
+    return Page[FiledItem](items=describe_items(page, own_mutes(request)), next=following)
 
 
 @router.post("/folders/{int:folder_id}/items", response={201: Page[FiledItem]})
@@ -94,7 +95,7 @@ def file_items(request: SignedInRequest, folder_id: int, body: Filing) -> Page[F
         note=body.note,
     )
     entries = [entry for entry in list_entries([folder_id]) if not set(filed).isdisjoint(entry.items)]
-    return Page[FiledItem](items=describe_items(entries), next=None)
+    return Page[FiledItem](items=describe_items(entries, own_mutes(request)), next=None)
 
 
 @router.patch("/folders/items/{int:item_id}", response=FiledItem)
@@ -103,7 +104,7 @@ def write_note(request: SignedInRequest, item_id: int, body: Note) -> FiledItem:
     with transaction.atomic():
         for item in entry.items:
             editing.write_note(item, body.note)
-    return describe_items([entry])[0]
+    return describe_items([entry], own_mutes(request))[0]
 
 
 @router.delete("/folders/items/{int:item_id}", response={204: None})

@@ -35,8 +35,8 @@ def describe_folder(folder: Folder) -> FolderDetail:
     return FolderDetail(id=folder.pk, name=folder.name, parent=folder.parent_id, note=folder.note)
 
 
-def describe_items(entries: Sequence[Entry]) -> list[FiledItem]:
-    loaded = load_entries(list(entries), Mutes())
+def describe_items(entries: Sequence[Entry], mutes: Mutes) -> list[FiledItem]:
+    loaded = load_entries(list(entries), mutes)
     summaries = summarise([entry.cluster for entry in loaded if entry.cluster])
     return [
         FiledItem(

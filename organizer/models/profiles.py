@@ -42,6 +42,7 @@ class Profile(models.Model):
     )
     waiting = models.PositiveIntegerField(default=0, help_text="How many rows an update would mark.")
     counted_through = models.BigIntegerField(default=0, help_text="The last membership when `waiting` was counted.")
+    counted_generation = models.BigIntegerField(default=0, help_text="The clusters' generation then.")
 
     class Meta:
         ordering = [Lower("name"), "pk"]

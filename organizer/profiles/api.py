@@ -9,7 +9,7 @@ from organizer.api.paging import Page, Paging, take_rows
 from organizer.models import Profile
 from organizer.profiles import updates
 from organizer.profiles.access import own_profile
-from organizer.profiles.display import entries_of
+from organizer.profiles.display import past_entries
 from organizer.profiles.forms import ProfileForm
 from organizer.profiles.schemas import (
     PastUpdate,
@@ -22,6 +22,7 @@ from organizer.profiles.schemas import (
     summarise_update,
 )
 from organizer.reading.access import cluster_or_404
+from organizer.visibility.mutes import own_mutes
 from organizer.web.access import SignedInRequest
 
 router = Router(tags=["Profiles"])
@@ -106,4 +107,5 @@ def list_past_updates(request: SignedInRequest, profile_id: int, paging: Query[P
 @router.get("/profiles/{int:profile_id}/updates/{int:update_id}", response=PastUpdateDetail)
 def read_past_update(request: SignedInRequest, profile_id: int, update_id: int) -> PastUpdateDetail:
     snapshot = get_object_or_404(own_profile(request.user, profile_id).snapshots, pk=update_id)
-    return PastUpdateDetail(**dict(summarise_update(snapshot)), clusters=describe_entries(entries_of(snapshot)))
+    clusters = describe_entries(past_entries(snapshot, own_mutes(request)))
+    return PastUpdateDetail(**dict(summarise_update(snapshot)), clusters=clusters)

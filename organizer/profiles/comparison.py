@@ -5,14 +5,16 @@ splits, corrections, feedback and edits.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import batched
 
 from django.db.models import Min
 from django.utils import timezone
 
 from clustering.corrections.history import holding_editors_merges
+from clustering.lookups import clusters_in_order, current_generation
 from clustering.models import Cluster, Membership
 from clustering.search import matching_clusters
 from organizer.models import Profile, Snapshot, SnapshotEntry
@@ -21,8 +23,11 @@ from organizer.profiles.display import stored_entries
 from organizer.profiles.ranking import find_matches, query_of, rank_clusters
 from organizer.profiles.verdicts import Verdicts
 from organizer.reading.watermarks import count_arrivals, latest_watermark
+from organizer.visibility.clusters import Viewer, visible_clusters
+from organizer.visibility.mutes import Mutes
 
 QUIET_AFTER = timedelta(days=2)
+CLUSTERS_READ_AT_ONCE = 50
 
 State = SnapshotEntry.State
 
@@ -38,25 +43,38 @@ class Update:
     ranked: list[int]  # every cluster that was ranked, best first
     top: dict[int, int | None]  # the anchor of each top cluster, best first
     has_older_matches: bool  # than those that were ranked
-
-    @property
-    def change_count(self) -> int:
-        """How many rows it would mark as new, dropped or grown."""
-        return sum(entry.state != State.KEPT or entry.new_stories > 0 for entry in self.entries)
+    change_count: int  # the rows that its owner would see marked as new, dropped or grown
+    generation: int  # of the clusters that were ranked
 
 
 def compare(
-    profile: Profile, previous: Snapshot | None, verdicts: Verdicts, pinned: list[int], hidden: list[int]
+    profile: Profile,
+    previous: Snapshot | None,
+    verdicts: Verdicts,
+    pinned: list[int],
+    hidden: list[int],
+    *,
+    edited: bool = False,
 ) -> Update:
-    now, watermark = timezone.now(), latest_watermark()
+    """`edited` says that the owner has asked for another ranking, so what it displaces has not dropped."""
+    now, generation, watermark = timezone.now(), current_generation() or 0, latest_watermark()
+    viewer = Viewer(Mutes.of(profile.owner), kept=pinned)
     placed = {*pinned, *hidden, *verdicts.excluded}
     earlier = entries_shown(previous) if previous else {}
     shown = pinned + [pk for pk in earlier if pk not in placed]
     matches = find_matches(profile, verdicts, shown)
     left_out = placed | _opened_after(watermark)
     ranked = pinned + [pk for pk in rank_clusters(profile, matches.relevance, now) if pk not in left_out]
-    top = _choose_anchors(ranked[: max(profile.size, len(pinned))], matches.stories)
-    arrivals = count_arrivals({*top, *shown}, previous.seen_through, watermark) if previous else {}
+    size, since = max(profile.size, len(pinned)), previous.seen_through if previous else watermark
+    best = _fill_places(ranked, size, viewer)
+    arrivals = count_arrivals({*best, *shown}, since, watermark)
+    unranked = [pk for pk in shown if pk not in ranked]
+    moved_to = _clusters_of_anchors({pk: earlier[pk][0] for pk in unranked})
+    if previous and not (arrivals or edited):
+        # Without news, old clusters do not displace the stories that the owner has seen.
+        seen = {*shown, *moved_to.values()}
+        best = sorted(_fill_places(sorted(ranked, key=lambda pk: pk not in seen), size, viewer), key=ranked.index)
+    top = _choose_anchors(best, matches.stories)
 
     entries, corrected = [], holding_editors_merges(top)
     for pk, anchor_id in top.items():
@@ -68,7 +86,10 @@ def compare(
         elif pk in arrivals:
             first.state = State.NEW
         entries += [first, *others]
-    leaving = [pk for pk in shown if pk not in top] if arrivals else []
+    leaving = [pk for pk in shown if pk not in top]
+    if not arrivals:
+        # What the owner has displaced by an edit or a pin has not dropped. Nor has a story that is in another row.
+        leaving = [] if edited else [pk for pk in unranked if moved_to.get(pk) not in top]
     for pk, reason in _why_dropped(profile, leaving, matches.relevance, now).items():
         entries.append(_like(earlier[pk][0], State.DROPPED, reason))
 
@@ -76,7 +97,34 @@ def compare(
     snapshot = Snapshot(
         profile=profile, taken_at=now, matched=len(ranked), seen_before=seen_before, seen_through=watermark
     )
-    return Update(snapshot, entries, previous, matches.terms, ranked, top, matches.has_older)
+    marked = [*count_arrivals(top.keys() & arrivals, since, watermark, viewer.mutes), *leaving]
+    change_count = sum(is_visible for _, is_visible in _with_visibility(marked, viewer))
+    return Update(snapshot, entries, previous, matches.terms, ranked, top, matches.has_older, change_count, generation)
+
+
+def _clusters_of_anchors(entries: Mapping[int, SnapshotEntry]) -> dict[int, int]:
+    """Under the same keys, the cluster that each entry's best matching story is in today."""
+    members = Membership.objects.filter(story__in=[entry.anchor_id for entry in entries.values()], main=True)
+    cluster_of = dict(members.values_list("story", "cluster"))
+    return {pk: cluster_of[entry.anchor_id] for pk, entry in entries.items() if entry.anchor_id in cluster_of}
+
+
+def _fill_places(ranked: list[int], size: int, viewer: Viewer) -> list[int]:
+    """A muted cluster takes no place. The best few are listed all the same, for a reader who turns the mutes off."""
+    listed, counts = [], {True: 0, False: 0}
+    for pk, is_visible in _with_visibility(ranked, viewer):
+        counts[is_visible] += 1
+        if counts[is_visible] <= size:
+            listed.append(pk)
+        if counts[True] == size:
+            break
+    return listed
+
+
+def _with_visibility(cluster_ids: Iterable[int], viewer: Viewer) -> Iterator[tuple[int, bool]]:
+    for batch in batched(cluster_ids, CLUSTERS_READ_AT_ONCE, strict=False):
+        visible = visible_clusters(clusters_in_order(batch), viewer) if viewer.mutes else batch
+        yield from ((pk, pk in visible) for pk in batch)
 
 
 def entries_shown(snapshot: Snapshot) -> dict[int, list[SnapshotEntry]]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from organizer.api.inputs import spelled_out
 from organizer.models import Profile, Snapshot, SnapshotEntry
 from organizer.models.profiles import MOST_COUNTED
-from organizer.profiles.display import visible_entries
+from organizer.profiles.display import VisibleEntry, visible_entries
 from organizer.profiles.placements import placements_of
 from organizer.reading.schemas import ClusterSummary, summarise
 from organizer.visibility.mutes import Mutes
@@ -59,20 +59,20 @@ def describe_profile(profile: Profile) -> ProfileDetail:
     return ProfileDetail(
         **dict(summarise_profile(profile)),
         updated_at=snapshot.taken_at,
-        clusters=describe_entries([entry for entry, _ in visible_entries(snapshot, Mutes())], pinned),
+        clusters=describe_entries(visible_entries(snapshot, Mutes.of(profile.owner)), pinned),
         hidden=hidden,
     )
 
 
-def describe_entries(entries: list[SnapshotEntry], pinned: Collection[int] = ()) -> list[ProfileCluster]:
-    summaries = summarise([entry.cluster for entry in entries])
+def describe_entries(entries: list[VisibleEntry], pinned: Collection[int] = ()) -> list[ProfileCluster]:
+    summaries = summarise([cluster for _, cluster in entries])
     return [
         ProfileCluster(
-            **dict(summaries[entry.cluster.pk]),
+            **dict(summaries[cluster.pk]),
             state=SnapshotEntry.State(entry.state),
             dropped_because=SnapshotEntry.Reason(entry.reason) if entry.reason else None,
             new_stories=entry.new_stories,
-            pinned=entry.cluster.pk in pinned,
+            pinned=cluster.pk in pinned,
         )
-        for entry in entries
+        for entry, cluster in entries
     ]

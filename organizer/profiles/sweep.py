@@ -10,9 +10,10 @@ from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 from django.db import Error
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 
+from clustering.lookups import current_generation
 from organizer.models import Profile, Watch
 from organizer.profiles.comparison import Update
 from organizer.profiles.updates import preview_update
@@ -35,11 +36,12 @@ def recount_profiles(seconds: float) -> None:
 def sweep_profiles(
     profiles: QuerySet[Profile], seconds: float, raise_alerts: Callable[[Update], None] | None = None
 ) -> None:
-    """Take those that stories have arrived for, the longest waiting first, for about this long."""
-    deadline, watermark = time.monotonic() + seconds, latest_watermark()
+    """Take those that are behind on stories or corrections, the longest waiting first, for about this long."""
+    deadline, generation, watermark = time.monotonic() + seconds, current_generation() or 0, latest_watermark()
     # An update by the owner resets the count but raises no alerts, so a watch has a watermark of its own.
     swept_through = Least("counted_through", Coalesce("watch__checked_through", "counted_through"))
-    behind = profiles.alias(swept_through=swept_through).filter(swept_through__lt=watermark, owner__is_active=True)
+    is_behind = Q(swept_through__lt=watermark) | ~Q(counted_generation=generation)
+    behind = profiles.alias(swept_through=swept_through).filter(is_behind, owner__is_active=True)
     outages = []
     for profile in behind.select_related("owner__preferences", "watch").order_by("swept_through")[:PROFILES_A_ROUND]:
         # Sweeps overlap when a profile is slow. It keeps one of them busy, and the later ones pass it by.
@@ -47,7 +49,7 @@ def sweep_profiles(
             continue
         began = time.monotonic()
         try:
-            _sweep_profile(profile, watermark, raise_alerts)
+            _sweep_profile(profile, watermark, generation, raise_alerts)
         except Error as error:
             # The profile stays due, and first in line. If the database only gave up on its query, the others must
             # still get their time.
@@ -72,7 +74,9 @@ def _is_database_out() -> bool:
     return False
 
 
-def _sweep_profile(profile: Profile, watermark: int, raise_alerts: Callable[[Update], None] | None) -> None:
+def _sweep_profile(
+    profile: Profile, watermark: int, generation: int, raise_alerts: Callable[[Update], None] | None
+) -> None:
     waiting = profile.waiting
     try:
         update = preview_update(profile)
@@ -84,12 +88,19 @@ def _sweep_profile(profile: Profile, watermark: int, raise_alerts: Callable[[Upd
             raise
         # The next story brings another try, and meanwhile this profile holds up no other.
         logger.exception("Could not find what is new in profile %s.", profile.pk)
-    _store_count(profile, waiting, watermark)
+    _store_count(profile, waiting, watermark, generation)
     if raise_alerts:
         Watch.objects.filter(pk=profile.pk, checked_through__lt=watermark).update(checked_through=watermark)
 
 
-def _store_count(profile: Profile, waiting: int, watermark: int) -> None:
-    """If the owner has updated the profile since it was read, one of these two fields differs and the count is old."""
-    unchanged = Profile.objects.filter(pk=profile.pk, counted_through=profile.counted_through, waiting=profile.waiting)
-    unchanged.update(waiting=waiting, counted_through=max(watermark, profile.counted_through))
+def _store_count(profile: Profile, waiting: int, watermark: int, generation: int) -> None:
+    """If the owner has updated the profile since it was read, one of these fields differs and the count is old."""
+    unchanged = Profile.objects.filter(
+        pk=profile.pk,
+        counted_through=profile.counted_through,
+        counted_generation=profile.counted_generation,
+        waiting=profile.waiting,
+    )
+    unchanged.update(
+        waiting=waiting, counted_through=max(watermark, profile.counted_through), counted_generation=generation
+    )

@@ -8,6 +8,7 @@ from django.db.models import F
 from django.forms import ModelForm
 
 from clustering.engine.text.shortening import shorten
+from clustering.lookups import clusters_in_order
 from clustering.models import Cluster
 from clustering.search import every_cluster_id
 from organizer.models import Example, Profile, Snapshot, SnapshotEntry
@@ -17,6 +18,7 @@ from organizer.profiles.display import stored_entries
 from organizer.profiles.placements import copy_placements, place_cluster, placements_of, viewer_of
 from organizer.profiles.ranking import query_of
 from organizer.profiles.verdicts import examples_of, group_verdicts, save_examples, verdicts_of
+from organizer.visibility.clusters import visible_clusters
 from organizer.visibility.mutes import Mutes
 from organizer.web.limits import check_room_for_profile
 
@@ -53,12 +55,12 @@ def save_edits(form: ModelForm[Profile]) -> Profile:
     """Every setting but the name changes what the profile ranks, so changing one also updates it."""
     profile = form.save()
     if set(form.changed_data) - {"name"}:
-        update_profile(profile)
+        update_profile(profile, edited=True)
     return profile
 
 
-def update_profile(profile: Profile) -> None:
-    update, (_, hidden) = preview_update(profile), placements_of(profile)
+def update_profile(profile: Profile, *, edited: bool = False) -> None:
+    update, (_, hidden) = preview_update(profile, edited=edited), placements_of(profile)
     _count_older_matches(update, hidden)
     with transaction.atomic():
         # Of two updates at once only the first counts, or the second would wipe marks that nobody saw.
@@ -71,7 +73,7 @@ def update_profile(profile: Profile) -> None:
 def redo_update(profile: Profile) -> None:
     """Update in place of the last update and keep its marks, which the owner may still be working through."""
     while True:
-        update, excluded = preview_update(profile), verdicts_of(profile).excluded
+        update, excluded = preview_update(profile, edited=True), verdicts_of(profile).excluded
         with transaction.atomic():
             if (last := _lock_latest(profile)) == update.previous:
                 if last.seen_before is not None or last.seen_through == update.snapshot.seen_through:
@@ -82,8 +84,8 @@ def redo_update(profile: Profile) -> None:
                 return
 
 
-def preview_update(profile: Profile) -> Update:
-    return compare(profile, profile.snapshots.latest(), verdicts_of(profile), *placements_of(profile))
+def preview_update(profile: Profile, *, edited: bool = False) -> Update:
+    return compare(profile, profile.snapshots.latest(), verdicts_of(profile), *placements_of(profile), edited=edited)
 
 
 def change_place(profile: Profile, cluster: Cluster, kind: str | None) -> bool:
@@ -101,7 +103,7 @@ def _put_back(profile: Profile, cluster_id: int) -> None:
 
     The last unmarked row makes room, and news that is waiting goes on waiting.
     """
-    update, viewer = preview_update(profile), viewer_of(profile, Mutes())
+    update, viewer = preview_update(profile), viewer_of(profile, Mutes.of(profile.owner))
     if cluster_id not in update.ranked:
         return
     better = set(update.ranked[: update.ranked.index(cluster_id)])
@@ -110,7 +112,8 @@ def _put_back(profile: Profile, cluster_id: int) -> None:
         rows = stored_entries(snapshot)
         if any(pk == cluster_id for _, pk in rows):
             return
-        top = [(entry, pk) for entry, pk in rows if entry.state != State.DROPPED and pk not in viewer.excluded]
+        visible = visible_clusters(clusters_in_order([pk for _, pk in rows]), viewer)
+        top = [(entry, pk) for entry, pk in rows if entry.state != State.DROPPED and pk in visible]
         spare = [pk for entry, pk in top if entry.state == State.KEPT and not (entry.new_stories or pk in viewer.kept)]
         making_room = spare[-1] if spare and len({pk for _, pk in top}) >= profile.size else None
         rows = [(entry, pk) for entry, pk in rows if pk != making_room]
@@ -161,7 +164,10 @@ def _save(update: Update) -> None:
     _save_entries(update.snapshot, update.entries)
     update.snapshot.profile.terms = update.terms
     Profile.objects.filter(pk=update.snapshot.profile_id).update(
-        terms=update.terms, waiting=0, counted_through=update.snapshot.seen_through
+        terms=update.terms,
+        waiting=0,
+        counted_through=update.snapshot.seen_through,
+        counted_generation=update.generation,
     )
 
 

@@ -12,11 +12,17 @@ def mutes(request: SignedInRequest) -> HttpResponse:
     form = MuteForm(submitted(request), instance=Mute(user=request.user, kind=Mute.Kind.WORD))
     if form.is_valid():
         request.user.mutes.get_or_create(**form.cleaned_data)
-        return redirect("mutes")
+        return _after_change(request)
     return render(request, "visibility/mutes.html", {"form": form, "mutes": request.user.mutes.all()})
 
 
 @require_POST
 def unmute(request: SignedInRequest, mute_id: int) -> HttpResponse:
     get_object_or_404(request.user.mutes, pk=mute_id).delete()
+    return _after_change(request)
+
+
+def _after_change(request: SignedInRequest) -> HttpResponse:
+    """The sweep has to count each profile's waiting changes again."""
+    request.user.profiles.update(counted_through=0)
     return redirect("mutes")

@@ -24,6 +24,7 @@ class SentForm:
         self._key = base64.urlsafe_b64encode(salted_hmac("answer to a form", contents, algorithm="sha256").digest())
         names = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
         self._browser = {name: request.COOKIES.get(name, "") for name in names}
+        self.sender = salted_hmac("sender", self._browser[settings.CSRF_COOKIE_NAME], algorithm="sha256").hexdigest()
 
     def encrypt_answer(self, response: HttpResponse) -> str:
         cookies = response.cookies

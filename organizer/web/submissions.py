@@ -78,8 +78,11 @@ def _carry_out(form: SentForm, request: HttpRequest, get_response: Handler) -> H
         response = get_response(request)
     try:
         if detector.has_written and response.status_code < 400 and isinstance(response, HttpResponse):
-            expires_at = timezone.now() + _time_to_keep(request, response)
-            submission.update(answer=form.encrypt_answer(response), expires_at=expires_at)
+            # Another form has come between, so pressing the earlier button again is no double click.
+            Submission.objects.filter(sender=form.sender).delete()
+            kept = _time_to_keep(request, response)
+            sender = form.sender if kept == DOUBLE_CLICK else ""
+            submission.update(answer=form.encrypt_answer(response), expires_at=timezone.now() + kept, sender=sender)
         else:
             submission.delete()
     except DatabaseError:

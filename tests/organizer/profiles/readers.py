@@ -28,7 +28,10 @@ class View(NamedTuple):
     """Clusters are given by id, and a mark is a state with a number of new stories."""
 
     page: dict  # the marks
-    api: dict  # the marks, with muted clusters too
+    api: dict  # the marks
+    api_headlines: list
+    counts: tuple  # new, kept and dropped, as the heading gives them
+    read: set  # among the page's rows
     headlines: list  # of the page's rows that are not dropped
     briefing: list
     total: int
@@ -41,6 +44,8 @@ class View(NamedTuple):
 
 
 class Reader:
+    SIZE = 4
+
     def __init__(self, name, site, mailbox):
         self.api, self.browser, self.site, self.mailbox = Caller(name), Client(), site, mailbox
         self.user, self.hook = self.api.user, f"/{name}"
@@ -52,7 +57,7 @@ class Reader:
 
     def follow(self, route, **fields):
         self.profile = Profile.objects.get(pk=self.api.ask("post", route, fields, status=201)["id"])
-        self.do("patch", "", size=4)
+        self.do("patch", "", size=self.SIZE)
         self.turn_alerts_on()
 
     def do(self, method, route, **fields):
@@ -87,11 +92,15 @@ class Reader:
         unpinned = [row.cluster for row in rows if not row.pinned]
         texts = [f"{each.headline} {each.extract_outlet}" for each in unpinned]
         texts += [f"{each['headline']} {each['extract_source']}" for each in calls]
+        texts += [f"{each['headline']} {each['extract_source']}" for each in detail["clusters"] if not each["pinned"]]
         texts += [entry.title for entry in feed if _cluster_ids(entry.link)[0] not in pinned]
         texts += [heading.text for mail in mails for heading in BeautifulSoup(mail, "lxml").select("h2")]
         return View(
             page={row.cluster.pk: (row.state, row.new_stories) for row in rows},
             api={each["id"]: (each["state"], each["new_stories"]) for each in detail["clusters"]},
+            api_headlines=[each["headline"] for each in detail["clusters"] if each["state"] != "dropped"],
+            counts=tuple(page.context["counts"][:3]),
+            read={row.cluster.pk for row in rows if row.read},
             headlines=[row.cluster.headline for row in rows if row.state != "dropped"],
             briefing=[heading.text for heading in briefing.select("h2")],
             total=page.context["matched"],

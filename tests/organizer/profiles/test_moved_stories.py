@@ -15,6 +15,7 @@ from organizer.profiles.placements import place_cluster, placements_of
 from organizer.profiles.updates import create_profile, duplicate_profile, update_profile
 from organizer.profiles.verdicts import verdicts_of
 from organizer.trackers.editing import give_feedback, start_tracker
+from organizer.visibility.mutes import Mutes
 from tests.clustering.corrections.editors import make_editor
 from tests.organizer.news import event, merge, report, split
 
@@ -33,7 +34,8 @@ def follow(reader, size=10):
 
 
 def marks(profile):
-    return {entry.cluster_id: (entry.state, entry.new_stories) for entry in current_entries(profile.snapshots.latest())}
+    entries = current_entries(profile.snapshots.latest(), Mutes())
+    return {entry.cluster_id: (entry.state, entry.new_stories) for entry in entries}
 
 
 class Judge:
@@ -169,12 +171,12 @@ def test_a_pin_goes_with_its_headline_unless_an_editor_moved_that(reader, editor
 def test_a_split_and_a_second_membership_are_not_news(reader, editor):
     fire, fair = event("Harbour fire", 4), event("Harbour fair")
     profile = follow(reader, size=2)
-    part = split(own(fire)[:2])
+    split(own(fire)[:2])
     add_stories(editor, own(fair), fire.pk)
 
     update_profile(profile)
 
-    assert marks(profile) == {fire.pk: ("kept", 0), part.pk: ("kept", 0)}
+    assert marks(profile) == {fire.pk: ("kept", 0), fair.pk: ("kept", 0)}
 
 
 def test_a_mark_goes_when_the_new_story_leaves(reader):

@@ -92,7 +92,7 @@ def test_of_two_updates_at_once_the_slower_leaves_the_marks(client, monkeypatch)
     slower = updates.preview_update(Profile.objects.get())
     update(client, url)
 
-    monkeypatch.setattr(updates, "preview_update", lambda profile: slower)
+    monkeypatch.setattr(updates, "preview_update", lambda profile, edited: slower)
 
     assert marks(update(client, url)) == [("Harbour fire", "new", 0)]
     assert Profile.objects.get().snapshots.count() == 2

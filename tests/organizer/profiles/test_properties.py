@@ -1,4 +1,4 @@
-"""Two users' marks, alerts, judgements and notes, through random news, merges, splits, corrections and undos.
+"""Two users' marks, alerts, judgements, reading and notes, through random news, merges, splits, corrections and undos.
 
 Ann has a saved query and Ben a tracker. A failure lists every rule that was broken, with the first step that broke it.
 """
@@ -25,6 +25,8 @@ from organizer.alerts.schedule import queue_due_digests
 from organizer.folders.filing import file_items
 from organizer.models import Channel, Mute
 from organizer.profiles import ranking
+from organizer.reading.watermarks import latest_watermark
+from scraper.models import Story
 from tests.clustering import news
 from tests.clustering.corrections.editors import make_editor, wording
 from tests.loopback import Site
@@ -63,7 +65,7 @@ class Game:
         self.ben.follow("trackers", cluster_ids=[news.membership("event 0-0").cluster_id])
         # For each reader: the stories that the marks may tell of, and those that have arrived since.
         self.window, self.waiting = defaultdict(set), defaultdict(set)
-        self.sent, self.notes = defaultdict(set), defaultdict(list)
+        self.sent, self.notes, self.read = defaultdict(set), defaultdict(list), defaultdict(set)
         self.views = {reader: reader.look() for reader in self.readers}
         self.entries = {entry for view in self.views.values() for entry in view.feed}
 
@@ -86,20 +88,36 @@ class Game:
             self.check_outputs(reader, view, held)
             self.check_alerts(reader, view, {pk for pk, stories in held.items() if arrived.intersection(stories)})
 
+    def unmuted(self, reader, story_ids):
+        mutes = Mute.objects.filter(user=reader.user).values_list("text", flat=True)
+        stories = Story.objects.filter(pk__in=story_ids)
+        return {each.pk for each in stories if not any(text in f"{each.title} {each.outlet}" for text in mutes)}
+
     def check_outputs(self, reader, view, held):
         for pk, (state, count) in view.api.items():
             arrivals = len(self.window[reader].intersection(held[pk]))
             self.expect("NEW needs a new story", arrivals or state != "new")
             self.expect("+N counts new stories", count <= arrivals)
         mutes = [mute.text for mute in Mute.objects.filter(user=reader.user)]
-        self.expect("page and API agree", view.page.items() <= view.api.items() and (mutes or view.page == view.api))
+        self.expect("page and API agree", view.page == view.api and view.headlines == view.api_headlines)
+        states = [state for state, _ in view.page.values()]
+        self.expect("the heading counts the rows", view.counts == tuple(map(states.count, ("new", "kept", "dropped"))))
+        for pk in view.page:
+            # An editor can give a story a second cluster, in which it is read apart.
+            members = set(Membership.objects.filter(cluster=pk).values_list("pk", "story"))
+            unread = {story for member, story in members if member not in self.read[reader]}
+            is_read = len(unread) < len(members) and not self.unmuted(reader, unread)
+            self.expect("read follows the stories", (pk in view.read) == is_read)
         agree = len(view.briefing) == len(view.headlines) and all(
             map(str.__contains__, view.briefing, view.headlines, strict=True)
         )
         self.expect("page and briefing agree", agree)
         self.expect("muted shows nowhere", not any(text in view.text for text in mutes))
         out = (view.judged.hidden | view.judged.rejected) - view.judged.pinned
-        self.expect("hidden and rejected show nowhere", out.isdisjoint([*view.api, *view.feed.values(), *view.calls]))
+        self.expect(
+            "hidden and rejected show nowhere",
+            out.isdisjoint([*view.api, *view.feed.values(), *view.calls, *view.digests]),
+        )
         kept = sorted(note for notes in view.notes.values() for note in notes)
         self.expect("each note is in one row", kept == sorted(self.notes[reader]))
 
@@ -167,9 +185,13 @@ class Game:
         self.step(f"{reader.user} {'edits' if fields else 'updates'}")
         shown = {pk for pk, (state, _) in self.before[reader].api.items() if state != "dropped"}
         view, held = self.views[reader], stories_by_cluster()
-        self.expect("an update marks nothing without news", window or not marked(view.api))
+        if fields:
+            self.expect("an edit marks nothing without news", window or not marked(view.api))
+        elif not window and len(shown) <= reader.SIZE:
+            staying = (shown - view.judged.hidden) & (self.matching() if reader is self.ann else view.judged.examples)
+            self.expect("nothing vanishes without news", staying <= view.api.keys())
         for pk, (state, count) in view.api.items():
-            arrivals = len(window.intersection(held[pk]))
+            arrivals = len(self.unmuted(reader, window.intersection(held[pk])))
             if state == "dropped":
                 self.expect("DROPPED was shown", pk in shown)
             elif arrivals:
@@ -240,6 +262,25 @@ class Game:
         if not Mute.objects.filter(user=reader.user, text=text).delete()[0]:
             reader.browser.post("/muted/", {"kind": kind, "text": text})
         self.step(f"{reader.user} toggles {text}")
+
+    def play_read(self):
+        for reader in self.readers:
+            for pk in self.views[reader].page:
+                members = set(Membership.objects.filter(cluster=pk).values_list("pk", flat=True))
+                press = self.chance.choice(["read", "read", "unread"])
+                reader.browser.post("/read/", {press: pk, "mark": latest_watermark()})
+                self.read[reader] = self.read[reader] | members if press == "read" else self.read[reader] - members
+        self.step("both read")
+
+    def play_hiding_before_the_digest(self):
+        """The alert has been raised, and its mail and call are still to go."""
+        arrived = self.arrive()
+        news.cluster()
+        check()
+        for reader in self.readers:
+            if alert := reader.profile.alerts.order_by("pk").last():
+                reader.do("put", f"/clusters/{alert.cluster_id}", place="hidden")
+        self.step("both hide their last alert", arrived)
 
     def file(self, reader, pk):
         self.notes[reader].append(note := f"note{len(self.log)}")
@@ -350,7 +391,15 @@ class Game:
 
 
 MOVES = [name for name in vars(Game) if name.startswith("play_")]
-MOVES += ["play_news", "play_place", "play_stray", "play_correction_and_undo", "play_correction_and_undo"]
+MOVES += [
+    "play_read",
+    "play_mute",
+    "play_news",
+    "play_place",
+    "play_stray",
+    "play_correction_and_undo",
+    "play_correction_and_undo",
+]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -18,8 +18,11 @@ from django.urls import reverse
 
 from organizer.models import ApiToken, Profile, Submission
 from organizer.onboarding.first_run import issue_setup_token
+from organizer.profiles.updates import create_profile
+from organizer.reading.watermarks import latest_watermark
 from organizer.web import submissions
 from scraper.models import Source
+from tests.organizer.news import event
 
 ACCOUNT = {"username": "newcomer", "password1": "a long passphrase", "password2": "a long passphrase"}
 NEW_TOKEN = "/preferences/tokens/new/"
@@ -64,14 +67,30 @@ def test_requests_at_once_make_one_profile_and_all_lead_to_it(transactional_db, 
 def test_other_fields_another_showing_of_the_page_or_a_later_press_are_new_forms(client, reader):
     form = filled(client, "/profiles/", query="harbour")
     forms = [form, form | {"query": "rail"}, form | {"page_view": "1"}, filled(client, "/profiles/", query="harbour")]
-    for each in forms * 2:
+    for each in forms:
+        client.post("/profiles/", each)
         client.post("/profiles/", each)
         Submission.objects.update(expires_at=F("expires_at") + timedelta(minutes=1))
     assert Profile.objects.count() == 4
 
     let_pass(minutes=9)
-    client.post("/profiles/", form)
+    client.post("/profiles/", forms[-1])
     assert Profile.objects.count() == 5
+
+
+@pytest.mark.parametrize(
+    ("address", "presses"), [("/profiles/{profile}/place/", ["pinned", "ranked"]), ("/read/", ["read", "unread"])]
+)
+def test_a_quick_press_after_another_form_is_no_double_click(client, reader, address, presses):
+    fire, profile = event("Harbour fire"), create_profile(Profile(owner=reader, name="Port", query="harbour"))
+    form, states = filled(client, "/", mark=latest_watermark()), []
+
+    for press in presses * 2:
+        client.post(address.format(profile=profile.pk), form | {press: fire.pk})
+        (row,) = client.get(profile.get_absolute_url()).context["rows"]
+        states.append(row.pinned or row.read)
+
+    assert states == [True, False, True, False]
 
 
 def test_a_program_that_sends_the_csrf_cookie_as_its_token_can_repeat_itself(client, reader):
