@@ -1,6 +1,7 @@
 """Stories whose events are known, and the harder forms of them that training also uses."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ LIVE_BATCH = 4
 _SAMPLE_STORIES = 1200
 _YOUNG_STORIES = 100
 _FIRST_FETCH_STORIES = 16
+_FILLING_STORIES = 10
 # How many words of a story's text are kept to imitate a full article, a feed's summary and a bare headline.
 _WHOLE, _SUMMARY, _HEADLINE = None, 35, 0
 
@@ -58,6 +60,12 @@ def live_forms(whole: LabelledSet, seed: int = 0) -> Iterator[tuple[LabelledSet,
         yield _mix_lengths(crowded, chance, batch_size=50, lengths=(_SUMMARY, _SUMMARY, _HEADLINE)), 0.5
     for _ in range(2):
         yield _sample(dated, _YOUNG_STORIES, chance, batch_size=6, most_in_event=6), 0.1
+    # One event can fill a young archive. Its stories are then as crowded as notices are, and yet belong together.
+    sizes = Counter(whole.events.values())
+    large = sorted(event for event, size in sizes.items() if size >= _FILLING_STORIES)
+    for event in chance.sample(large, min(len(large), 5)):
+        alone = [article for article in dated.articles if whole.events.get(article.id) == event]
+        yield replace(whole, articles=alone[: chance.choice([12, 20, 40])], batch_size=chance.choice([4, 40])), 0.04
     for number in range(12):
         first_fetch = _one_day(
             _sample(whole, _FIRST_FETCH_STORIES, chance, most_in_event=2), chance, one_outlet=number % 2 == 0

@@ -7,10 +7,11 @@ cluster grows, its stories are clustered again among themselves, and those outsi
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from clustering.engine.arrays import Integers, Records
+from clustering.engine.arrays import Flags, Integers, Records
 from clustering.engine.batches import BATCH_SIZE
-from clustering.engine.detection.centroids import HEADLINE_FIELDS, combine_all
+from clustering.engine.detection.centroids import HEADLINE_FIELDS, THEME, combine_all
 from clustering.engine.detection.detector import Detector
 from clustering.engine.detection.outcome import Outcome
 from clustering.engine.detection.rounds import Rounds
@@ -19,6 +20,7 @@ from clustering.engine.text.analysis import Analysis
 FEWEST_STORIES = 3
 # A cluster is reviewed each time that it has grown by this factor, so a story is read about four times in all.
 GROWTH = 1.3
+NEARLY_AS_CLOSE = 0.7
 
 
 def due_for_review(detector: Detector, outcome: Outcome) -> list[int]:
@@ -46,10 +48,11 @@ def review(detector: Detector, clusters: Sequence[int], members: Analysis, first
 
     staying = np.zeros(len(stories), dtype=bool)
     for cluster, former in zip(clusters, before, strict=True):
-        largest = parts == np.bincount(parts[homes == cluster]).argmax()
-        staying |= largest
-        pool.put([cluster], _keep_headline(combine_all(stories[largest]), former, stories[largest]))
-        pool.fingerprints[cluster] = members.fingerprints[largest].tobytes()
+        own = np.flatnonzero(homes == cluster)
+        kept = own[_belong_with_largest(stories[own], parts[own])]
+        staying[kept] = True
+        pool.put([cluster], _keep_headline(combine_all(stories[kept]), former, stories[kept]))
+        pool.fingerprints[cluster] = members.fingerprints[kept].tobytes()
 
     strays = detector.add_stories(stories[~staying], members.fingerprints[~staying], first_id)
     rounds = Rounds(pool, detector.threshold, detector.apart)
@@ -69,6 +72,26 @@ def _find_parts(
     detector.settle(rounds, detector.find_candidates(alone))
     detector.pool.remove(alone)
     return np.array([rounds.survivor_of(cluster) - first_id for cluster in alone])
+
+
+def _belong_with_largest(stories: Records, parts: Integers) -> Flags:
+    """Which stories are in the largest part, or in one whose theme is nearly as close to it as those within a part.
+
+    When one event fills the news, the scorer parts its stories for being so alike, though no gap lies between them.
+    """
+    row, place = np.nonzero(stories["terms"])
+    weights = stories["weights"][row, THEME, place].astype(np.float32)
+    _, term = np.unique(stories["terms"][row, place], return_inverse=True)
+    vectors = csr_array((weights, (row, term)), shape=(len(stories), term.max(initial=0) + 1))
+    cosines = (vectors @ vectors.T).toarray()
+    together = (parts[:, None] == parts) & ~np.eye(len(parts), dtype=bool)
+    if not together.any():
+        return np.ones(len(parts), dtype=bool)
+    sizes = np.bincount(parts)
+    largest = parts == sizes.argmax()
+    closeness = np.bincount(parts, cosines[:, largest].mean(axis=1))[parts] / sizes[parts]
+    belong: Flags = largest | (closeness >= NEARLY_AS_CLOSE * cosines[together].mean())
+    return belong
 
 
 def _keep_headline(centroid: Records, former: np.void, stories: Records) -> Records:

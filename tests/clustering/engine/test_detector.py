@@ -56,6 +56,14 @@ def test_the_demo_news_is_clustered_well_from_a_cold_start(batch_size):
     assert b_cubed(labelled.judge(found)).f1 > 0.9
 
 
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize("event", ["fire", "flood", "vote"])
+def test_an_event_that_is_all_the_news_of_a_young_archive_is_one_cluster(event, live):
+    labelled = LabelledSet(event, articles(stories([event], 30)), {})
+    found = final_clusters((labelled.arriving_live() if live else labelled).replay(Detector(shipped_scorer())))
+    assert len(set(found.values())) == 1
+
+
 def test_the_same_input_gives_the_same_outcome():
     records = stories(["fire", "vote", "flood"], 6)
     assert outcomes(records, 4) == outcomes(records, 4)

@@ -25,7 +25,7 @@ def joined(db):
 
 def split_off():
     """Only the fire gains stories, so the flood leaves with none that is new."""
-    for number in range(4, 12):
+    for number in range(4, 20):
         cluster(story("fire", number))
         check_profiles(seconds=60)
     assert membership("flood-0").cluster != membership("fire-2").cluster
