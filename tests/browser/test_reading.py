@@ -51,9 +51,9 @@ def test_a_morning_catch_up_by_keyboard(page, sign_in, reader, clusters):
     expect(page.locator(".report.fresh .star")).to_have_attribute("aria-pressed", "true")
 
     report(strike, "Harbour talks resume")
-    for key in "1u":
-        with page.expect_navigation():
-            press(key)
+    press("1")
+    page.wait_for_url("**/profiles/*/")
+    press("u")
     expect(page.locator(".row .more")).to_have_text(["+1 new", "+1 new"])
 
     press("?")
