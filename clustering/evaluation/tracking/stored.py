@@ -49,7 +49,7 @@ def _with_feedback(imported: Imported, task: Task, settings: Settings, scores: F
     """The scores of the stories after the last verdict are replaced, apart from those in the judged clusters."""
     relevant, rejected = imported.seed_of(task), dict[int, list[int]]()
     on_topic, last_judged = task.on_topic(len(scores)), len(scores)
-    for place in task.seed + 1 + np.flatnonzero(scores[task.seed + 1 :] > thresholds.REPORT):
+    for place in (task.seed + 1 + np.flatnonzero(scores[task.seed + 1 :] > thresholds.REPORT)).tolist():
         cluster = int(imported.clusters[place])
         if cluster not in relevant | rejected and len(relevant | rejected) <= verdicts:
             members, last_judged = imported.clusters == cluster, place
