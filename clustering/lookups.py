@@ -1,6 +1,6 @@
 """The small reads that most pages need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -49,6 +49,6 @@ def _topics(topic_id: Id) -> QuerySet[Topic]:
     return Topic.objects.filter(pk=topic_id)
 
 
-def clusters_in_order(cluster_ids: list[int]) -> list[Cluster]:
+def clusters_in_order(cluster_ids: Sequence[int]) -> list[Cluster]:
     clusters = clusters_by_id(cluster_ids)
     return [clusters[pk] for pk in cluster_ids if pk in clusters]

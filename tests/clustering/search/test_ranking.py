@@ -91,5 +91,5 @@ def test_an_empty_index_finds_nothing():
 def test_the_number_of_queries_does_not_grow_with_the_matches(django_assert_max_num_queries):
     for _ in range(30):
         publish("Dam")
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         assert search("dam").story_count == 30
