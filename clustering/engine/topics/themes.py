@@ -20,7 +20,7 @@ LEAST_COSINE = 0.09
 LEAST_NAMES_SHARED = 0.25
 MOST_DAYS_APART = 90
 # A term counts half when large topics on this many other subjects dwell on it.
-HALVING_SUBJECTS = 5
+HALVING_SUBJECTS = 4
 _DWELT_ON = 0.05
 
 
@@ -73,7 +73,10 @@ def _weigh_terms(hosts: Records) -> tuple[Integers, Floats]:
     So a president who turns up in many subjects is no evidence, while a war's own names are, however common.
     """
     theme = _unit(hosts["weights"][:, THEME])
-    subject = hosts["terms"][np.arange(len(hosts)), (theme * (hosts["weights"][:, NAMES] > 0)).argmax(axis=1)]
+    # A country cannot stand for the subject, or all of its news would be one.
+    is_country = (hosts["terms"][:, :, None] == hosts["countries"][:, None]).any(axis=2)
+    names = theme * (hosts["weights"][:, NAMES] > 0) * ~is_country
+    subject = hosts["terms"][np.arange(len(hosts)), names.argmax(axis=1)]
     vocabulary = np.unique(hosts["terms"])
     row, place = np.nonzero(theme >= _DWELT_ON)
     uses = np.unique(hosts["terms"][row, place].astype(np.int64) << 32 | subject[row]) >> 32

@@ -17,7 +17,7 @@ from tests.clustering.writer.test_reviews import confused
 
 @pytest.fixture
 def joined(db):
-    for each in (story("flood", 0), confused("fire", "flood", 1), story("fire", 2), confused("fire", "flood", 3)):
+    for each in (story("flood", 0), confused("fire", "flood", 1), story("fire", 2)):
         cluster(each)
     assert membership("flood-0").cluster == membership("fire-1").cluster
     return membership("flood-0").cluster
