@@ -241,9 +241,8 @@ def test_buttons_that_work_in_place_are_not_pressed_back(page, sign_in, reader):
     page.goto(f"{site}/stories/{story.pk}/")
     double_click_slowly(page.get_by_role("button", name="Star"))
     page.locator("summary", has_text="Add to folder").click()
-    page.get_by_role("button", name="Dossier").dblclick()
-    expect(page.locator("main")).to_contain_text("Dossier")
-    page.wait_for_load_state("networkidle")
+    with page.expect_response(lambda response: "/folders/" in response.url and response.request.method == "POST"):
+        page.get_by_role("button", name="Dossier").dblclick()
     assert (Star.objects.count(), FolderItem.objects.count()) == (1, 1)
 
 
