@@ -82,7 +82,7 @@ class PgBouncer(PostgreSQL):
             "pool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 3\n"
         )
         command = [find_program("pgbouncer"), "pgbouncer.ini"]
-        Service.__init__(self, "pgbouncer", command, signal.SIGQUIT, cwd=folder, **unprivileged_owner(folder))
+        Service.__init__(self, "pgbouncer", command, signal.SIGKILL, cwd=folder, **unprivileged_owner(folder))
 
 
 class Redis(Service):

@@ -16,6 +16,9 @@ USUAL_SHARE = 0.85
 USUAL_SHARE_WITH_NAMES = 0.65
 # The stated language stands unless another is this much likelier, as a natural logarithm.
 PLAIN_MARGIN = 40.0
+SMALL_WORDS_SHARE = 0.15
+# A small word, such as "the", is at least this share of all the words written in its language.
+SMALL_WORD_FREQUENCY = 0.001
 # Texts in one of these are often taken for another, so a tag that names one is believed among them.
 CLOSE_LANGUAGES = [
     {"bs", "hr", "sr"}, {"id", "ms", "jv"}, {"no", "da"}, {"zh", "yue", "wuu"}, {"ar", "ary", "arz"}, {"xh", "zu"},
@@ -41,6 +44,9 @@ def checked_tag(tag: str, text: str) -> str:
     best = next(code for code in scores if len(code) == 2)
     if stated not in scores or any({stated, best} <= group for group in CLOSE_LANGUAGES):
         return tag
+    # Foreign names and terms can sway the identifier, but the small words between them show the language.
+    if _small_words(stated, sample) >= max(SMALL_WORDS_SHARE, _small_words(best, sample)):
+        return tag
     return best if scores[best] - scores[stated] > PLAIN_MARGIN else tag
 
 
@@ -54,6 +60,12 @@ def _looks_usual(language: str, sample: str) -> bool:
     plain = [word for word in words if not word[0].isupper()]
     words, share = (plain, USUAL_SHARE) if len(plain) * 3 > len(words) else (words, USUAL_SHARE_WITH_NAMES)
     return sum(word.casefold() in known for word in words) >= share * len(words)
+
+
+def _small_words(language: str, sample: str) -> float:
+    """The share of the sample's words that are among the language's very commonest."""
+    known, words = _common_words(language), WORD.findall(sample.casefold())
+    return sum(known.get(word, 0) >= SMALL_WORD_FREQUENCY for word in words) / max(len(words), 1)
 
 
 @cache

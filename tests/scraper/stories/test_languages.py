@@ -8,8 +8,10 @@ from clustering.writer.run import cluster_waiting
 from scraper.models import Source, Story
 from scraper.parsing.items import StoryRecord
 from scraper.parsing.languages import language_code
+from scraper.parsing.wording.language_check import checked_tag
 from scraper.sources.editing import add_source
 from scraper.stories.store import store_imported
+from tests.clustering.news import stories
 from tests.loopback import item, rss
 from tests.scraper.texts import FERRY_REPORT
 
@@ -123,3 +125,8 @@ def test_an_upgrade_replaces_the_stored_codes_and_nothing_else():
     assert [source.language for source in Source.objects.order_by("pk")] == expected
     assert [story.language for story in Story.objects.order_by("pk")] == expected
     assert [story.identity for story in Story.objects.order_by("pk")] == codes
+
+
+def test_a_text_full_of_foreign_names_keeps_its_tag():
+    for record in stories([f"event 0 {number}" for number in range(8)], 6):
+        assert checked_tag("en", f"{record.title} {record.text}") == "en"
