@@ -45,7 +45,9 @@ class Tab:
 
     def leave(self, action):
         self.run("window.isLeft = true; addEventListener('pageshow', event => window.isLeft &&= !event.persisted)")
-        action()
+        # The page may be gone before Chromium has answered.
+        with suppress(Error):
+            action()
         self.wait_for("!window.isLeft && document.readyState == 'complete'")
 
     def open(self, path):
