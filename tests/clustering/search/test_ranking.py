@@ -89,7 +89,10 @@ def test_an_empty_index_finds_nothing():
 
 
 def test_the_number_of_queries_does_not_grow_with_the_matches(django_assert_max_num_queries):
-    for _ in range(30):
+    publish("Dam")
+    with django_assert_max_num_queries(8) as for_one:
+        assert search("dam").story_count == 1
+    for _ in range(29):
         publish("Dam")
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(len(for_one)):
         assert search("dam").story_count == 30
